@@ -88,6 +88,15 @@ impl CallError {
         Self::unanswered(ErrorKind::Timeout, &what)
     }
 
+    pub(crate) fn froze(after: Duration) -> Self {
+        let what = format!(
+            "The command timed out after {} ms, because the page stopped responding: its tab is \
+             showing a dialog, paused in a debugger, or frozen. Close the dialog or resume the tab.",
+            after.as_millis()
+        );
+        Self::unanswered(ErrorKind::Timeout, &what)
+    }
+
     pub(crate) fn closed(was_sent: bool) -> Self {
         match was_sent {
             true => Self::unanswered(
@@ -165,7 +174,8 @@ impl CallError {
     pub(crate) fn unsupported(detail: &str) -> Self {
         let message = format!(
             "This page's bridge does not support that ({detail}). A stock WU page has only the \
-             classic commands; connect it with the wu-mcp-bridge package to get the rest."
+             classic commands; connect it with the wu-mcp-bridge package to get the rest. If it \
+             has that package, update it."
         );
         Self::unsent(ErrorKind::Unsupported, message)
     }

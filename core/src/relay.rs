@@ -218,12 +218,7 @@ impl Relay {
         if self.direct_calls.len() + self.outcomes.len() >= most {
             return Err(CallError::too_many_calls(most));
         }
-        let command = Command {
-            name: command,
-            params: params.text(),
-            timeout,
-            needs_our_bridge: false,
-        };
+        let command = Command::verbatim(command, params.text(), timeout);
         self.step(now, |relay| {
             relay
                 .link
@@ -312,13 +307,15 @@ impl Relay {
     fn step<T>(&mut self, now: Duration, input: impl FnOnce(&mut Self) -> T) -> T {
         self.link.advance(now);
         let value = input(self);
-        while self.link.settle() {
-            self.with_each_session(Session::handle_pages_changed);
-        }
-        while let Some((client, call, error)) = self.link.poll_failure() {
+        loop {
+            while self.link.settle() {
+                self.with_each_session(Session::handle_pages_changed);
+            }
+            let Some((client, call, error)) = self.link.poll_failure() else {
+                return value;
+            };
             self.deliver(client, call, Err(error));
         }
-        value
     }
 
     fn deliver(

@@ -8,22 +8,13 @@ use core::fmt::Write;
 use core::time::Duration;
 
 use super::Link;
+use super::command::{Bridge, Command};
 use super::frame::{PageResult, Progress};
 use super::liveness::Watch;
 use super::pages::Seat;
 use super::routing::Route;
-use crate::json::{Json, quoted};
-use crate::text::is_plain_name;
+use crate::json::Json;
 use crate::{CallError, CallId, ClientId, EventKind, SocketId};
-
-pub(crate) struct Command<'a> {
-    pub name: &'a str,
-    /// A JSON object.
-    pub params: &'a str,
-    pub timeout: Duration,
-    /// A stock page would ignore some of the parameters and report success.
-    pub needs_our_bridge: bool,
-}
 
 /// What a frame holds for a client. It borrows the frame, so a large result is never copied.
 pub(crate) enum Delivery<'a> {
@@ -51,9 +42,12 @@ pub(super) struct Call {
 struct Kept {
     name: String,
     params: String,
-    needs_our_bridge: bool,
-    /// The client's page when the call began. A later choice must not redirect it.
+    is_agent: bool,
+    needs: Bridge,
+    /// The page that the call names, or else the client's when it began. A later choice must not
+    /// redirect it.
     choice: Option<String>,
+    names_its_page: bool,
     wait_until: Duration,
 }
 
@@ -69,7 +63,10 @@ impl Link {
         client: ClientId,
         command: &Command<'_>,
     ) -> Result<CallId, CallError> {
-        let route = self.route(self.choice(client))?;
+        if let Some(page) = command.page.filter(|_| !self.is_seeking_port()) {
+            self.check_known(page)?;
+        }
+        let route = self.route(command.page.or(self.choice(client)))?;
         let (id, mut call) = self.new_call(Caller::Client(client), command.timeout);
         if matches!(route, Route::Wait) || self.holder().is_some() {
             let kept = self.keep(client, command)?;
@@ -117,8 +114,10 @@ impl Link {
         Ok(Box::new(Kept {
             name: command.name.into(),
             params: command.params.into(),
-            needs_our_bridge: command.needs_our_bridge,
-            choice: self.choice(client).map(Into::into),
+            is_agent: command.is_agent,
+            needs: command.needs,
+            choice: command.page.or(self.choice(client)).map(Into::into),
+            names_its_page: command.page.is_some(),
             wait_until: self.now + self.longest_wait(),
         }))
     }
@@ -136,7 +135,7 @@ impl Link {
         self.watch_for_answer(seat.number);
         call.sent = Some((seat.socket, seat.number));
         call.deadline = self.deadline_in(call.timeout);
-        if let Caller::Client(client) = call.caller {
+        if let (Caller::Client(client), None) = (call.caller, command.page) {
             let is_bound = self
                 .choice(client)
                 .is_some_and(|choice| self.config.is_agent() || choice == self.pages[page].id);
@@ -160,21 +159,10 @@ impl Link {
         if seat.watch == Watch::Frozen {
             return Err(CallError::frozen());
         }
-        if seat.is_stock && command.needs_our_bridge {
-            return Err(CallError::unsupported(
-                "it would ignore some of these arguments",
-            ));
-        }
+        let mut frame = command.open_frame(id, seat.bridge)?;
         if !self.has_room(seat.socket) {
             return Err(CallError::too_many_bytes());
         }
-        let mut frame = String::with_capacity(command.params.len() + 128);
-        _ = write!(frame, r#"{{"id":"{}","command":"#, id.0);
-        match is_plain_name(command.name, usize::MAX) {
-            true => frame.extend(["\"", command.name, "\""]),
-            false => frame.push_str(&quoted(command.name)),
-        }
-        frame.extend([r#","params":"#, command.params]);
         let (size, limit) = (frame.len() + 1, self.page_payload_limit());
         if size > limit {
             return Err(CallError::command_too_large(size, limit));
@@ -289,24 +277,15 @@ impl Link {
             return Err(self.route_failure());
         };
         if let Route::To(page) = self.route(kept.choice.as_deref().or(self.choice(client)))? {
-            let Kept {
-                name,
-                params,
-                needs_our_bridge,
-                ..
-            } = &*kept;
-            let (timeout, needs_our_bridge) = (call.timeout, *needs_our_bridge);
-            self.send_call(
-                id,
-                call,
-                page,
-                &Command {
-                    name,
-                    params,
-                    timeout,
-                    needs_our_bridge,
-                },
-            )?;
+            let command = Command {
+                name: &kept.name,
+                params: &kept.params,
+                timeout: call.timeout,
+                page: kept.choice.as_deref().filter(|_| kept.names_its_page),
+                is_agent: kept.is_agent,
+                needs: kept.needs,
+            };
+            self.send_call(id, call, page, &command)?;
         }
         call.kept = Some(kept).filter(|_| call.sent.is_none() || self.holder().is_some());
         Ok(())
@@ -368,6 +347,7 @@ impl Link {
                 continue;
             };
             let error = match call.sent {
+                Some((_, seat)) if self.is_frozen(seat) => CallError::froze(call.timeout),
                 Some(_) => CallError::timeout(call.timeout),
                 None => self.route_failure(),
             };

@@ -8,7 +8,8 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::Link;
-use super::calls::{Caller, Command};
+use super::calls::Caller;
+use super::command::{Bridge, Command};
 use super::frame::{PageResult, Progress, call_id};
 use super::liveness::{HEARTBEAT, Watch};
 use super::pages::{Page, Seat};
@@ -97,12 +98,7 @@ impl Link {
         {
             // A wait adds its own time to the longest setting.
             let timeout = Duration::from_millis(ms).min(LONGEST_TIMEOUT * 2);
-            let command = Command {
-                name: &name,
-                params: params.text(),
-                timeout,
-                needs_our_bridge: false,
-            };
+            let command = Command::verbatim(&name, params.text(), timeout);
             self.pass_call_on(peer, their_id, seat, &command);
         }
     }
@@ -225,13 +221,14 @@ impl Link {
             [&page.id, &page.origin, &page.url, &page.title].map(|t| quoted(t));
         let Seat {
             number,
-            is_stock,
+            bridge,
             watch,
             ..
         } = page.seat()?;
         let (frozen, only) = (*watch == Watch::Frozen, !self.config.is_agent());
+        let (is_stock, agent) = (*bridge == Bridge::Stock, *bridge == Bridge::Agent);
         Some(format!(
-            r#"{{"type":"page","seat":{number},"pageId":{id},"origin":{origin},"url":{url},"title":{title},"stock":{is_stock},"frozen":{frozen},"only":{only}}}"#
+            r#"{{"type":"page","seat":{number},"pageId":{id},"origin":{origin},"url":{url},"title":{title},"stock":{is_stock},"agent":{agent},"frozen":{frozen},"only":{only}}}"#
         ))
     }
 }

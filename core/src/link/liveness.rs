@@ -99,6 +99,11 @@ impl Link {
         }
     }
 
+    pub(super) fn is_frozen(&self, number: u64) -> bool {
+        self.seat(number)
+            .is_some_and(|seat| seat.watch == Watch::Frozen)
+    }
+
     /// The page's script has sent a frame.
     pub(super) fn note_script_ran(&mut self, id: SocketId) {
         self.set_watch(id.0, Watch::Idle);

@@ -5,6 +5,7 @@
 mod absence;
 mod calls;
 mod challenge;
+mod command;
 mod frame;
 mod holder;
 mod liveness;
@@ -26,7 +27,8 @@ use core::time::Duration;
 
 use absence::Absence;
 use calls::Call;
-pub(crate) use calls::{Command, Delivery};
+pub(crate) use calls::Delivery;
+pub(crate) use command::{Bridge, Command};
 pub(crate) use frame::{PageResult, Progress};
 pub use login::{Login, LoginError, LoginStep};
 use pages::Page;
@@ -106,6 +108,10 @@ impl Link {
 
     pub fn advance(&mut self, now: Duration) {
         self.now = now.clamp(self.now, END_OF_TIME);
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now
     }
 
     pub fn wake_at(&self) -> Option<Duration> {

@@ -8,6 +8,7 @@ use core::time::Duration;
 use super::Link;
 use super::absence::Absence;
 use super::calls::Delivery;
+use super::command::Bridge;
 use super::frame::Frame;
 use super::liveness::Watch;
 use super::seating::MOST_PAGES;
@@ -61,7 +62,7 @@ pub(super) struct Seat {
     /// Names this one stay: the number of its socket at the holder.
     pub number: u64,
     pub features: Features,
-    pub is_stock: bool,
+    pub bridge: Bridge,
     pub unasked: bool,
     pub introduced_by: Option<Duration>,
     pub watch: Watch,
@@ -73,6 +74,7 @@ pub(super) struct Features {
     pub progress: bool,
     pub ping: bool,
     pub actions: bool,
+    pub agent: bool,
 }
 
 impl Features {
@@ -83,6 +85,7 @@ impl Features {
             progress: has("progress"),
             ping: has("ping"),
             actions: has("actions"),
+            agent: has("agent"),
         }
     }
 }

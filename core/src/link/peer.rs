@@ -5,6 +5,7 @@ use alloc::string::String;
 use super::Link;
 use super::absence::Absence;
 use super::calls::Delivery;
+use super::command::Bridge;
 use super::frame::{Frame, call_id};
 use super::holder::CAUSES;
 use super::liveness::Watch;
@@ -55,7 +56,7 @@ impl Link {
 
     fn copy_page(&mut self, socket: SocketId, number: u64, frame: Json<'_>) -> Option<()> {
         let (id, origin) = identity(frame)?;
-        let [stock, frozen, only] = frame.fields(["stock", "frozen", "only"]);
+        let [stock, agent, frozen, only] = frame.fields(["stock", "agent", "frozen", "only"]);
         let (is_stock, is_frozen) = (stock?.as_bool()?, frozen?.as_bool()?);
         let watch = if is_frozen {
             Watch::Frozen
@@ -76,7 +77,12 @@ impl Link {
                 socket,
                 number,
                 features,
-                is_stock,
+                bridge: match agent.and_then(Json::as_bool) {
+                    _ if is_stock => Bridge::Stock,
+                    Some(false) => Bridge::Early,
+                    None => Bridge::Untold,
+                    Some(true) => Bridge::Agent,
+                },
                 unasked: false,
                 introduced_by: None,
                 watch,

@@ -17,7 +17,7 @@ pub(super) enum Route {
 }
 
 impl Link {
-    pub(super) fn choice(&self, client: ClientId) -> Option<&str> {
+    pub fn choice(&self, client: ClientId) -> Option<&str> {
         self.choices.get(&client).map(String::as_str)
     }
 
@@ -96,14 +96,18 @@ impl Link {
     }
 
     pub fn select_page(&mut self, client: ClientId, id: &str) -> Result<(), CallError> {
-        if self.pages.iter().all(|page| page.id != id) {
-            self.check_connected()?;
-            return Err(
-                self.choice_error(&format!("No page has the id {}.", quoted(prefix(id, 80))))
-            );
-        }
+        self.check_known(id)?;
         self.choose(client, id.into());
         Ok(())
+    }
+
+    /// Whether a page of this id is here or expected back.
+    pub(super) fn check_known(&self, id: &str) -> Result<(), CallError> {
+        if self.pages.iter().any(|page| page.id == id) {
+            return Ok(());
+        }
+        self.check_connected()?;
+        Err(self.choice_error(&format!("No page has the id {}.", quoted(prefix(id, 80)))))
     }
 
     pub(super) fn choose(&mut self, client: ClientId, page_id: String) {

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::Link;
+use super::command::Bridge;
 use super::liveness::{HEARTBEAT, PROBE_PATIENCE, Watch};
 use super::pages::{Features, Seat};
 use super::sockets::{Close, Stage};
@@ -163,7 +164,11 @@ impl Link {
             socket: id,
             number: id.0,
             features: applicant.features,
-            is_stock: !matches!(applicant.welcome, Welcome::V2 { .. }),
+            bridge: match applicant.welcome {
+                Welcome::V2 { .. } if applicant.features.agent => Bridge::Agent,
+                Welcome::V2 { .. } => Bridge::Early,
+                _ => Bridge::Stock,
+            },
             unasked,
             introduced_by: unasked.then(|| self.deadline_in(INTRODUCTION)),
             watch: Watch::Idle,

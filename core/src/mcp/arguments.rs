@@ -2,11 +2,17 @@
 
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
 
-use super::catalog::{Argument, Kind, MOST_ARGUMENTS, Tool};
-use crate::json::{Json, Scanner};
+use super::tool::{Argument, Kind, PAGE, Rule, Tool};
+use crate::json::{Json, quoted};
+use crate::link::Bridge;
+use crate::text::prefix;
 
 const LONGEST_EVENT_NAME: usize = 200;
+const MOST_UNKNOWN_NAMES: usize = 8;
+const LONGEST_UNKNOWN_NAME: usize = 40;
 
 /// Whether an event belongs to the framework, so that no agent may emit it.
 #[doc(alias = "isReservedEvent")]
@@ -16,22 +22,35 @@ pub fn is_reserved_event(name: &str) -> bool {
         .any(|prefix| name.starts_with(prefix))
 }
 
-/// The parameters as a JSON object, or what is wrong. Values keep the client's own spelling.
-pub(super) fn check(tool: &Tool, arguments: Json<'_>, is_agent: bool) -> Result<String, String> {
-    let mut names = [""; MOST_ARGUMENTS];
-    names
-        .iter_mut()
-        .zip(tool.arguments(is_agent))
-        .for_each(|(name, known)| *name = known.name);
-    let mut values = [None; MOST_ARGUMENTS];
-    Scanner::new(arguments.text()).pick(&names, &mut values);
+/// A call's arguments, once they are valid.
+pub(super) struct Checked {
+    /// A JSON object. Values keep the client's own spelling.
+    pub params: String,
+    pub page: Option<String>,
+    /// The oldest page that knows all that was given.
+    pub needs: Bridge,
+}
 
-    let mut params = String::with_capacity(arguments.text().len().min(256));
+/// Gives what is wrong, if anything is.
+pub(super) fn check(tool: &Tool, arguments: Json<'_>, is_agent: bool) -> Result<Checked, String> {
+    let known = tool.arguments(is_agent);
+    let mut values = vec![None; known.clone().count()];
+    for (name, value) in arguments.members() {
+        if let Some(index) = known.clone().position(|argument| argument.name == name) {
+            values[index] = Some(value);
+        }
+    }
+
+    let mut checked = Checked {
+        params: String::with_capacity(arguments.text().len().min(256)),
+        page: None,
+        needs: tool.since.bridge(),
+    };
+    let params = &mut checked.params;
     params.push('{');
-    let mut has_path = false;
-    for (argument, value) in tool.arguments(is_agent).zip(values) {
-        // Waiting for a path to become null is a real wish.
-        let keeps_null = argument.is_required || (argument.name == "equals" && has_path);
+    for (argument, value) in known.zip(values) {
+        let keeps_null = argument.is_required
+            || matches!(argument.kind, Kind::ValueAt(place) if has(&format!("{params}}}"), place));
         let Some(value) = value.filter(|value| keeps_null || !means_absent(argument, *value))
         else {
             if argument.is_required {
@@ -39,26 +58,65 @@ pub(super) fn check(tool: &Tool, arguments: Json<'_>, is_agent: bool) -> Result<
             }
             continue;
         };
-        has_path |= argument.name == "path";
+        if argument.name == PAGE.name {
+            // An id of digits alone is easily sent as a number.
+            let id = value
+                .as_str()
+                .or(value.as_number().map(|_| value.text().into()));
+            let id = id.ok_or_else(|| complaint(tool, argument, "must be"))?;
+            checked.page = Some(id.trim().into());
+            continue;
+        }
+        checked.needs = checked.needs.max(argument.since.bridge());
         params.extend([
             if params.len() > 1 { ",\"" } else { "\"" },
             argument.name,
             "\":",
         ]);
-        let is_written = write_if_valid(&mut params, argument.kind, value)
-            || (is_agent && write_if_stringified(&mut params, argument.kind, value));
+        let is_written = write_if_valid(params, argument.kind, value)
+            || (is_agent && write_if_stringified(params, argument.kind, value));
         if !is_written {
             return Err(complaint(tool, argument, "must be"));
         }
     }
     params.push('}');
-    match missing_combination(tool, &params) {
+    match tool.rules.iter().find_map(|rule| breach(rule, params)) {
         Some(problem) => Err(format!(
             "Invalid arguments for wu_{}: {problem}.",
             tool.command
         )),
-        None => Ok(params),
+        None => Ok(checked),
     }
+}
+
+/// Tells a model of the arguments that it made up, or it would believe that they took effect.
+pub(super) fn note_on_unknown(tool: &Tool, arguments: Json<'_>) -> Option<String> {
+    let known = tool.arguments(true).map(|argument| argument.name);
+    let mut unknown = arguments
+        .members()
+        .filter(|(name, _)| known.clone().all(|known| known != name))
+        .map(|(name, _)| quoted(prefix(&name, LONGEST_UNKNOWN_NAME)));
+    let named: Vec<String> = unknown.by_ref().take(MOST_UNKNOWN_NAMES).collect();
+    if named.is_empty() {
+        return None;
+    }
+    let others = match unknown.count() {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    let real = match known.collect::<Vec<_>>().join(", ") {
+        list if list.is_empty() => "It takes no arguments.".into(),
+        list => format!("Its arguments are: {list}."),
+    };
+    Some(format!(
+        "Ignored, since wu_{} has no such argument: {}{others}. {real}",
+        tool.command,
+        named.join(", ")
+    ))
+}
+
+fn has(params: &str, name: &str) -> bool {
+    Json::checked_before(params).fields([name])[0].is_some()
 }
 
 fn means_absent(argument: &Argument, value: Json<'_>) -> bool {
@@ -86,10 +144,15 @@ fn write_if_valid(params: &mut String, kind: Kind, value: Json<'_>) -> bool {
         Kind::Fraction => value
             .as_number()
             .is_some_and(|number| (0.0..=1.0).contains(&number)),
+        Kind::Number => value.as_number().is_some_and(f64::is_finite),
         Kind::Bool => value.as_bool().is_some(),
         Kind::Object => value.is_object(),
         Kind::TextList => value.is_array() && value.elements().all(Json::is_string),
-        Kind::Any => true,
+        Kind::ChoiceList(words) => {
+            let is_listed = |item: Json<'_>| words.iter().any(|word| item.is_str(word));
+            value.is_array() && value.elements().all(is_listed)
+        }
+        Kind::Any | Kind::ValueAt(_) => true,
     };
     if is_valid {
         params.push_str(value.text());
@@ -106,10 +169,9 @@ fn write_if_stringified(params: &mut String, kind: Kind, value: Json<'_>) -> boo
     if inside.is_some_and(|inside| write_if_valid(params, kind, inside)) {
         return true;
     }
-    if matches!(kind, Kind::TextList) {
-        params.extend(["[", value.text(), "]"]);
-    }
-    matches!(kind, Kind::TextList)
+    let list = format!("[{value}]");
+    matches!(kind, Kind::TextList | Kind::ChoiceList(_))
+        && write_if_valid(params, kind, Json::checked_before(&list))
 }
 
 /// Stores differ in whether they read `a["b"]`, so brackets and quotes count as separators too.
@@ -118,19 +180,17 @@ fn reaches_a_prototype(path: &str) -> bool {
     segments.any(|segment| matches!(segment, "__proto__" | "constructor" | "prototype"))
 }
 
-/// The rules that a schema could state only with a top-level `anyOf`, which hosts reject.
-fn missing_combination(tool: &Tool, params: &str) -> Option<&'static str> {
-    if !matches!(tool.command, "click" | "wait_for") {
-        return None;
-    }
-    let given = Json::parse(params)?.fields(["selector", "text", "path", "equals"]);
-    match (tool.command, given.map(|value| value.is_some())) {
-        ("click", [false, false, ..]) => {
-            Some("give `selector` or `text`, a string that is not empty")
+fn breach(rule: &Rule, params: &str) -> Option<String> {
+    let given = |name: &str| has(params, name);
+    match *rule {
+        Rule::AtLeastOne(names) => (!names.iter().copied().any(given))
+            .then(|| format!("give `{}`, and not an empty one", names.join("` or `"))),
+        Rule::Together(one, other) => {
+            (given(one) != given(other)).then(|| format!("`{one}` and `{other}` go together"))
         }
-        (_, [false, false, false, _]) => Some("give `text` or `selector`, or `path` with `equals`"),
-        (_, [_, _, path, equals]) if path != equals => Some("`path` and `equals` go together"),
-        _ => None,
+        Rule::Apart(one, other) => {
+            (given(one) && given(other)).then(|| format!("give `{one}` or `{other}`, not both"))
+        }
     }
 }
 
@@ -148,10 +208,12 @@ fn complaint(tool: &Tool, argument: &Argument, verb: &str) -> String {
         Kind::Choice(words) => format!("one of {}", words.join(", ")),
         Kind::Integer(least, most) => format!("an integer from {least} to {most}"),
         Kind::Fraction => "a number from 0 to 1".into(),
+        Kind::Number => "a number".into(),
+        Kind::ChoiceList(words) => format!("an array of {}", words.join(", ")),
         Kind::Bool => "a boolean: true or false".into(),
         Kind::Object => "an object".into(),
         Kind::TextList => "an array of strings".into(),
-        Kind::Any => "any JSON value, null too".into(),
+        Kind::Any | Kind::ValueAt(_) => "any JSON value, null too".into(),
     };
     format!(
         "Invalid arguments for wu_{}: `{}` {verb} {valid}.",

@@ -1,106 +1,53 @@
-//! The one table of tools. The published schemas and the validator both come from it.
+//! The one table of tools. The published schemas, the validator and the routing all come from it.
 
-use Effect::{Changes, Reads};
-use Kind::{
-    Any, Bool, Choice, EventName, Fraction, Integer, Name, Object, StorePath, Text, TextList,
+use super::tool::Effect::{Acts, Changes, Reads};
+use super::tool::Kind::{
+    Any, Bool, Choice, ChoiceList, EventName, Fraction, Integer, Name, Number, Object, StorePath,
+    Text, TextList, ValueAt,
 };
-
-pub(super) struct Tool {
-    /// The bridge's command. The tool's name is this after `wu_`.
-    pub command: &'static str,
-    pub title: &'static str,
-    pub description: &'static str,
-    pub effect: Effect,
-    pub arguments: &'static [Argument],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effect {
-    Reads,
-    Changes,
-}
-
-pub(super) struct Argument {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub description: &'static str,
-    pub is_required: bool,
-    pub is_agent_only: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Kind {
-    /// Any string, the empty one too.
-    Text,
-    /// A string that is not empty. Where it is optional, an empty one means absent.
-    Name,
-    EventName,
-    StorePath,
-    Choice(&'static [&'static str]),
-    Integer(u64, u64),
-    Fraction,
-    Bool,
-    Object,
-    TextList,
-    Any,
-}
-
-pub(super) const MOST_ARGUMENTS: usize = 6;
-
-const fn optional(name: &'static str, kind: Kind, description: &'static str) -> Argument {
-    Argument {
-        name,
-        kind,
-        description,
-        is_required: false,
-        is_agent_only: false,
-    }
-}
-
-const fn required(name: &'static str, kind: Kind, description: &'static str) -> Argument {
-    Argument {
-        is_required: true,
-        ..optional(name, kind, description)
-    }
-}
-
-const fn for_agents(name: &'static str, kind: Kind, description: &'static str) -> Argument {
-    Argument {
-        is_agent_only: true,
-        ..optional(name, kind, description)
-    }
-}
-
-const SELECTOR: &str = "A CSS selector, or ref=e12 for a control marked [ref=e12] in a snapshot";
-const APP_NAME: &str = "The app's name, from wu_list_apps";
-const ENTRY_LIMIT: Argument = optional(
-    "limit",
-    Integer(1, 500),
-    "How many of the newest entries to give (default 50)",
-);
+use super::tool::Rule::{Apart, AtLeastOne, Together};
+use super::tool::{Answerer, Argument, Since, Tool, optional, required};
+use crate::link::Bridge;
 
 pub(super) fn tools(is_agent: bool) -> impl Iterator<Item = &'static Tool> {
-    CLASSIC
+    TOOLS
         .iter()
-        .chain(if is_agent { &AGENT[..] } else { &[] })
+        .filter(move |tool| tool.since.is_offered(is_agent))
 }
 
-impl Tool {
-    pub fn arguments(&self, is_agent: bool) -> impl Iterator<Item = &'static Argument> {
-        self.arguments
-            .iter()
-            .filter(move |argument| is_agent || !argument.is_agent_only)
-    }
-}
+/// What an entry leaves unsaid.
+const CLASSIC: Tool = Tool {
+    command: "",
+    title: "",
+    description: "",
+    since: Since::Classic,
+    effect: Changes,
+    answerer: Answerer::Page,
+    arguments: &[],
+    rules: &[],
+    waits: None,
+};
+/// A page that lacks the command says so itself.
+const AGENT: Tool = Tool {
+    since: Since::Agent(Bridge::Stock),
+    ..CLASSIC
+};
 
-static CLASSIC: [Tool; 18] = [
+const SELECTOR: &str = "CSS, or a snapshot's ref=e12";
+const APP_NAME: &str = "From wu_list_apps";
+const X: Argument = optional("x", Number, "px from its left").needing(Bridge::Agent);
+const Y: Argument = optional("y", Number, "px from its top").needing(Bridge::Agent);
+const ENTRY_LIMIT: Argument = optional("limit", Integer(1, 500), "The newest N (default 50)");
+
+static TOOLS: &[Tool] = &[
     Tool {
         command: "conexion",
         title: "Check the connection",
         description: "Tells whether a page is connected (app_conectada), the relay's port (puerto) \
                       and host, and whether it requires a token. Works with no page.",
         effect: Reads,
-        arguments: &[],
+        answerer: Answerer::Connection,
+        ..CLASSIC
     },
     Tool {
         command: "list_actions",
@@ -108,7 +55,7 @@ static CLASSIC: [Tool; 18] = [
         description: "Lists the actions that the app offers, with the parameters of each. \
                       Run one with wu_execute_action.",
         effect: Reads,
-        arguments: &[],
+        ..CLASSIC
     },
     Tool {
         command: "execute_action",
@@ -124,6 +71,7 @@ static CLASSIC: [Tool; 18] = [
                 "The action's parameters, as its schema describes them",
             ),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "status",
@@ -131,14 +79,14 @@ static CLASSIC: [Tool; 18] = [
         description: "Gives an overview of the page: its framework, its apps, the store's \
                       top-level keys, and how many actions and events there are.",
         effect: Reads,
-        arguments: &[],
+        ..CLASSIC
     },
     Tool {
         command: "list_apps",
         title: "List micro-apps",
         description: "Lists the page's micro-apps, and whether each is mounted.",
         effect: Reads,
-        arguments: &[],
+        ..CLASSIC
     },
     Tool {
         command: "list_events",
@@ -150,6 +98,7 @@ static CLASSIC: [Tool; 18] = [
             Integer(1, 200),
             "How many to give (default 20)",
         )],
+        ..CLASSIC
     },
     Tool {
         command: "get_state",
@@ -161,6 +110,7 @@ static CLASSIC: [Tool; 18] = [
             Text,
             "A dotted path like user.name; omit for the whole store",
         )],
+        ..CLASSIC
     },
     Tool {
         command: "set_state",
@@ -171,6 +121,7 @@ static CLASSIC: [Tool; 18] = [
             required("path", StorePath, "A dotted path like user.name"),
             required("value", Any, "The new value: any JSON, null too"),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "emit_event",
@@ -185,6 +136,7 @@ static CLASSIC: [Tool; 18] = [
             ),
             optional("data", Any, "The event's payload"),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "navigate",
@@ -197,6 +149,7 @@ static CLASSIC: [Tool; 18] = [
             Name,
             "A route inside the app, like /cart",
         )],
+        ..CLASSIC
     },
     Tool {
         command: "snapshot",
@@ -210,13 +163,16 @@ static CLASSIC: [Tool; 18] = [
                 Name,
                 "Only this micro-app; omit for the whole page",
             ),
-            for_agents(
+            optional(
                 "selector",
                 Name,
                 "Only this element: a CSS selector, or ref=e12",
-            ),
-            for_agents("interactive", Bool, "Only the controls (default false)"),
+            )
+            .needing(Bridge::Early),
+            optional("interactive", Bool, "Only the controls (default false)")
+                .needing(Bridge::Early),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "screenshot",
@@ -232,12 +188,13 @@ static CLASSIC: [Tool; 18] = [
                 "0 to 1 (default 0.8); a PNG is not affected",
             ),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "click",
         title: "Click",
         description: "Clicks an element, found by selector or by its visible text. Give at least one.",
-        effect: Changes,
+        effect: Acts,
         arguments: &[
             optional("selector", Name, SELECTOR),
             optional(
@@ -245,13 +202,30 @@ static CLASSIC: [Tool; 18] = [
                 Name,
                 "The visible text of the button, link or other element",
             ),
+            optional("count", Integer(1, 3), "2 double-clicks").needing(Bridge::Agent),
+            optional(
+                "button",
+                Choice(&["left", "right", "middle"]),
+                "Default left",
+            )
+            .needing(Bridge::Agent),
+            optional(
+                "modifiers",
+                ChoiceList(&["Shift", "Control", "Alt", "Meta"]),
+                "Keys held",
+            )
+            .needing(Bridge::Agent),
+            X,
+            Y,
         ],
+        rules: &[AtLeastOne(&["selector", "text"])],
+        ..CLASSIC
     },
     Tool {
         command: "type",
         title: "Type text",
         description: "Types into an input, a textarea or an editable element.",
-        effect: Changes,
+        effect: Acts,
         arguments: &[
             required("selector", Name, SELECTOR),
             required("text", Text, "The text to type"),
@@ -262,6 +236,7 @@ static CLASSIC: [Tool; 18] = [
                 "Submit the field's form afterwards (default false)",
             ),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "console",
@@ -276,6 +251,7 @@ static CLASSIC: [Tool; 18] = [
             ),
             ENTRY_LIMIT,
         ],
+        ..CLASSIC
     },
     Tool {
         command: "network",
@@ -288,6 +264,7 @@ static CLASSIC: [Tool; 18] = [
             optional("status", Integer(100, 599), "Only this HTTP status"),
             ENTRY_LIMIT,
         ],
+        ..CLASSIC
     },
     Tool {
         command: "mount_app",
@@ -298,6 +275,7 @@ static CLASSIC: [Tool; 18] = [
             required("appName", Name, APP_NAME),
             optional("container", Name, "The container's CSS selector"),
         ],
+        ..CLASSIC
     },
     Tool {
         command: "unmount_app",
@@ -305,10 +283,8 @@ static CLASSIC: [Tool; 18] = [
         description: "Removes a mounted micro-app from the page.",
         effect: Changes,
         arguments: &[required("appName", Name, APP_NAME)],
+        ..CLASSIC
     },
-];
-
-static AGENT: [Tool; 6] = [
     Tool {
         command: "wait_for",
         title: "Wait for the page",
@@ -324,19 +300,27 @@ static AGENT: [Tool; 6] = [
                 "Wait for it to disappear instead (default false)",
             ),
             optional("path", Name, "A dotted store path like cart.count"),
-            optional("equals", Any, "The value that path must have"),
+            optional("equals", ValueAt("path"), "The value that path must have"),
             optional(
                 "timeout",
                 Integer(0, 300_000),
                 "How long to wait, in ms (default 10000)",
             ),
         ],
+        rules: &[
+            AtLeastOne(&["text", "selector", "path"]),
+            Together("path", "equals"),
+            Apart("path", "text"),
+            Apart("path", "selector"),
+        ],
+        waits: Some(("timeout", 10_000)),
+        ..AGENT
     },
     Tool {
         command: "press_key",
         title: "Press a key",
         description: "Presses a key in the focused element, or in the one that selector names.",
-        effect: Changes,
+        effect: Acts,
         arguments: &[
             required(
                 "key",
@@ -345,44 +329,51 @@ static AGENT: [Tool; 6] = [
             ),
             optional("selector", Name, SELECTOR),
         ],
+        ..AGENT
     },
     Tool {
         command: "hover",
         title: "Hover",
         description: "Moves the pointer over an element, to open a menu or a tooltip.",
-        effect: Changes,
+        effect: Acts,
         arguments: &[required("selector", Name, SELECTOR)],
+        ..AGENT
     },
     Tool {
         command: "select_option",
         title: "Choose from a list",
         description: "Chooses options in a select element.",
-        effect: Changes,
+        effect: Acts,
         arguments: &[
             required("selector", Name, SELECTOR),
             required("values", TextList, "The options' values or labels"),
         ],
+        ..AGENT
     },
     Tool {
         command: "pages",
         title: "List or choose pages",
         description: "Lists the connected tabs. With select, later calls go to that one.",
         effect: Reads,
+        answerer: Answerer::Pages,
         arguments: &[optional(
             "select",
             Name,
             "The id of the page to use from now on",
         )],
+        ..AGENT
     },
     Tool {
         command: "more",
         title: "Read more of a result",
         description: "Gives the next part of a result that was cut. The parts join into the whole.",
         effect: Reads,
+        answerer: Answerer::HeldResults,
         arguments: &[required(
             "cursor",
             Name,
             "The cursor that came with the last part",
         )],
+        ..AGENT
     },
 ];

@@ -15,6 +15,8 @@ pub(super) struct Envelope<'a> {
     pub image: Option<Image>,
     /// A second text block, which says how to get the rest of a result that was cut.
     pub continuation: Option<String>,
+    /// A last text block, on the call rather than its result.
+    pub note: Option<String>,
     pub is_error: bool,
 }
 
@@ -34,6 +36,7 @@ impl<'a> Envelope<'a> {
             text: text.into(),
             image: None,
             continuation: None,
+            note: None,
             is_error: false,
         }
     }
@@ -85,6 +88,10 @@ impl<'a> Envelope<'a> {
             push_quoted(out, image.mime_type);
             out.extend_from_slice(br#","data":"#);
             push_quoted(out, &image.base64);
+        }
+        if let Some(note) = &self.note {
+            out.extend_from_slice(br#"},{"type":"text","text":"#);
+            push_quoted(out, note);
         }
         out.extend_from_slice(br#"}],"isError":"#);
         out.extend_from_slice(if self.is_error { b"true" } else { b"false" });

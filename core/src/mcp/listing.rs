@@ -5,9 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::actions;
-use super::catalog::{self, Argument, Effect, Kind, Tool};
+use super::catalog;
 use super::handshake::{CACHE_MEMBERS, Era};
 use super::schema::ANY_TYPE;
+use super::tool::{Argument, Effect, Kind, Tool};
 use crate::ClientId;
 use crate::json::quoted;
 use crate::link::Link;
@@ -64,19 +65,27 @@ fn property(argument: &Argument) -> String {
         Kind::Text => r#""type":"string""#.into(),
         Kind::Name | Kind::StorePath => r#""type":"string","minLength":1"#.into(),
         Kind::EventName => r#""type":"string","minLength":1,"maxLength":200"#.into(),
-        Kind::Choice(words) => format!(r#""type":"string","enum":["{}"]"#, words.join(r#"",""#)),
+        Kind::Choice(words) => choice_of(words),
         Kind::Integer(least, most) => {
             format!(r#""type":"integer","minimum":{least},"maximum":{most}"#)
         }
         Kind::Fraction => r#""type":"number","minimum":0,"maximum":1"#.into(),
+        Kind::Number => r#""type":"number""#.into(),
+        Kind::ChoiceList(words) => {
+            format!(r#""type":"array","items":{{{}}}"#, choice_of(words))
+        }
         Kind::Bool => r#""type":"boolean""#.into(),
         Kind::Object => r#""type":"object","additionalProperties":true"#.into(),
         Kind::TextList => r#""type":"array","items":{"type":"string"}"#.into(),
-        Kind::Any => String::from(ANY_TYPE),
+        Kind::Any | Kind::ValueAt(_) => String::from(ANY_TYPE),
     };
     format!(
         r#""{}":{{{schema},"description":{}}}"#,
         argument.name,
         quoted(argument.description)
     )
+}
+
+fn choice_of(words: &[&str]) -> String {
+    format!(r#""type":"string","enum":["{}"]"#, words.join(r#"",""#))
 }

@@ -9,6 +9,7 @@ mod budget;
 mod catalog;
 mod deferred;
 mod envelope;
+mod errand;
 mod handshake;
 mod lines;
 mod listing;
@@ -16,6 +17,7 @@ mod outbox;
 mod rpc;
 mod schema;
 mod session;
+mod tool;
 mod tools;
 
 pub use arguments::is_reserved_event;

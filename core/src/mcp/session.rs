@@ -301,6 +301,9 @@ impl Session {
     }
 
     pub fn handle_pages_changed(&mut self, link: &mut Link) {
+        for pending in self.pending.values_mut() {
+            pending.errand.keep_to_page(link);
+        }
         let actions = actions_fingerprint(self.client, link);
         let has_changed = mem::replace(&mut self.announced, actions) != actions;
         if has_changed && link.config.is_agent() && !self.has_ended && !self.has_unread_announcement

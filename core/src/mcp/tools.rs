@@ -1,29 +1,31 @@
 //! A `tools/call` from its request to its answer.
 
+use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::mem;
-use core::time::Duration;
 
+use super::arguments::{self, Checked};
 use super::envelope::Envelope;
+use super::errand::{Errand, Step};
 use super::outbox::{Asker, Outbox, Overflow};
 use super::rpc::{self, RpcError};
 use super::session::Session;
-use super::{actions, arguments, catalog};
-use crate::json::{Json, quoted};
-use crate::link::{Command, Link, PageInfo, PageResult, Progress};
+use super::tool::{Answerer, Tool};
+use super::{actions, catalog};
+use crate::json::{Json, Scanner, quoted};
+use crate::link::{Bridge, Link, PageInfo, PageResult, Progress};
 use crate::{CallError, CallId, ErrorKind};
 
-/// What the page waits for when `wu_wait_for` names no time.
-const DEFAULT_WAIT_MS: u64 = 10_000;
 /// The error that would replace one this short would be no shorter, and would say less.
 const SHORT_ERROR: usize = 500;
 
 /// A call that is with the link.
 pub(super) struct Pending {
     pub asker: Asker,
-    command: &'static str,
+    pub errand: Errand,
+    note: Option<String>,
     progress_token: Option<String>,
     last_progress: f64,
 }
@@ -45,30 +47,37 @@ impl Session {
         if !arguments.is_object() {
             return Err(RpcError::invalid_params("arguments must be an object"));
         }
-        let (command, params) = match self.translate(&name, arguments, link)? {
-            Ok(translated) => translated,
-            Err(problem) => {
-                self.outbox.tool_result(asker, &Envelope::failure(problem));
-                return Ok(());
+        let (tool, checked) = self.translate(&name, arguments, link)?;
+        // A part's second block may be passed back whole, with the hint that stands by its cursor.
+        let takes_anything =
+            name.starts_with(actions::PREFIX) || tool.answerer == Answerer::HeldResults;
+        let note = (link.config.is_agent() && !takes_anything)
+            .then(|| arguments::note_on_unknown(tool, arguments))
+            .flatten();
+        let mut envelope = match (checked, tool.answerer) {
+            (Err(problem), _) => Envelope::failure(problem),
+            (Ok(_), Answerer::Connection) => Envelope::success(connection_json(link)),
+            (Ok(checked), Answerer::Pages) => {
+                let id = text_in(&checked.params, "select");
+                match id.map(|id| link.select_page(self.client, &id)) {
+                    Some(Err(error)) => Envelope::failure(error.to_string()),
+                    _ => Envelope::success(pages_json(&link.pages(self.client))),
+                }
             }
-        };
-        let text = |name| field(&params, name).and_then(Json::as_str);
-        let envelope = match command {
-            "conexion" => Envelope::success(connection_json(link)),
-            "pages" => match text("select").map(|id| link.select_page(self.client, &id)) {
-                Some(Err(error)) => Envelope::failure(error.to_string()),
-                _ => Envelope::success(pages_json(&link.pages(self.client))),
-            },
-            "more" => self.held.part(&text("cursor").unwrap_or_default(), link),
-            _ => match self.start_call(command, &params, link) {
-                Ok(call) => {
+            (Ok(checked), Answerer::HeldResults) => {
+                let cursor = text_in(&checked.params, "cursor");
+                self.held.part(&cursor.unwrap_or_default(), link)
+            }
+            (Ok(checked), Answerer::Page) => match self.start_errand(tool, checked, link) {
+                Ok((call, errand)) => {
                     let progress_token = progress_token.filter(|token| rpc::is_id(*token));
                     let pending = Pending {
                         asker: Asker {
                             id: mem::take(&mut asker.id),
                             ..*asker
                         },
-                        command,
+                        errand,
+                        note,
                         progress_token: progress_token.map(|token| token.text().into()),
                         last_progress: f64::NEG_INFINITY,
                     };
@@ -78,55 +87,53 @@ impl Session {
                 Err(error) => Envelope::failure(error.to_string()),
             },
         };
+        envelope.note = note;
         self.outbox.tool_result(asker, &envelope);
         Ok(())
     }
 
-    /// The command and its parameters, or the text of a tool error.
+    /// The tool, with its parameters or the text of a tool error.
     fn translate(
         &self,
         name: &str,
         arguments: Json<'_>,
         link: &Link,
-    ) -> Result<Result<(&'static str, String), String>, RpcError> {
+    ) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
         let is_agent = link.config.is_agent();
-        if let Some(suffix) = name.strip_prefix(actions::PREFIX).filter(|_| is_agent) {
-            if let Some(action) = actions::visible(self.client, link).find(|a| a.suffix == suffix) {
-                return Ok(Ok(("execute_action", action.command_params(arguments))));
-            }
+        let find = |command| {
+            catalog::tools(is_agent)
+                .find(|tool| Some(tool.command) == command)
+                .ok_or_else(|| RpcError::unknown_tool(name))
+        };
+        let Some(suffix) = name.strip_prefix(actions::PREFIX).filter(|_| is_agent) else {
+            let tool = find(name.strip_prefix("wu_"))?;
+            return Ok((tool, arguments::check(tool, arguments, is_agent)));
+        };
+        let checked = match actions::visible(self.client, link).find(|a| a.suffix == suffix) {
+            Some(action) => Ok(Checked {
+                params: action.command_params(arguments),
+                page: None,
+                needs: Bridge::Stock,
+            }),
             // The client may have listed the tool before its page left.
-            let error = link
-                .check_connected()
-                .err()
-                .ok_or_else(|| RpcError::unknown_tool(name))?;
-            return Ok(Err(error.message().into()));
-        }
-        let command = name.strip_prefix("wu_");
-        let tool = catalog::tools(is_agent).find(|tool| Some(tool.command) == command);
-        let tool = tool.ok_or_else(|| RpcError::unknown_tool(name))?;
-        Ok(arguments::check(tool, arguments, is_agent).map(|params| (tool.command, params)))
+            None => match link.check_connected() {
+                Err(error) => Err(error.message().into()),
+                Ok(()) => return Err(RpcError::unknown_tool(name)),
+            },
+        };
+        Ok((find(Some("execute_action"))?, checked))
     }
 
-    fn start_call(&self, name: &str, params: &str, link: &mut Link) -> Result<CallId, CallError> {
+    fn start_errand(
+        &self,
+        tool: &'static Tool,
+        checked: Checked,
+        link: &mut Link,
+    ) -> Result<(CallId, Errand), CallError> {
         if self.pending.len() >= link.config.max_calls {
             return Err(CallError::too_many_calls(link.config.max_calls));
         }
-        let mut timeout = link.config.timeout();
-        if name == "wait_for" {
-            let ms = field(params, "timeout").and_then(Json::as_unsigned);
-            timeout += Duration::from_millis(ms.unwrap_or(DEFAULT_WAIT_MS));
-        }
-        let is_set = |name| field(params, name).is_some_and(Json::is_truthy);
-        let needs_our_bridge = name == "snapshot" && (is_set("selector") || is_set("interactive"));
-        link.start_call(
-            self.client,
-            &Command {
-                name,
-                params,
-                timeout,
-                needs_our_bridge,
-            },
-        )
+        Errand::start(tool, checked, self.client, link)
     }
 
     pub fn finish_call(
@@ -135,13 +142,29 @@ impl Session {
         outcome: Result<PageResult<'_>, CallError>,
         link: &mut Link,
     ) {
-        let Some(pending) = self.pending.remove(&call) else {
+        let Some(mut pending) = self.pending.remove(&call) else {
             return;
         };
-        let is_agent = link.config.is_agent();
+        match pending.errand.advance(&outcome, link) {
+            Step::Sent(next) => _ = self.pending.insert(next, pending),
+            Step::Done => self.answer(pending, outcome, link),
+            Step::Replaced(result) => {
+                let result = PageResult::scan(&mut Scanner::new(&result));
+                self.answer(pending, result.map_or(outcome, Ok), link);
+            }
+        }
+    }
+
+    fn answer(
+        &mut self,
+        pending: Pending,
+        outcome: Result<PageResult<'_>, CallError>,
+        link: &mut Link,
+    ) {
+        let (command, is_agent) = (pending.errand.tool.command, link.config.is_agent());
         let mut envelope = match &outcome {
-            Ok(result) if is_agent => Envelope::eased(pending.command, *result),
-            Ok(result) => Envelope::of_result(pending.command, *result),
+            Ok(result) if is_agent => Envelope::eased(command, *result),
+            Ok(result) => Envelope::of_result(command, *result),
             Err(error) => Envelope::failure(error.message()),
         };
         // The relay's own errors must never need a second call to be read.
@@ -151,6 +174,7 @@ impl Session {
         if is_agent && !is_relays_own {
             self.held.fit(&mut envelope, link);
         }
+        envelope.note = pending.note;
         self.outbox.tool_result(&pending.asker, &envelope);
     }
 
@@ -167,8 +191,8 @@ impl Session {
     }
 }
 
-fn field<'a>(params: &'a str, name: &str) -> Option<Json<'a>> {
-    Json::checked_before(params).fields([name])[0]
+fn text_in<'a>(params: &'a str, name: &str) -> Option<Cow<'a, str>> {
+    Json::checked_before(params).fields([name])[0]?.as_str()
 }
 
 fn connection_json(link: &Link) -> String {
@@ -199,7 +223,8 @@ impl Outbox {
     /// Writes the result, or an error in its place where it would pass a limit.
     fn tool_result(&mut self, to: &Asker, envelope: &Envelope<'_>) {
         let write = |out: &mut Vec<u8>| envelope.write_members(out);
-        if envelope.is_error && envelope.text.len() <= SHORT_ERROR && envelope.image.is_none() {
+        let is_bare = envelope.image.is_none() && envelope.note.is_none();
+        if envelope.is_error && envelope.text.len() <= SHORT_ERROR && is_bare {
             return self.short_result(to, write);
         }
         let error = match self.try_result(to, write) {

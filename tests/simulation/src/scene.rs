@@ -63,13 +63,29 @@ impl Scene {
         wire
     }
 
-    /// Sends a v2 login up to the proof, with all four features. The verdict is left to be read.
+    /// Sends a v2 login up to the proof, as the first release's page does. The verdict is left to be
+    /// read.
     pub fn apply(&mut self, page_id: &str) -> Wire {
+        self.apply_with(page_id, &["cancel", "progress", "ping", "actions"])
+    }
+
+    /// The same for a page that knows the agent profile.
+    pub fn apply_as_agent(&mut self, page_id: &str) -> Wire {
+        self.apply_with(page_id, &["cancel", "progress", "ping", "actions", "agent"])
+    }
+
+    /// A page that is logged in, and knows the agent profile.
+    pub fn agent_page(&mut self, page_id: &str) -> Wire {
+        let wire = self.apply_as_agent(page_id);
+        assert_eq!(self.texts(wire)[0]["success"], true);
+        wire
+    }
+
+    fn apply_with(&mut self, page_id: &str, features: &[&str]) -> Wire {
         let wire = self.socket();
-        let features = ["cancel", "progress", "ping", "actions"];
         let mut login = Login::new(TOKEN, [1; 32])
             .page_id(page_id)
-            .features(&features);
+            .features(features);
         self.say(wire, login.hello());
         let challenge = self.texts(wire).remove(0).to_string();
         let Ok(LoginStep::Send(proof)) = login.handle_text(&challenge) else {

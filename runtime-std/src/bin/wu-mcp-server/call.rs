@@ -58,6 +58,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         }
         _ => {}
     }
+    if let Some(note) = &outcome.note {
+        warn(note);
+    }
     if !outcome.is_error {
         save_image(&outcome, options.image.as_deref())?;
     }

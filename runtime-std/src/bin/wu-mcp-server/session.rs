@@ -18,6 +18,8 @@ pub struct Session {
 pub struct Outcome {
     pub text: String,
     pub image_base64: Option<String>,
+    /// What the relay says of the call itself, such as that it ignored an argument.
+    pub note: Option<String>,
     pub is_error: bool,
 }
 
@@ -55,14 +57,17 @@ impl Session {
         let blocks = part["content"].as_array().into_iter().flatten();
         let mut outcome = Outcome {
             text: String::new(),
-            image_base64: blocks.rev().find_map(|block| text(&block["data"])),
+            image_base64: blocks.clone().find_map(|block| text(&block["data"])),
+            note: (blocks.skip(1).filter_map(|block| text(&block["text"])))
+                .find(|block| !is_cursor(block)),
             is_error: false,
         };
         loop {
             outcome.text.extend(text(&part["content"][0]["text"]));
             outcome.is_error |= part["isError"] == true;
             // A cursor dies with this process, so the rest is fetched now.
-            let Some(cursor) = text(&part["content"][1]["text"]) else {
+            let Some(cursor) = text(&part["content"][1]["text"]).filter(|block| is_cursor(block))
+            else {
                 return Ok(outcome);
             };
             part = self.call_once("wu_more", &cursor)?;
@@ -92,6 +97,10 @@ impl Session {
         }
         Err(broken("it closed early"))
     }
+}
+
+fn is_cursor(block: &str) -> bool {
+    block.starts_with('{')
 }
 
 fn text(value: &Value) -> Option<String> {

@@ -169,7 +169,7 @@ fn a_stock_tab_keeps_its_id_when_an_earlier_one_has_closed() {
     };
     let (first, second) = (stock_page(&mut scene), stock_page(&mut scene));
     scene.send(first, Incoming::Close(Some(1000)));
-    scene.call(1, "wu_status", json!({}));
+    scene.call(1, "wu_click", json!({"text": "Go"}));
     scene.send(second, Incoming::Close(Some(1001)));
     scene.call(2, "wu_list_apps", json!({}));
     let reloaded = stock_page(&mut scene);

@@ -1,6 +1,7 @@
 //! The core's rules, on a virtual clock.
 
 mod agent;
+mod errands;
 mod json;
 mod limits;
 mod liveness;

@@ -25,7 +25,7 @@ pub fn app_tools(relay: &mut Relay) -> Vec<Value> {
             .iter()
             .filter(|name| name.starts_with("wu_"))
             .count(),
-        24
+        catalog::agent_tools().len()
     );
     tools.retain(|tool| tool["name"].as_str().unwrap().starts_with("app_"));
     tools

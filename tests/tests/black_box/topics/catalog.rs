@@ -22,7 +22,12 @@ const CLASSIC: [(&str, &[&str]); 18] = [
     ("wu_unmount_app", &["appName*"]),
 ];
 
-const AGENT: [(&str, &[&str]); 7] = [
+/// Those that the agent profile adds, or gives more arguments, besides the arguments of every act and `page`.
+const AGENT: &[(&str, &[&str])] = &[
+    (
+        "wu_click",
+        &["button", "count", "modifiers", "selector", "text", "x", "y"],
+    ),
     ("wu_hover", &["selector*"]),
     ("wu_more", &["cursor*"]),
     ("wu_pages", &["select"]),
@@ -34,6 +39,20 @@ const AGENT: [(&str, &[&str]); 7] = [
         &["equals", "gone", "path", "selector", "text", "timeout"],
     ),
 ];
+
+const ACTS: &[&str] = &[
+    "wu_click",
+    "wu_hover",
+    "wu_press_key",
+    "wu_select_option",
+    "wu_type",
+];
+const THE_RELAYS_OWN: &[&str] = &["wu_conexion", "wu_more", "wu_pages"];
+
+/// The tools of the agent profile, with their own arguments.
+pub(super) fn agent_tools() -> std::collections::BTreeMap<&'static str, &'static [&'static str]> {
+    CLASSIC.iter().chain(AGENT).copied().collect()
+}
 
 fn tool<'a>(tools: &'a [Value], name: &str) -> &'a Value {
     tools
@@ -157,12 +176,16 @@ fn the_agent_profile_adds_its_tools_and_instructions() {
         );
     }
     let tools = relay.tools();
-    assert_eq!(tools.len(), 24);
-    for (name, expected) in CLASSIC
-        .into_iter()
-        .filter(|(name, _)| *name != "wu_snapshot")
-        .chain(AGENT)
-    {
+    assert_eq!(tools.len(), agent_tools().len());
+    for (name, own) in agent_tools() {
+        let mut expected = own.to_vec();
+        if ACTS.contains(&name) {
+            expected.extend(["settle", "dialog", "promptText"]);
+        }
+        if !THE_RELAYS_OWN.contains(&name) {
+            expected.push("page");
+        }
+        expected.sort_unstable();
         assert_eq!(arguments(tool(&tools, name)), expected, "{name}");
     }
 }

@@ -79,7 +79,10 @@ fn each_process_keeps_its_own_session_and_profile() {
         json!({"items": [1]})
     );
     assert_eq!(holder.relay_result(&page, "[1]").json(), json!([1]));
-    assert_eq!((holder.tools().len(), peer.tools().len()), (18, 24));
+    assert_eq!(
+        (holder.tools().len(), peer.tools().len()),
+        (18, catalog::agent_tools().len())
+    );
     assert_eq!(
         peer.call("wu_conexion", "{}").json(),
         holder.call("wu_conexion", "{}").json()

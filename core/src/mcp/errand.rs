@@ -1,0 +1,174 @@
+//! The commands that one tool call takes. Usually that is one, but a read is repeated in a reloaded
+//! page, and an act that loads a new document is followed there. No act is ever sent twice.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+use core::time::Duration;
+
+use super::arguments::Checked;
+use super::tool::{Effect, Tool};
+use crate::json::{Json, quoted};
+use crate::link::{Bridge, Command, Link, PageResult};
+use crate::{CallError, CallId, ClientId, ErrorKind};
+
+/// A page that reloads without end must not keep a call alive.
+const MOST_COMMANDS: u8 = 20;
+
+pub(super) struct Errand {
+    pub tool: &'static Tool,
+    client: ClientId,
+    /// Where its commands go, once that is known.
+    page: Option<String>,
+    needs: Bridge,
+    started: Duration,
+    /// For all its commands together.
+    timeout: Duration,
+    commands: u8,
+    stage: Stage,
+}
+
+enum Stage {
+    Once,
+    /// With its parameters.
+    Reading(String),
+    Acting,
+    Following {
+        params: String,
+        /// The page's own result for the case that no document answers.
+        otherwise: String,
+    },
+}
+
+pub(super) enum Step {
+    Sent(CallId),
+    /// The outcome stands.
+    Done,
+    /// This result stands in its place.
+    Replaced(String),
+}
+
+impl Errand {
+    pub fn start(
+        tool: &'static Tool,
+        checked: Checked,
+        client: ClientId,
+        link: &mut Link,
+    ) -> Result<(CallId, Self), CallError> {
+        let is_agent = link.config.is_agent();
+        let mut errand = Self {
+            tool,
+            client,
+            page: checked.page,
+            needs: checked.needs,
+            started: link.now(),
+            timeout: link.config.timeout() + tool.waiting_time(&checked.params, is_agent),
+            commands: 0,
+            stage: Stage::Once,
+        };
+        let call = errand.send(tool.command, &checked.params, errand.timeout, link)?;
+        errand.stage = match tool.effect {
+            Effect::Reads if is_agent => Stage::Reading(checked.params),
+            Effect::Acts if is_agent => Stage::Acting,
+            _ => Stage::Once,
+        };
+        errand.keep_to_page(link);
+        Ok((call, errand))
+    }
+
+    /// Notes the page that the client has or gets first, so that no later choice redirects the errand.
+    pub fn keep_to_page(&mut self, link: &Link) {
+        if self.page.is_none() && !matches!(self.stage, Stage::Once) {
+            self.page = link.choice(self.client).map(Into::into);
+        }
+    }
+
+    pub fn advance(
+        &mut self,
+        outcome: &Result<PageResult<'_>, CallError>,
+        link: &mut Link,
+    ) -> Step {
+        let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
+        let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
+            (Ok(result), Stage::Acting | Stage::Following { .. }) => {
+                let [Some(params), Some(otherwise)] = result.json.fields(["$follow", "$otherwise"])
+                else {
+                    return Step::Done;
+                };
+                self.needs = Bridge::Agent;
+                self.follow(
+                    format!(r#"{{"act":{params}}}"#),
+                    otherwise.text().into(),
+                    link,
+                )
+            }
+            (Err(error), Stage::Following { params, otherwise }) if is_cut_off(error) => {
+                self.follow(params, otherwise, link)
+            }
+            (Err(_), Stage::Following { otherwise, .. }) => return Step::Replaced(otherwise),
+            (Err(error), Stage::Reading(params)) if is_cut_off(error) => self.read_on(params, link),
+            _ => None,
+        };
+        match (call, &mut self.stage) {
+            (Some(call), _) => Step::Sent(call),
+            (None, Stage::Following { otherwise, .. }) => Step::Replaced(mem::take(otherwise)),
+            (None, _) => Step::Done,
+        }
+    }
+
+    fn follow(&mut self, params: String, otherwise: String, link: &mut Link) -> Option<CallId> {
+        let call = self.send_again("follow", &params, link);
+        self.stage = Stage::Following { params, otherwise };
+        call
+    }
+
+    /// A wait goes on for what is left of its time.
+    fn read_on(&mut self, params: String, link: &mut Link) -> Option<CallId> {
+        let waited = link.now() - self.started;
+        let wait = self.tool.waits.map(|(name, _)| name);
+        let mut members: Vec<String> = Json::checked_before(&params)
+            .members()
+            .filter(|(name, _)| Some(&**name) != wait)
+            .map(|(name, value)| format!("{}:{value}", quoted(&name)))
+            .collect();
+        if let Some(name) = wait {
+            let left = self.tool.waiting_time(&params, true).saturating_sub(waited);
+            let (left, waited) = (left.as_millis(), waited.as_millis());
+            members.push(format!(r#""{name}":{left},"$waited":{waited}"#));
+        }
+        self.stage = Stage::Reading(params);
+        self.send_again(
+            self.tool.command,
+            &format!("{{{}}}", members.join(",")),
+            link,
+        )
+    }
+
+    fn send_again(&mut self, name: &str, params: &str, link: &mut Link) -> Option<CallId> {
+        let left = self.timeout.saturating_sub(link.now() - self.started);
+        if self.commands == MOST_COMMANDS || left.is_zero() {
+            return None;
+        }
+        self.send(name, params, left, link).ok()
+    }
+
+    fn send(
+        &mut self,
+        name: &str,
+        params: &str,
+        timeout: Duration,
+        link: &mut Link,
+    ) -> Result<CallId, CallError> {
+        self.commands += 1;
+        let command = Command {
+            name,
+            params,
+            timeout,
+            page: self.page.as_deref(),
+            is_agent: link.config.is_agent(),
+            needs: self.needs,
+        };
+        link.start_call(self.client, &command)
+    }
+}
