@@ -11,7 +11,7 @@ const withoutDom: BuildOptions = {
   plugins: [
     {
       name: 'lazy-dom',
-      resolveId: (source) => (source.endsWith('/dom/index.js') ? { id: './dom.js', external: 'absolute' } : null),
+      resolveId: (source) => (source.endsWith('/on-first-use.js') ? { id: './dom.js', external: 'absolute' } : null),
     },
   ],
 };
@@ -20,8 +20,8 @@ await rm('dist', { recursive: true, force: true });
 await build([
   { ...withoutDom, input: 'src/index.ts', output: forPages },
   { ...withoutDom, input: 'src/script.ts', output: { ...forPages, format: 'iife', strict: true } },
-  { input: { dom: 'src/dom/index.ts' }, output: forPages },
-  { input: { vite: 'src/vite/index.ts' }, platform: 'node', external: ['vite'], output: { dir: 'dist' } },
+  { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
+  { input: { vite: 'src/dev/index.ts' }, platform: 'node', external: ['vite'], output: { dir: 'dist' } },
 ]);
 
 const notices = Object.entries(BUNDLED).map(

@@ -1,7 +1,7 @@
-import { openPage } from './commands/page.js';
 import { type Host, STATUS_EVENT } from './host/host.js';
 import { keepLinked } from './link/link.js';
 import { checkTarget } from './link/target.js';
+import { openPage } from './page.js';
 import type { Bridge, ConnectOptions, Status } from './types.js';
 import { callApp } from './util.js';
 

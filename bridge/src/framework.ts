@@ -34,6 +34,9 @@ async function hostOf(wu: WuFramework): Promise<Host> {
   return {
     framework: 'wu-framework',
     store: wu.store,
+    isRead: () => true,
+    hasAppStore: () => true,
+    awaitsConsent: () => false,
     allows: (flag) => ai.permissions.check(flag),
     tools: () => ai.tools(),
     onToolsChange(listener) {
@@ -42,7 +45,7 @@ async function hostOf(wu: WuFramework): Promise<Host> {
     },
     execute: (name, params) => ai.execute(name, params),
     emit(event, data) {
-      if (wu.eventBus.emit(event, data, { appName: BRIDGE_NAME }) !== false) return true;
+      if (wu.eventBus.emit(event, data, { appName: BRIDGE_NAME }) !== false) return 'own';
       throw new Error(`WU's event bus refused "${event}" from ${BRIDGE_NAME}: it is in strict mode`);
     },
     onEvent: (listener) => wu.eventBus.on('*', listener),

@@ -1,3 +1,5 @@
+import { clip } from './privacy/mask.js';
+
 export type Fields = Record<string, unknown>;
 
 export function isRecord(value: unknown): value is Fields {
@@ -14,9 +16,14 @@ export function messageOf(thrown: unknown): string {
   }
 }
 
-/** At most `length` characters, never cut inside a surrogate pair. */
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+/** An error in our own words, with any text of the user's in it already masked. `details` join it in the result. */
+export const refuse = (message: string, details: Fields = {}): Error =>
+  Object.assign(new Error(message), { details, name: 'Refusal' });
+
+/** A failure as a result. The name tells a refusal, since the code that is loaded later has classes of its own. */
+export function failureOf(thrown: unknown): Fields {
+  if (isRecord(thrown) && thrown.name === 'Refusal') return { error: thrown.message, ...(thrown.details as Fields) };
+  return { error: clip(messageOf(thrown), 2000) || 'The command failed' };
 }
 
 /** Calls the app's code. What it throws is logged, so that one listener cannot stop the others. */
@@ -35,11 +42,15 @@ export function wildcard(pattern: string, star: string): RegExp {
   return new RegExp(`^${pattern.split('*').map(escapeRegExp).join(star)}$`, 's');
 }
 
+/** The browser's own property. On a form, a field named `elements`, `id` or anything else hides it. */
+export const builtIn = <Owner extends object, Key extends keyof Owner>(owner: Owner, key: Key): Owner[Key] =>
+  Reflect.get(Object.getPrototypeOf(owner) as Owner, key, owner);
+
 /** `button#save.primary`: no text and no other attribute, which could hold what a user typed. */
 export function describeElement(element: Element): string {
-  const id = element.getAttribute('id');
-  const classes = [...element.classList].slice(0, 2).map((name) => `.${name}`);
-  return clip(element.localName + (id ? `#${id}` : classes.join('')), 100);
+  const id = builtIn(element, 'id');
+  const classes = [...builtIn(element, 'classList')].slice(0, 2).map((name) => `.${name}`);
+  return builtIn(element, 'localName') + clip(id ? `#${id}` : classes.join(''), 100);
 }
 
 /** Reads, or writes, what must outlast a reload. A sandboxed or locked-down page has no storage and goes without. */

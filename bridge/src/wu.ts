@@ -12,11 +12,14 @@ export function createWu<State>(options: { store?: StoreAdapter<State> } = {}): 
   const state = createStore(options.store);
   const apps = createApps();
   const toolListeners = new Set<() => void>();
-  const ai = createAi(state.store, bus, () => toolListeners.forEach((listener) => listener()));
+  const { ai, awaitsConsent } = createAi(state.store, bus, () => toolListeners.forEach((listener) => listener()));
 
   const host: Host = {
     framework: BRIDGE_NAME,
-    store: state.store,
+    store: state.unwatched,
+    isRead: state.isRead,
+    hasAppStore: state.hasAppStore,
+    awaitsConsent,
     allows: (flag) => ai.permissions.check(flag),
     tools: () => ai.tools(),
     onToolsChange(listener) {
@@ -25,7 +28,7 @@ export function createWu<State>(options: { store?: StoreAdapter<State> } = {}): 
     },
     execute: (name, params, call) => ai.execute(name, params, call),
     emit: (event, data) => bus.emit(event, data, BRIDGE_NAME),
-    onEvent: (listener) => bus.on('*', listener),
+    onEvent: bus.tap,
     apps: apps.list,
     mount: (name, container) => apps.mount(name, container?.element),
     unmount: apps.unmount,

@@ -2,8 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { launch } from 'puppeteer-core';
-import { chromiumPath } from '../support/browsers.mjs';
+import { launchThrottlingChromium } from '../support/browsers.mjs';
 import { until } from '../support/wait.mjs';
 import { relayFor, usePuppeteer } from './harness.mjs';
 import { app, untilConnected } from './page.mjs';
@@ -13,23 +12,7 @@ const routes = {
   '/dot.svg': (_, response) =>
     response.writeHead(200, { 'content-type': 'image/svg+xml' }).end('<svg xmlns="http://www.w3.org/2000/svg"/>'),
 };
-const launchChromium = () =>
-  launch({
-    executablePath: chromiumPath(),
-    args: [
-      '--disable-gpu',
-      '--disable-quic',
-      '--disable-component-update',
-      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ],
-    ignoreDefaultArgs: [
-      '--disable-background-timer-throttling',
-      '--disable-renderer-backgrounding',
-      '--disable-backgrounding-occluded-windows',
-    ],
-    timeout: 120_000,
-  });
-const open = usePuppeteer(launchChromium, routes);
+const open = usePuppeteer(launchThrottlingChromium, routes);
 
 test('a hidden tab is typed into, clicked, waited on and photographed', async (t) => {
   const { json, ...relay } = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent' } });

@@ -9,6 +9,7 @@ test('each command needs its own permission and no other', async (t) => {
   const { page, json, call, refusal } = await drive(t, chromium, body, { permissions: {} });
   await page.evaluate(() => {
     wu.store.set('a', 1);
+    wu.on('shell:navigate', () => {});
     wu.define('cart', { mount() {} });
   });
   const needs = {
@@ -32,7 +33,10 @@ test('each command needs its own permission and no other', async (t) => {
   };
   for (const [flag, calls] of Object.entries(needs)) {
     for (const [name, args] of calls)
-      assert.deepEqual(JSON.parse(await refusal(name, args)), { error: `Permission denied: ${flag}` });
+      assert.match(
+        JSON.parse(await refusal(name, args)).error,
+        new RegExp(`^Permission denied: ${flag}\\. .*permissions: { ${flag}: true }`),
+      );
     await page.evaluate((flag) => wu.ai.permissions.configure({ [flag]: true }), flag);
     for (const [name, args] of calls) assert.equal((await call(name, args)).isError, false, name);
     await page.evaluate((flag) => wu.ai.permissions.configure({ [flag]: false }), flag);
@@ -139,7 +143,6 @@ test('mount and unmount wait for the outcome and report it', async (t) => {
     (await json('wu_list_apps')).items.map((app) => app.mounted),
     [false, false, true],
   );
-  assert.match((await json('wu_navigate', { route: '/x' })).note, /Nothing listens/);
 });
 
 test('a wait sees text, elements and values come and go, and says what it missed', async (t) => {

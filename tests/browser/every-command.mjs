@@ -24,15 +24,13 @@ export async function useEveryCommand({ json, call, refusal }) {
     result: { sum: 5 },
   });
 
-  assert.deepEqual(await json('wu_set_state', { path: 'user.name', value: null }), {
-    path: 'user.name',
-    value: null,
-    updated: true,
-  });
+  const { path, value, updated } = await json('wu_set_state', { path: 'user.name', value: null });
+  assert.deepEqual([path, value, updated], ['user.name', null, true]);
   assert.deepEqual(await json('wu_get_state', { path: 'user' }), { path: 'user', value: { name: null } });
   assert.deepEqual(await json('wu_emit_event', { event: 'cart:add', data: { sku: 7 } }), {
     emitted: 'cart:add',
     data: { sku: 7 },
+    note: 'Nothing in the app listens for this event',
   });
   assert.deepEqual(await json('wu_navigate', { route: '/me' }), { navigated: '/me' });
   assert.equal((await json('wu_get_state', { path: 'currentPath' })).value, '/me');
@@ -49,7 +47,9 @@ export async function useEveryCommand({ json, call, refusal }) {
   assert.match(outline, /^- main\n {2}- heading "Profile at \/me" \[level=1\]/);
   const name = refIn(outline, 'textbox "Name"');
   assert.match(await refusal('wu_type', { selector: name, text: 'A', submit: true }), /not submitted.*name/);
-  assert.deepEqual(await json('wu_type', { selector: name, text: 'dax' }), {
+  const { changes: byTyping, ...typed } = await json('wu_type', { selector: name, text: 'dax' });
+  assert.equal(byTyping.dom, `~ textbox "Name" [required] [${name}]: "Adax"`);
+  assert.deepEqual(typed, {
     selector: name,
     typed: 'dax',
     currentValue: 'Adax',
@@ -64,7 +64,8 @@ export async function useEveryCommand({ json, call, refusal }) {
   ]);
   await json('wu_click', { text: 'News' });
   assert.match(await snapshot({ interactive: true }), /^- checkbox "News" \[checked\]/m);
-  assert.deepEqual(await json('wu_click', { text: 'Save' }), { clicked: 'button', text: 'Save' });
+  const { changes, ...clicked } = await json('wu_click', { text: 'Save' });
+  assert.deepEqual([clicked, changes.requests[0].url], [{ clicked: 'button', text: 'Save' }, '/save']);
   await json('wu_wait_for', { path: 'saved.name', equals: 'Ada' });
   const { bio, plan, news } = (await json('wu_get_state', { path: 'saved' })).value;
   assert.deepEqual({ bio, plan, news }, { bio: `${AWKWARD_TEXT}\n\tend`, plan: 'pro', news: true });

@@ -5,7 +5,7 @@ import { launchChromium } from '../support/browsers.mjs';
 import { startRelay } from '../support/relay.mjs';
 import { serveSite } from '../support/site.mjs';
 import { until } from '../support/wait.mjs';
-import { connect, html } from './page.mjs';
+import { app, connect, html, untilConnected } from './page.mjs';
 
 /** One of the apps in pages/, with its framework, as a module for a page. */
 export async function bundle(name) {
@@ -83,6 +83,23 @@ export async function drive(t, chromium, body, { permissions, profile = 'agent',
   await connect(page, relay, permissions);
   return { ...relay, page, snapshot: async (args) => (await relay.json('wu_snapshot', args)).snapshot };
 }
+
+/** The same for a document that connects by itself on each load, and then runs `script`. */
+export async function driveApp(t, chromium, body, script = '', { env, ...options } = {}) {
+  const relay = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent', ...env }, ...options });
+  const page = await chromium.open(t);
+  await page.goto(chromium.publish(app(relay, script, body)));
+  await untilConnected(page);
+  return { ...relay, page, snapshot: async (args) => (await relay.json('wu_snapshot', args)).snapshot };
+}
+
+/** A request handler that answers `body` after `ms`, as a slow server does. */
+export const slowly =
+  (ms, body, status = 200, type = 'text/html') =>
+  (_request, response) =>
+    setTimeout(() => response.writeHead(status, { 'content-type': type }).end(body), ms);
+
+export const withoutRefs = (text) => text.replace(/ref=e\d+/g, 'ref');
 
 /** `ref=e12`, from the first line of a snapshot that holds `text`. */
 export function refIn(snapshot, text) {

@@ -49,6 +49,7 @@ test('text that a field cannot take is an error, and the field is left as it was
     <input id="ro" readonly><input id="off" disabled><input id="none" hidden><input id="short" maxlength="3"><input id="one" maxlength="1">
     <input id="n" type="number"><input id="day" type="date"><input id="line"><input id="box" type="checkbox" value=""><p>Prose</p>
     <input id="deaf" onkeydown="return false"><select><option>a</select><dialog></dialog>`,
+    { profile: 'classic' },
   );
   const reasons = {
     '#ro': /read-only/,

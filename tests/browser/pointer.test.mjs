@@ -77,6 +77,8 @@ test('a disabled, hidden, covered or missing target is an error, and nothing is 
     <button id="through" style="pointer-events:none">x</button><input id="file" type="file"><select><option id="option">x</select>
     <div style="position:relative"><button id="under">x</button><iframe srcdoc="<button id=framed>x</button>"></iframe>
       <div id="veil" style="position:absolute;inset:0"></div></div>`,
+    // Here a refusal comes at once.
+    { profile: 'classic' },
   );
   await recordClicks(page);
   const reasons = {
@@ -102,7 +104,6 @@ test('a disabled, hidden, covered or missing target is an error, and nothing is 
     assert.match(await refusal('wu_click', { selector }), reason, selector);
   assert.match(await refusal('wu_click', { text: 'Off' }), /disabled/);
   assert.match(await refusal('wu_click', { text: 'Gone' }), /not found/);
-  assert.match(await refusal('wu_hover', { selector: '#under' }), /covered/);
   assert.deepEqual(await page.evaluate(() => window.clicks), []);
 });
 

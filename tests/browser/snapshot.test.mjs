@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drive, refIn, useChromium } from './harness.mjs';
+import { drive, refIn, useChromium, withoutRefs } from './harness.mjs';
 import { connect } from './page.mjs';
 
 const chromium = useChromium({
   '/inner': '<h2>Inner</h2><button onclick="this.append(\' done\')">Framed</button><input aria-label="Card">',
 });
-
-const withoutRefs = (snapshot) => snapshot.replace(/ref=e\d+/g, 'ref');
 
 test('the outline has roles, names, values and states, and no hidden node', async (t) => {
   const { snapshot } = await drive(

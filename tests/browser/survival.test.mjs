@@ -117,6 +117,7 @@ test('a call that waits through a reload finds an action, and a permission, that
 
 test('a tab that shows a dialog has new calls refused unsent, and recovers', async (t) => {
   const { page, call, json } = await drive(t, chromium, '<button onclick="alert(1)">Ask</button>', {
+    profile: 'classic',
     env: { WU_MCP_TIMEOUT: '120000' },
   });
   await page.evaluate(() => {

@@ -13,6 +13,26 @@ export async function launchChromium({ args = [], ...options } = {}) {
   });
 }
 
+/** Headless Chromium under puppeteer-core, in which a tab behind another is hidden and throttled as a user's is. */
+export async function launchThrottlingChromium() {
+  const { launch } = await import('puppeteer-core');
+  return launch({
+    executablePath: chromiumPath(),
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-component-update',
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ],
+    ignoreDefaultArgs: [
+      '--disable-background-timer-throttling',
+      '--disable-renderer-backgrounding',
+      '--disable-backgrounding-occluded-windows',
+    ],
+    timeout: 120_000,
+  });
+}
+
 /** Headless Firefox under puppeteer-core. */
 export async function launchFirefox() {
   const { launch } = await import('puppeteer-core');

@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
-import { bridgeDist } from './paths.mjs';
+import { bridgeDist, releasedPath } from './paths.mjs';
 
 const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.json': 'application/json' };
 
 /**
- * Serves `routes` (a path to its text, or to a request handler) on loopback, and the built bridge under /bridge/.
+ * Serves `routes` (a path to its text, or to a request handler) on loopback, the built bridge under /bridge/, and the
+ * last release's under /released/.
  * `requests` lists the paths asked for.
  */
 export async function serveSite(routes) {
@@ -17,9 +18,11 @@ export async function serveSite(routes) {
     requests.push(pathname);
     let body = routes[pathname];
     if (typeof body === 'function') return body(request, response);
-    if (pathname.startsWith('/bridge/')) {
-      body = await readFile(join(bridgeDist(), pathname.slice('/bridge/'.length))).catch(() => undefined);
-    }
+    const [, folder, file] = /^\/(bridge|released)\/(.+)/.exec(pathname) ?? [];
+    if (folder)
+      body = await readFile(join(folder === 'bridge' ? bridgeDist() : releasedPath('bridge/dist'), file)).catch(
+        () => undefined,
+      );
     const type = TYPES[extname(pathname)] ?? 'text/html';
     response.writeHead(body === undefined ? 404 : 200, { 'content-type': `${type}; charset=utf-8` }).end(body);
   });

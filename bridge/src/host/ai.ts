@@ -8,7 +8,7 @@ const CONFIRM_TIMEOUT = 30_000;
 const SOURCE = 'wu-ai';
 
 /** The registry of actions, with the checks that stand between a caller and a handler. */
-export function createAi(store: Store, bus: Bus, onToolsChange: () => void): Ai {
+export function createAi(store: Store, bus: Bus, onToolsChange: () => void): { ai: Ai; awaitsConsent: () => boolean } {
   const actions = new Map<string, { action: Action; schema: object }>();
   const confirmations = new Map<string, (confirmed: boolean) => void>();
   let granted = new Set<Permission>(['executeActions']);
@@ -129,5 +129,5 @@ export function createAi(store: Store, bus: Bus, onToolsChange: () => void): Ai 
       onToolsChange();
     },
   };
-  return ai;
+  return { ai, awaitsConsent: () => confirmations.size > 0 };
 }

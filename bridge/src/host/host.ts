@@ -1,4 +1,5 @@
 import type { ExecuteOptions, Outcome, Permission, Store, Tool, Unsubscribe, WuEvent } from '../types.js';
+import type { Audience } from './bus.js';
 
 export const STATUS_EVENT = 'wu:mcp:status';
 /** The source of the events that the bridge emits. */
@@ -16,15 +17,28 @@ export interface AppState {
 export interface Host {
   framework: string;
   store: Store;
+  /** False where it is known that the app would not notice a write to this path. */
+  isRead(path: string): boolean;
+  /** False for the bridge's own store, as long as the app has never read it. */
+  hasAppStore(): boolean;
   allows(flag: Permission): boolean;
   tools(): Tool[];
   /** `listener` may be called when nothing has changed. */
   onToolsChange(listener: () => void): Unsubscribe;
   execute(name: string, params: object, options: ExecuteOptions): Promise<Outcome>;
-  /** Throws if the event is refused. Returns false if it is known that nothing listens for it. */
-  emit(event: string, data: unknown): boolean;
+  /** Whether an action is waiting for the user's consent, as far as the host tells. */
+  awaitsConsent(): boolean;
+  /** Throws if the event is refused. */
+  emit(event: string, data: unknown): Audience;
   onEvent(listener: (event: WuEvent) => void): Unsubscribe;
   apps(): AppState[];
   mount(name: string, container?: { selector: string; element: Element }): Promise<void>;
   unmount(name: string): Promise<void>;
+}
+
+export function findApp(host: Host, name: string): AppState {
+  const apps = host.apps();
+  const app = apps.find((candidate) => candidate.name === name);
+  if (app) return app;
+  throw new Error(`App "${name}" is not defined. Defined: ${apps.map((known) => known.name).join(', ') || 'none'}`);
 }

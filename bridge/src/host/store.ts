@@ -1,5 +1,6 @@
 import type { Store, StoreAdapter, Unsubscribe } from '../types.js';
 import { callApp, type Fields, wildcard } from '../util.js';
+import type { Host } from './host.js';
 
 interface Watcher {
   path: string;
@@ -10,12 +11,15 @@ interface Watcher {
 }
 
 /** A dotted path's segments. None may lead to a prototype. */
-export function segmentsOf(path: string): string[] {
+function segmentsOf(path: string): string[] {
   const segments = path ? path.split('.') : [];
   const forbidden = segments.find((segment) => /^(__proto__|constructor|prototype|)$/.test(segment));
   if (forbidden !== undefined) throw new Error(`A store path cannot have the segment "${forbidden}"`);
   return segments;
 }
+
+/** `items[0].name` is how people write `items.0.name`. Throws on a path that leads to a prototype. */
+export const storePath = (path: string): string => segmentsOf(path.trim().replace(/\[(\d+)\]/g, '.$1')).join('.');
 
 function child(parent: unknown, key: string): unknown {
   if (parent instanceof Map) return parent.get(key);
@@ -47,7 +51,18 @@ function memoryAdapter(): StoreAdapter {
   return { getState: () => state, setState: (next: unknown) => (state = next) };
 }
 
-export function createStore(adapter = memoryAdapter()): { store: Store; release(): void } {
+interface State extends Pick<Host, 'isRead' | 'hasAppStore'> {
+  store: Store;
+  /** The same store for the bridge, whose reading is no sign that the app uses it. */
+  unwatched: Store;
+  release(): void;
+}
+
+/** An app that makes up paths without end is taken to read them all. */
+const MOST_KEYS_NOTED = 1000;
+
+export function createStore(attached?: StoreAdapter): State {
+  const adapter = attached ?? memoryAdapter();
   if (typeof adapter.getState !== 'function') {
     throw new TypeError('createWu: `store` needs getState(), and may have setState(next) and subscribe(listener)');
   }
@@ -91,5 +106,18 @@ export function createStore(adapter = memoryAdapter()): { store: Store; release(
     };
   }
 
-  return { store: { get, set, on }, release };
+  const keysRead = new Set<string>();
+  const keyOf = (path: string): string => path.replace(/\..*/s, '');
+  function noteRead(path: string): string {
+    keysRead.add(path.includes('*') || keysRead.size > MOST_KEYS_NOTED ? '' : keyOf(path));
+    return path;
+  }
+
+  return {
+    store: { get: (path) => get(noteRead(path || '')), set, on: (path, listener) => on(noteRead(path), listener) },
+    unwatched: { get, set, on },
+    isRead: (path) => keysRead.has('') || keysRead.has(keyOf(path)) || (!!attached && get(path) !== undefined),
+    hasAppStore: () => !!attached || keysRead.size > 0,
+    release,
+  };
 }

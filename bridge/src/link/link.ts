@@ -1,4 +1,4 @@
-import type { Page } from '../commands/page.js';
+import type { Page } from '../page.js';
 import type { BridgeError, Status } from '../types.js';
 import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
 import { type Login, randomHex, refusal, startLogin } from './login.js';

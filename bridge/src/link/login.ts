@@ -1,8 +1,9 @@
+import { clip } from '../privacy/mask.js';
 import type { BridgeError } from '../types.js';
-import { clip, type Fields } from '../util.js';
+import type { Fields } from '../util.js';
 import { bridgeError } from './target.js';
 
-const FEATURES = ['cancel', 'progress', 'ping', 'actions'];
+const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent'];
 
 export interface Login {
   /** Takes a frame from the relay. Returns true once the relay has proved itself, and throws if it never will. */

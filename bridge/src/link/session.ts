@@ -1,9 +1,11 @@
-import { COMMANDS, runCommand } from '../commands/commands.js';
-import type { Page } from '../commands/page.js';
-import { startUpLeft } from '../commands/waiting.js';
-import { redactText } from '../diagnostics/redact.js';
-import { TooLarge, toPlain } from '../serialize.js';
-import { clip, type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import type { Page } from '../page.js';
+import { clip } from '../privacy/mask.js';
+import { scrub } from '../privacy/redact.js';
+import { maskResult } from '../privacy/result.js';
+import { TooLarge, toPlain } from '../privacy/serialize.js';
+import { runCommand, UNKNOWN } from '../tools/dispatch.js';
+import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import { startUpLeft } from '../watch/waiting.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
 // No event tells of every change of URL or title.
@@ -59,23 +61,22 @@ export class Session {
   }
 
   async #answer(id: string, name: string, params: Fields): Promise<void> {
-    const command = COMMANDS.get(name);
-    if (!command) return this.send({ id, error: `Unknown command: ${clip(name, 100)}` });
     const call = new AbortController();
     this.#running.set(id, call);
-    const result = await runCommand(command, params, {
+    const result = await runCommand(name, params, {
       page: this.#page,
+      isAgent: params.$agent === true,
       signal: call.signal,
       maxPayload: this.#maxPayload,
       progress: (done, total, message) => this.#sendProgress(id, done, total, message),
     });
     this.#running.delete(id);
     if (call.signal.aborted) return;
+    if (result === UNKNOWN) return this.send({ id, error: `Unknown command: ${clip(name, 100)}` });
     // So that the caller never lists a URL older than the click that it has just made.
     if (this.#lastLocation) this.#sendLocation();
     try {
-      const mask = command.verbatim ? undefined : this.#page.secrets.masker();
-      const text = JSON.stringify(toPlain(result, this.#maxPayload, mask));
+      const text = JSON.stringify(maskResult(toPlain(result, this.#maxPayload)));
       if (!this.#sendText(`{"id":${JSON.stringify(id)},"result":${text}}`)) throw new TooLarge();
     } catch (error) {
       const cause =
@@ -95,7 +96,7 @@ export class Session {
       id,
       progress: done,
       total: Number.isFinite(total) ? total : undefined,
-      message: typeof message === 'string' ? clip(this.#page.secrets.masker()(message), 1000) : undefined,
+      message: typeof message === 'string' ? clip(message, 1000) : undefined,
     });
   }
 
@@ -103,10 +104,9 @@ export class Session {
     const now = `${location.href}\n${document.title}`;
     if (now === this.#lastLocation) return;
     this.#lastLocation = now;
-    const mask = this.#page.secrets.masker();
-    const clean = (text: string, length: number): string => redactText(clip(mask(text), length));
+    this.#page.secrets.search();
     const room = Math.min(2000, this.#maxPayload >> 2);
-    this.send({ type: 'page', url: clean(location.href, room), title: clean(document.title, room >> 3) });
+    this.send({ type: 'page', url: scrub(location.href, room), title: scrub(document.title, room >> 3) });
   }
 
   /** Sends the list if it has changed. Where it is over the limit, the largest actions are left out. */

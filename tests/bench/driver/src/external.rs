@@ -39,7 +39,7 @@ pub fn snapshot(options: &Options) -> Result<()> {
     npm("bridge", &["run", "--silent", "build"])?;
 
     let line =
-        output(node("../browser/snapshot-benchmark.mjs").env("WU_MCP_BIN_DIR", &options.bin_dir))?;
+        output(node("../browser/page-benchmark.mjs").env("WU_MCP_BIN_DIR", &options.bin_dir))?;
     println!("### In Chromium\n\n{line}");
     let median = line
         .split_once(" ms")

@@ -1,0 +1,119 @@
+// The one way to act on the page:
+// take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
+
+import type { Pace } from '../input/pace.js';
+import type { Call } from '../page.js';
+import { type Args, demand, type Shape, type Tool } from '../tools/tool.js';
+import type { Permission } from '../types.js';
+import { failureOf, type Fields, refuse } from '../util.js';
+import { enter } from '../watch/cause.js';
+import { nextTask } from '../watch/clock.js';
+import type { Answers } from '../watch/dialogs.js';
+import { noteRestless } from '../watch/mutations.js';
+import { startWatching } from '../watch/watch.js';
+import { Changes } from './changes.js';
+import { handOver } from './hand-over.js';
+import { QUIET, settle } from './settle.js';
+import { type Aim, awaitTarget, type Target } from './target.js';
+
+const USUAL_CAP = 3000;
+const LONGEST_CAP = 30_000;
+const OF_EVERY_ACT = { settle: 'number?', dialog: 'name?', promptText: 'string?' } as const;
+
+/** A result, in which a function stands for a value that is read once the page has settled. */
+export type Outcome = Fields;
+
+/** What a gesture has at hand. */
+export interface Stage extends Call, Pace {
+  /** Awaits a further target, as the first was awaited. */
+  find(aim: Aim): Promise<Element>;
+}
+
+interface Act<Declared extends Shape, Aimed extends Aim | undefined> {
+  needs?: Permission;
+  args: Declared;
+  /** May refuse the arguments, before anything waits. */
+  aim: (args: Args<Declared>) => Aimed;
+  gesture: (target: Aimed extends Aim ? Target : undefined, args: Args<Declared>, stage: Stage) => Promise<Outcome>;
+}
+
+let lastAct: Promise<unknown> = Promise.resolve();
+
+/** A page has one pointer and one keyboard. */
+function inTurn(work: () => Promise<Fields>): Promise<Fields> {
+  const done = lastAct.then(work);
+  lastAct = done.catch(() => undefined);
+  return done;
+}
+
+const read = (outcome: Outcome): Fields =>
+  Object.fromEntries(
+    Object.entries(outcome).map(([key, value]) => [
+      key,
+      typeof value === 'function' ? (value as () => unknown)() : value,
+    ]),
+  );
+
+async function perform(
+  findTarget: () => Promise<Target | undefined>,
+  gesture: (target: Target | undefined, lull: Pace['lull']) => Promise<Outcome>,
+  { settle: wanted = USUAL_CAP, ...answers }: Answers & { settle?: number },
+  call: Call,
+): Promise<Fields> {
+  const endNoting = noteRestless();
+  const target = await findTarget().finally(endNoting);
+  const watch = startWatching(call.page, { ...answers, target: target?.element, restless: endNoting() });
+  try {
+    const changes = new Changes(call.page, watch);
+    async function lull(cap: number): Promise<void> {
+      await settle(watch, { cap, quiet: QUIET, signal: call.signal });
+      enter('act');
+    }
+    enter('act');
+    const cutShort = watch.departure.gone.then(() => ({ error: 'The page was left before the act was complete' }));
+    // A gesture that fails midway has still changed the page.
+    const outcome = await Promise.race([gesture(target, lull).catch(failureOf), cutShort]);
+    const cap = Math.min(wanted, LONGEST_CAP);
+    const deadline = Date.now() + cap;
+    const settling = settle(watch, { cap, quiet: QUIET, signal: call.signal, onLook: () => changes.look() });
+    const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
+    watch.end();
+    if (watch.departure.hasBegun) return handOver(read(outcome), changes.events(), watch.departure, deadline, answers);
+    return { ...read(outcome), changes: changes.report(), ...(pending.length && { settled: false, pending }) };
+  } finally {
+    watch.end();
+  }
+}
+
+/** Makes a tool of a gesture. */
+export function act<const Declared extends Shape, Aimed extends Aim | undefined>(
+  definition: Act<Declared, Aimed>,
+): Tool {
+  const { needs = 'modifyDOM' } = definition;
+  return {
+    needs,
+    args: { ...definition.args, ...OF_EVERY_ACT },
+    run(given, call) {
+      const args = given as Args<Declared>;
+      const { settle: cap, dialog, promptText } = given as Args<typeof OF_EVERY_ACT>;
+      if (dialog && dialog !== 'accept' && dialog !== 'dismiss') throw refuse('"dialog" must be accept or dismiss');
+      const aim = definition.aim(args);
+      async function findTarget(): Promise<Target | undefined> {
+        call.signal.throwIfAborted();
+        const target = aim && (await awaitTarget(aim, call));
+        call.signal.throwIfAborted();
+        // The flag may have been switched off during the wait.
+        demand(needs, call);
+        return target;
+      }
+      const find = async (further: Aim): Promise<Element> => (await awaitTarget(further, call)).element;
+      const gesture = (target: Target | undefined, lull: Pace['lull'] = nextTask): Promise<Outcome> =>
+        definition.gesture(target as never, args, { ...call, lull, find });
+      return inTurn(async () =>
+        call.isAgent
+          ? perform(findTarget, gesture, { settle: cap, dialog, promptText }, call)
+          : read(await gesture(await findTarget())),
+      );
+    },
+  };
+}

@@ -1,0 +1,44 @@
+// An act that loads a new document leaves a record with the relay, which passes it to whichever document answers next.
+
+import { scrub } from '../privacy/redact.js';
+import type { Fields } from '../util.js';
+import type { Departure } from '../watch/departure.js';
+import type { Answers } from '../watch/dialogs.js';
+import { type Events, fit } from './changes.js';
+
+export interface HandOver {
+  /** The `timeOrigin` of the document that is being left. */
+  from: number;
+  /** By `Date.now()`, which both documents share. */
+  deadline: number;
+  outcome: Fields;
+  events: Events;
+  destination?: string;
+  answers: Answers;
+}
+
+/** The result for as long as the old document is all that there is. */
+export function stillLoading({ outcome, events, destination }: HandOver, why: string): Fields {
+  return {
+    ...outcome,
+    changes: fit(events),
+    settled: false,
+    pending: [`a new document${destination ? ` (${destination})` : ''} ${why}`],
+  };
+}
+
+export function handOver(
+  outcome: Fields,
+  events: Events,
+  departure: Departure,
+  deadline: number,
+  answers: Answers,
+): Fields {
+  const destination = departure.destination && scrub(departure.destination, 200);
+  const record: HandOver = { from: performance.timeOrigin, deadline, outcome, events, destination, answers };
+  if (deadline <= Date.now()) return stillLoading(record, 'is loading');
+  return {
+    $follow: record,
+    $otherwise: stillLoading(record, 'has not connected to the relay. It may be outside the app'),
+  };
+}

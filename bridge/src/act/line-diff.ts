@@ -1,0 +1,80 @@
+// Which lines of an outline came, went, changed or moved.
+
+import { type Line, print } from '../read/lines.js';
+import { isEntry, textOf } from '../read/outline.js';
+
+export interface Diff {
+  /** For each later line that is not new, the earlier one that it goes on from. */
+  origins: Map<Line, Line>;
+  changed: Set<Line>;
+  moved: Set<Line>;
+  removed: Line[];
+}
+
+const ROW = /^(row|listitem|article|treeitem)$/;
+
+/** The text of each line's row, which tells one Delete button from the next. */
+function rowTexts(lines: Line[]): Map<Line | undefined, string> {
+  const texts = new Map<Line | undefined, string>();
+  for (const line of lines) {
+    const { item, parent } = line;
+    texts.set(line, isEntry(item) && ROW.test(item.role) ? textOf(item).slice(0, 300) : (texts.get(parent) ?? ''));
+  }
+  return texts;
+}
+
+/** The positions of the longest rising run, which need not be unbroken. */
+function longestRise(values: number[]): Set<number> {
+  const ends: number[] = [];
+  const previous = values.map((value, index) => {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((values[ends[middle] as number] as number) < value) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = index;
+    return ends[low - 1];
+  });
+  const rise = new Set<number>();
+  for (let index = ends.at(-1); index !== undefined; index = previous[index]) rise.add(index);
+  return rise;
+}
+
+/** `texts` has each line as it was printed in its own time, since what is masked may have changed. */
+export function diffLines(before: Line[], after: Line[], texts: Map<Line, string>): Diff {
+  const rows = new Map([...rowTexts(before), ...rowTexts(after)]);
+  const ids = new Map<Element, number>();
+  const idOf = ({ item: { element } }: Line): number => ids.get(element) ?? ids.set(element, ids.size).size - 1;
+  const wordsOf = (line: Line): string => texts.get(line) ?? print(line);
+  const origins = new Map<Line, Line>();
+  const unmatched = new Set(before);
+  let open = after;
+
+  function matchBy(keyOf: (line: Line) => string): void {
+    const waiting = new Map<string, Line[]>();
+    for (const line of [...unmatched].reverse()) {
+      const key = keyOf(line);
+      if (!waiting.get(key)?.push(line)) waiting.set(key, [line]);
+    }
+    for (const line of open) {
+      const origin = waiting.get(keyOf(line))?.pop();
+      if (origin) origins.set(line, origin);
+      if (origin) unmatched.delete(origin);
+    }
+    open = open.filter((line) => !origins.has(line));
+  }
+  // A list may hand a row's nodes to another row, so what a line says counts for more than whose line it is.
+  matchBy((line) => `${idOf(line)} ${wordsOf(line)} ${rows.get(line)}`);
+  matchBy((line) => `${wordsOf(line)} ${rows.get(line)}`);
+  matchBy((line) => `${idOf(line)} ${wordsOf(line)}`);
+  matchBy((line) => `${idOf(line)} ${isEntry(line.item) && line.item.role}`);
+
+  const changed = new Set(
+    after.filter((line) => origins.has(line) && wordsOf(origins.get(line) as Line) !== wordsOf(line)),
+  );
+  const positions = new Map(before.map((line, index) => [line, index]));
+  const kept = after.filter((line) => origins.has(line));
+  const inOrder = longestRise(kept.map((line) => positions.get(origins.get(line) as Line) as number));
+  return { origins, changed, moved: new Set(kept.filter((_, index) => !inOrder.has(index))), removed: [...unmatched] };
+}

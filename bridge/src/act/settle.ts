@@ -1,0 +1,67 @@
+import { after, FRAME, nextTask } from '../watch/clock.js';
+import type { Watch } from '../watch/watch.js';
+
+/** Two frames, in which observers and the browser's own events get to report. */
+export const QUIET = FRAME * 2;
+const MOST_PENDING_TOLD = 8;
+
+interface Patience {
+  /** The longest wait, in ms. */
+  cap: number;
+  quiet: number;
+  signal: AbortSignal;
+  /** Called at each look, at most once a frame. */
+  onLook?: () => void;
+}
+
+/** Waits until all that the act set off has ended, or the page is being left. Gives what was still going on at the cap. */
+export async function settle(
+  { work, signs, departure }: Watch,
+  { cap, quiet, signal, onLook }: Patience,
+): Promise<string[]> {
+  const deadline = performance.now() + cap;
+  const shownSigns = (): string[] => signs.flatMap((sign) => sign() ?? []);
+  let lastLook = -Infinity;
+  work.stir();
+
+  function rest(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = after(ms, wake);
+      function wake(): void {
+        cancel();
+        delete work.onStir;
+        signal.removeEventListener('abort', wake);
+        resolve();
+      }
+      work.onStir = wake;
+      signal.addEventListener('abort', wake);
+    });
+  }
+
+  for (;;) {
+    signal.throwIfAborted();
+    if (departure.hasBegun) return [];
+    // Work that ends here may go on in the promises that wait for it.
+    await nextTask();
+    if (performance.now() - lastLook >= FRAME) {
+      onLook?.();
+      lastLook = performance.now();
+    }
+    const now = performance.now();
+    const quietLeft = work.lastStir + quiet - now;
+    const jobs = work.pending();
+    if (now >= deadline) {
+      const pending = [...new Set([...jobs, ...shownSigns()])].slice(0, MOST_PENDING_TOLD);
+      return pending.length || quietLeft <= 0 || cap <= quiet * 2 ? pending : ['the page is still changing'];
+    }
+    if (departure.hasBegun) return [];
+    if (jobs.length) await rest(deadline - now);
+    else if (quietLeft > 0) await rest(Math.min(quietLeft, deadline - now));
+    else if (!shownSigns().length) return [];
+    else {
+      await rest(Math.min(FRAME, deadline - now));
+      // What a sign's end sets off gets its own quiet time.
+      work.lastStir = performance.now() - (shownSigns().length ? quiet : 0);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// Finds what an act is aimed at, and waits until a person could use it.
+
+import type { Call } from '../page.js';
+import { buildError } from '../read/build-error.js';
+import { boxOf } from '../read/dom.js';
+import { findByText } from '../read/find-by-text.js';
+import { type Candidates, findAll } from '../read/find.js';
+import { NotYet } from '../read/not-yet.js';
+import { parseRef } from '../read/refs.js';
+import { demandAsShown } from '../read/shown.js';
+import { closest, lineage, wholePage } from '../read/tree.js';
+import { describeElement, refuse } from '../util.js';
+import { FRAME, nextFrame, pause } from '../watch/clock.js';
+import { isPassing } from '../watch/signs.js';
+import { dormancyOf } from './hydration.js';
+
+const LONGEST_WAIT = 2000;
+/** Less than this is rounding. */
+const STILL = 0.5;
+const MOVES = /transform|translate|scale|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
+
+export interface Aim {
+  selector?: string;
+  text?: string;
+  /** Picks the element to act on. It throws `NotYet` for what waiting may mend. */
+  choose(candidates: Candidates, isAgent: boolean): Element;
+}
+
+export interface Target {
+  element: Element;
+  /** How many elements fitted. */
+  matches: number;
+}
+
+function locate(aim: Aim, isAgent: boolean): Target {
+  const { selector, text } = aim;
+  const scopes = selector ? findAll(selector) : undefined;
+  if (scopes && selector && parseRef(selector)) demandAsShown(scopes[0]);
+  const candidates = text ? findByText(text, scopes ?? [wholePage()]) : scopes;
+  if (!candidates) throw refuse('Give "selector" or "text"');
+  return { element: aim.choose(candidates, isAgent), matches: candidates.length };
+}
+
+/** An animation that has only just begun has not moved anything yet. */
+function isBeingMoved(element: Element): boolean {
+  const moves = ({ effect }: Animation): boolean =>
+    (effect as KeyframeEffect)
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
+  const animations = lineage(element).flatMap((one) => Element.prototype.getAnimations.call(one));
+  return animations.some((animation) => isPassing(animation) && moves(animation));
+}
+
+function distance(one: DOMRect, other: DOMRect): number {
+  return (
+    Math.hypot(one.left + one.right - other.left - other.right, one.top + one.bottom - other.top - other.bottom) / 2
+  );
+}
+
+/** In the classic profile there is one try. The element is found anew each time, since a render may replace it. */
+export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Promise<Target> {
+  if (!isAgent) return locate(aim, false);
+  const deadline = performance.now() + LONGEST_WAIT;
+  let places: DOMRect[] = [];
+  for (;;) {
+    signal.throwIfAborted();
+    const started = performance.now();
+    const isLastTry = started >= deadline - FRAME;
+    try {
+      const target = locate(aim, true);
+      const { element } = target;
+      const dormancy = dormancyOf(element);
+      // A link works without the page's scripts.
+      if (dormancy && !(isLastTry && (dormancy === 'likely' || closest(element, 'a[href]')))) {
+        throw new NotYet(
+          `${describeElement(element)} is not hydrated yet: the server drew it, and no script has taken it over`,
+        );
+      }
+      const [place, last] = [boxOf(element), places.at(-1)];
+      places.push(place);
+      if (last && distance(place, last) < STILL && !isBeingMoved(element)) return target;
+      // A button that only bobs or shakes in its place would never be still, and a person hits it.
+      if (isLastTry && places.every((one) => distance(one, place) <= Math.min(place.width, place.height)))
+        return target;
+      if (isLastTry) throw new NotYet(`${describeElement(element)} is still moving`);
+      await nextFrame();
+    } catch (error) {
+      if (!(error instanceof NotYet)) throw error;
+      if (isLastTry) {
+        const details = { buildError: page.host.allows('readDOM') ? buildError() : undefined };
+        throw refuse(`${error.message} (waited ${LONGEST_WAIT / 1000} s)`, details);
+      }
+      places = [];
+      // A large page must not spend itself on being searched.
+      const cost = performance.now() - started;
+      await pause(Math.min(Math.max(FRAME, cost * 3), deadline - performance.now()), signal);
+    }
+  }
+}

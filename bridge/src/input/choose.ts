@@ -1,0 +1,96 @@
+// Which of the elements that fit an act a person could use. Each throws `NotYet` where waiting may help.
+
+import { demandUsable, isField } from '../read/controls.js';
+import { boxOf, is, matches } from '../read/dom.js';
+import type { Candidates } from '../read/find.js';
+import { NotYet } from '../read/not-yet.js';
+import { closest, focused, isVisible, lineage } from '../read/tree.js';
+import { describeElement, refuse } from '../util.js';
+import { covered, type Offset, probeScrolling, reach } from './reach.js';
+
+const MOST_TRIED = 20;
+/** A control smaller than this is there for the keyboard and for screen readers, and something else is drawn for it. */
+const SMALLEST_DRAWN = 4;
+const MOST_WRAPPERS = 4;
+const POPUP = 'label,[role=listbox],[role=menu],[role=tooltip],[role=grid],[popover]';
+
+function isUndrawn(element: Element): boolean {
+  const { width, height } = boxOf(element);
+  const { opacity, clip, clipPath } = getComputedStyle(element);
+  return Math.min(width, height) < SMALLEST_DRAWN || opacity === '0' || clip !== 'auto' || clipPath !== 'none';
+}
+
+/** What a person clicks for a control: itself, its label, or what is drawn round it in its place. */
+function facesOf(control: Element): Element[] {
+  const labels = is(control, 'form') ? [] : [...((control as HTMLInputElement).labels ?? [])];
+  const isStoodInFor =
+    (isField(control) || matches(control, '[role=combobox],[role=textbox],[role=slider]')) &&
+    isVisible(control) &&
+    isUndrawn(control);
+  const wrapper = isStoodInFor
+    ? lineage(control)
+        .slice(1, 1 + MOST_WRAPPERS)
+        .find((one) => !isUndrawn(one))
+    : undefined;
+  return [control, ...(wrapper && !matches(wrapper, 'body,form') ? [wrapper] : []), ...labels];
+}
+
+function firstInReach(candidates: Candidates, demand: (element: Element) => void, offset?: Offset): Element {
+  let refusal: unknown;
+  for (const candidate of candidates.slice(0, MOST_TRIED)) {
+    try {
+      demand(candidate);
+    } catch (error) {
+      // Moving on from a disabled Delete to the next row's would delete the wrong thing.
+      throw refusal ?? error;
+    }
+    for (const element of facesOf(candidate)) {
+      try {
+        reach(element, offset);
+        return element;
+      } catch (error) {
+        refusal ??= error;
+      }
+    }
+  }
+  throw refusal;
+}
+
+export const toPress = (candidates: Candidates, offset?: Offset): Element =>
+  firstInReach(candidates, demandUsable, offset);
+
+/** Also refuses what only a real person can operate, rather than click it to no effect. */
+export const toClick = (candidates: Candidates, offset?: Offset): Element =>
+  firstInReach(
+    candidates,
+    (element) => {
+      const control = is(element, 'label') ? (element.control ?? element) : element;
+      if (is(element, 'option')) throw refuse('An option cannot be clicked: use wu_select_option on its select');
+      if (is(control, 'input') && control.type === 'file')
+        throw refuse('A browser opens its file chooser only for a real click. Use wu_upload');
+      demandUsable(element);
+    },
+    offset,
+  );
+
+/** A disabled control may still have a tooltip. */
+export const toPointAt = ([first]: Candidates): Element =>
+  firstInReach([first], (element) => {
+    if (!isVisible(element)) throw new NotYet(`${describeElement(element)} is hidden`);
+  });
+
+/** The keyboard gets past a field's own label or placeholder and a neighbour's open list, but not past a veil. */
+export function toKeyInto(element: Element, isAgent: boolean): Element {
+  demandUsable(element);
+  if (!isAgent || lineage(focused()).includes(element)) return element;
+  const found = probeScrolling(element);
+  const cover = 'element' in found ? undefined : found.cover;
+  if (!cover || lineage(element).includes(cover) || closest(cover, POPUP)) return element;
+  const isOwnFace =
+    isUndrawn(element) &&
+    lineage(element)
+      .slice(1, 1 + MOST_WRAPPERS)
+      .some((one) => lineage(cover).includes(one) && !matches(one, 'body,html'));
+  if (isOwnFace && getComputedStyle(cover).position !== 'fixed') return element;
+  throw covered(element, cover);
+}

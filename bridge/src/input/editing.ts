@@ -1,0 +1,96 @@
+// Changes text at the caret, with the events of a real edit.
+
+import { type EditContext, editContextOf, isField, type TextField } from '../read/controls.js';
+import { viewOf } from '../read/dom.js';
+import { extendSelection, revealCaret, selectionOf, type Unit } from './caret.js';
+
+/** For each kind of edit, the browser's command for it, and what it takes away where nothing is selected. */
+const EDITS = {
+  insertText: ['insertText'],
+  insertFromPaste: ['insertText'],
+  insertParagraph: ['insertParagraph'],
+  insertLineBreak: ['insertLineBreak'],
+  deleteByCut: ['delete'],
+  deleteContentBackward: ['delete', 'backward', 'character'],
+  deleteContentForward: ['forwardDelete', 'forward', 'character'],
+  deleteWordBackward: ['delete', 'backward', 'word'],
+  deleteWordForward: ['forwardDelete', 'forward', 'word'],
+  deleteSoftLineBackward: ['delete', 'backward', 'lineboundary'],
+  historyUndo: ['undo'],
+  historyRedo: ['redo'],
+  formatBold: ['bold'],
+  formatItalic: ['italic'],
+  formatUnderline: ['underline'],
+} as const;
+
+export type InputType = keyof typeof EDITS;
+type Edit = readonly [command: string, direction?: 'backward' | 'forward', unit?: Unit];
+
+const edited = new WeakSet<Element>();
+
+export const wasEdited = (element: Element): boolean => edited.has(element);
+
+/** The range that an edit would replace. A rich editor changes its own model there. */
+function targetRangesOf(element: Element, [, direction, unit]: Edit): StaticRange[] {
+  const selection = selectionOf(element);
+  if (isField(element) || !selection?.anchorNode || !selection.focusNode) return [];
+  const { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = selection;
+  if (isCollapsed && unit) selection.modify('extend', direction, unit);
+  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  if (isCollapsed && unit) selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+  return [new StaticRange({ startContainer, startOffset, endContainer, endOffset })];
+}
+
+function editInContext(element: Element, context: EditContext, [command, direction]: Edit, text = ''): void {
+  if (command !== 'insertText' && !/delete/i.test(command)) return;
+  let [start, end] = [context.selectionStart, context.selectionEnd].sort((a, b) => a - b) as [number, number];
+  if (start === end && direction === 'backward') start = Math.max(0, start - 1);
+  else if (start === end && direction) end = Math.min(context.text.length, end + 1);
+  const caret = start + text.length;
+  context.updateText(start, end, text);
+  context.updateSelection(caret, caret);
+  const { TextUpdateEvent } = viewOf(element) as unknown as {
+    TextUpdateEvent: new (type: string, init: object) => Event;
+  };
+  const update = { text, updateRangeStart: start, updateRangeEnd: end, selectionStart: caret, selectionEnd: caret };
+  context.dispatchEvent(new TextUpdateEvent('textupdate', update));
+}
+
+/**
+ * `execCommand` is the one way to an edit that counts as a person's: the browser sends `input` and keeps the undo
+ * history. It does not send `beforeinput`, on which rich editors act.
+ */
+export function edit(element: Element, inputType: InputType, data?: string): void {
+  const view = viewOf(element);
+  const how: Edit = EDITS[inputType];
+  const [command, direction, unit] = how;
+  const init = {
+    inputType,
+    data,
+    targetRanges: targetRangesOf(element, how),
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
+  if (!element.dispatchEvent(new view.InputEvent('beforeinput', init))) return;
+  const context = editContextOf(element);
+  if (context) return editInContext(element, context, how, data);
+  edited.add(element);
+  if (direction && unit && unit !== 'character') extendSelection(element, direction, unit);
+  // The command knows only its own name, and not that it stands for a word or a paste.
+  const rename = (event: Event): void => void Object.defineProperty(event, 'inputType', { value: inputType });
+  view.addEventListener('input', rename, { capture: true, once: true });
+  element.ownerDocument.execCommand(command, false, data);
+  view.removeEventListener('input', rename, true);
+  revealCaret(element);
+}
+
+/** Sends `change` now. The browser would wait for the field to lose focus, and in a background window not send it at all. */
+export function commit(field: TextField): void {
+  const { value } = field;
+  field.dispatchEvent(new (viewOf(field).Event)('change', { bubbles: true }));
+  const dropRepeat = (event: Event): void => {
+    if (event.isTrusted && field.value === value) event.stopImmediatePropagation();
+  };
+  field.addEventListener('change', dropRepeat, { capture: true, once: true });
+}

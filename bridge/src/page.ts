@@ -1,0 +1,51 @@
+import { type Catalog, openCatalog } from './host/catalog.js';
+import type { Host } from './host/host.js';
+import { type Secrets, watchSecrets } from './privacy/secrets.js';
+import type { ActionContext } from './types.js';
+import { captureConsole, type ConsoleEntry } from './watch/console.js';
+import { captureEvents, type EventEntry } from './watch/events.js';
+import { captureNetwork, type Network } from './watch/network.js';
+import type { Ring } from './watch/ring.js';
+import { START_UP } from './watch/waiting.js';
+
+/** All that commands work on. It lasts from `connect` to `disconnect`, over any number of sockets. */
+export interface Page {
+  host: Host;
+  catalog: Catalog;
+  secrets: Secrets;
+  console: Ring<ConsoleEntry>;
+  network: Network;
+  events: EventEntry[];
+  /** How many actions a relay has started that have not ended. */
+  actionsRunning: number;
+  /** Whether the document began to load another as it started, before any command could watch for that. */
+  hasRedirected: boolean;
+  stop: AbortSignal;
+}
+
+/** One command being run. */
+export interface Call extends Pick<ActionContext, 'signal' | 'progress'> {
+  page: Page;
+  /** Whether the caller is in the agent profile, where acts wait, settle and report changes. */
+  isAgent: boolean;
+  maxPayload: number;
+}
+
+export function openPage(host: Host, token: string | undefined, stop: AbortSignal): Page {
+  const page: Page = {
+    host,
+    catalog: openCatalog(host, stop),
+    secrets: watchSecrets(token, stop),
+    console: captureConsole(stop),
+    network: captureNetwork(stop),
+    events: captureEvents(host, stop),
+    actionsRunning: 0,
+    hasRedirected: false,
+    stop,
+  };
+  // Only for a while, since a browser may keep a page with this listener out of its back/forward cache.
+  const whileStarting = { signal: AbortSignal.any([stop, AbortSignal.timeout(START_UP)]) };
+  addEventListener('beforeunload', () => (page.hasRedirected = true), whileStarting);
+  addEventListener('pageshow', ({ persisted }) => persisted && (page.hasRedirected = false), { signal: stop });
+  return page;
+}

@@ -1,0 +1,58 @@
+// A screenshot is drawn from a copy of the DOM, and only attributes and styles get into it. This carries over the rest.
+
+import { is, isElement, isText } from '../read/dom.js';
+
+/** Set on an original for as long as the drawing takes, since the library does not say what a copy was made from. */
+const MARK = 'data-wu-state';
+
+interface LiveState {
+  scroll?: [left: number, top: number];
+  selected?: boolean;
+  onTop?: boolean;
+}
+
+/** Returns the function that takes the marks off again. */
+export function markLiveState(elements: Element[], withPageScroll: boolean): () => void {
+  const marked = elements.filter((element) => {
+    const { scrollLeft, scrollTop } = element;
+    const state: LiveState = {};
+    if ((scrollLeft || scrollTop) && (withPageScroll || element !== document.scrollingElement))
+      state.scroll = [scrollLeft, scrollTop];
+    if (is(element, 'option') && element.selected !== element.defaultSelected) state.selected = element.selected;
+    if (element.matches(':modal,:popover-open')) state.onTop = true;
+    if (!Object.keys(state).length) return false;
+    element.setAttribute(MARK, JSON.stringify(state));
+    return true;
+  });
+  return () => marked.forEach((element) => element.removeAttribute(MARK));
+}
+
+/** The library can shift content with a transform, but that takes fixed and sticky elements along. */
+function restoreScroll(copy: HTMLElement, [left, top]: [number, number]): void {
+  const isPage = copy.localName === 'html';
+  if (isPage) copy.style.overflow = 'hidden';
+  for (const { style } of copy.children as Iterable<HTMLElement>) {
+    if (style.position === 'fixed' || style.position === 'sticky') continue;
+    // A page's scrolling belongs to its window, whatever the body's style says.
+    if (isPage) style.overflow = 'visible';
+    if (style.position !== 'absolute') style.position = 'relative';
+    style.inset = `${(parseFloat(style.top) || 0) - top}px auto auto ${(parseFloat(style.left) || 0) - left}px`;
+  }
+}
+
+/** Makes a copy look as its original does, but for the secrets that `mask` hides. */
+export function restoreLiveState(node: Node, mask: (text: string) => string): void {
+  if (!isElement(node)) return;
+  const copy = node as HTMLElement;
+  const { scroll, selected, onTop } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
+  // A frame's copy comes here twice: as the frame, and as its document.
+  copy.removeAttribute(MARK);
+  if (scroll) restoreScroll(copy, scroll);
+  if (selected !== undefined) copy.toggleAttribute('selected', selected);
+  if (onTop) copy.style.zIndex = String(2 ** 31 - 1);
+  if (is(copy, 'textarea')) copy.textContent = copy.getAttribute('value');
+  for (const child of copy.childNodes) if (isText(child)) child.data = mask(child.data);
+  if (!is(copy, 'input')) return;
+  copy.toggleAttribute('checked', copy.checked);
+  if (/password/i.test(copy.autocomplete) || mask(copy.value) !== copy.value) copy.type = 'password';
+}

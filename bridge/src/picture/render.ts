@@ -1,0 +1,88 @@
+import { createContext, domToCanvas, type Options } from 'modern-screenshot';
+import { mask } from '../privacy/mask.js';
+import type { Secrets } from '../privacy/secrets.js';
+import { is, isElement, viewOf } from '../read/dom.js';
+import { allRoots, lineage, parentOf } from '../read/tree.js';
+import { markLiveState, restoreLiveState } from './live-state.js';
+import { flattenSlots } from './slots.js';
+
+/** How long an image or a font may keep the picture waiting. */
+const RESOURCE_TIMEOUT = 3000;
+/** Copying styles takes about a millisecond for each element, during which the page stands still. */
+const MOST_ELEMENTS = 10_000;
+
+/** The picture is drawn from a data: image. Where a policy forbids those, the library would return a blank one. */
+function demandDataImages(): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve();
+    image.onerror = () =>
+      reject(new Error("The page's Content-Security-Policy must allow img-src data: for a screenshot"));
+    image.src = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>')}`;
+  });
+}
+
+/** The colour behind an element, which its own picture would otherwise lack. */
+function backdropOf(element: Element): string {
+  const colours = [...lineage(element), document.body].map((one) => getComputedStyle(one).backgroundColor);
+  const isDark = getComputedStyle(element).colorScheme === 'dark';
+  return colours.find((colour) => !/^(rgba|transparent)|\//.test(colour)) ?? (isDark ? '#121212' : '#fff');
+}
+
+/** Leaves out what is off the screen, keeping just enough empty boxes to hold the rest in its place. */
+function onScreenOnly(elements: Element[]): (node: Node) => boolean {
+  const showing = new Set<Element | null>();
+  const below = new Set<Element>();
+  for (const element of elements) {
+    const { top, bottom, width, height } = element.getBoundingClientRect();
+    if (top > viewOf(element).innerHeight) below.add(element);
+    else if (bottom >= 0 && (width || height)) {
+      for (let one: Element | null = element; one && !showing.has(one); one = parentOf(one)) showing.add(one);
+    }
+  }
+  return (node) => {
+    if (!isElement(node) || showing.has(node) || node.closest('svg,select')) return true;
+    const parent = parentOf(node);
+    return !below.has(node) && (!parent || showing.has(parent) || getComputedStyle(parent).display === 'inline');
+  };
+}
+
+/** Slots are changed only for the copying, after the wait for images, so that the app's own code does not meet them. */
+async function draw(root: Element, options: Options, elements: Element[]): Promise<HTMLCanvasElement> {
+  const context = await createContext(root, { ...options, autoDestruct: true });
+  const restoreSlots = flattenSlots(elements);
+  context.onCloneNode = restoreSlots;
+  return domToCanvas(context).finally(restoreSlots);
+}
+
+/** Draws an element or, without one, what the window shows now. */
+export async function render(
+  target: Element | undefined,
+  longestSide: number,
+  secrets: Secrets,
+): Promise<HTMLCanvasElement> {
+  await demandDataImages();
+  const root = target ?? document.documentElement;
+  const { width, height } = target?.getBoundingClientRect() ?? { width: innerWidth, height: innerHeight };
+  const elements = allRoots().flatMap((one) => [...one.querySelectorAll('*')]);
+  for (const element of elements) if (is(element, 'input')) secrets.isPassword(element);
+  const filter = target ? undefined : onScreenOnly(elements);
+  const count = target ? target.querySelectorAll('*').length : 0;
+  if (count > MOST_ELEMENTS)
+    throw new Error(`That is ${count} elements, and a screenshot takes at most ${MOST_ELEMENTS}. Choose a part`);
+
+  const scale = Math.min(1, longestSide / Math.max(width, height));
+  const options: Options = {
+    width: Math.max(width, 1 / scale),
+    height: Math.max(height, 1 / scale),
+    scale,
+    backgroundColor: backdropOf(root),
+    timeout: RESOURCE_TIMEOUT,
+    // Where the element lies in the page must not move it in its own picture.
+    style: { margin: '0', position: 'relative', inset: 'auto', transform: 'none', translate: 'none' },
+    filter,
+    onCloneEachNode: (copy) => restoreLiveState(copy, mask),
+  };
+  const unmark = markLiveState(elements, !target);
+  return draw(root, options, elements).finally(unmark);
+}

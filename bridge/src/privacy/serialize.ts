@@ -1,0 +1,108 @@
+import { describeElement, type Fields, isRecord } from '../util.js';
+import { REDACTED } from './mask.js';
+import { isSensitiveKey, scrub } from './redact.js';
+
+/** The most characters that one diagnostic entry keeps. */
+export const ENTRY_LENGTH = 8000;
+const ENTRY_DEPTH = 8;
+
+export class TooLarge extends Error {}
+
+/** Any value as data that JSON can hold. Throws `TooLarge` once it is sure to exceed `limit` characters. */
+export const toPlain = (value: unknown, limit: number): unknown => convert(value, limit, false);
+
+/** The same for a diagnostic entry: redacted, and cut short rather than refused. */
+export const toEntry = (value: unknown): unknown => convert(value, ENTRY_LENGTH, true);
+
+// Unlike instanceof, the tag also tells the kind of an object from another frame.
+const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
+
+/** What stands for an object that JSON would lose or mangle; the object itself if there is nothing better. */
+function standIn(value: object, withStack: boolean): unknown {
+  const tag = tagOf(value);
+  const node = value as Node;
+  if (tag !== 'Object' && typeof node.nodeType === 'number') {
+    return `<${node.nodeType === 1 ? describeElement(node as Element) : node.nodeName}>`;
+  }
+  if (tag === 'Error' || value instanceof Error) {
+    const { name, message, stack, cause } = value as Error;
+    return { ...value, name, message, cause, stack: withStack ? stack : undefined };
+  }
+  if ('toJSON' in value && typeof value.toJSON === 'function') return (value.toJSON as () => unknown)();
+  if (/^(Map|Headers|URLSearchParams|FormData)$/.test(tag)) {
+    const entries = [...(value as Map<unknown, unknown>)];
+    const keyedByText = entries.every(([key]) => typeof key === 'string');
+    return keyedByText ? Object.fromEntries(entries as [string, unknown][]) : entries;
+  }
+  if (/^(RegExp|String|Number|Boolean)$/.test(tag))
+    return tag === 'RegExp' ? (value as RegExp).toString() : value.valueOf();
+  if (/^(Window|Promise|Weak\w+|ArrayBuffer|Blob|File)$/.test(tag)) return `[${tag}]`;
+  if (/^(Set|NodeList|HTMLCollection|\w+Array)$/.test(tag)) return Array.from(value as Iterable<unknown>);
+  return value;
+}
+
+function convert(root: unknown, limit: number, isEntry: boolean): unknown {
+  const ancestors = new Set<object>();
+  // Counting as we go also bounds the work on a graph whose shared parts multiply when written out.
+  let room = limit;
+
+  function read(get: () => unknown): unknown {
+    let original: unknown, value: unknown;
+    try {
+      value = original = get();
+      if (typeof value === 'object' && value) value = ancestors.has(value) ? '[Circular]' : standIn(value, isEntry);
+    } catch (error) {
+      // A full stack is not the getter's fault, and must not pass for data.
+      if (error instanceof RangeError && ancestors.size > 100) throw error;
+      value = '[Unreadable]';
+    }
+    if (typeof value === 'function') value = `[Function ${value.name}]`;
+    if (typeof value === 'bigint' || typeof value === 'symbol') value = value.toString();
+    if (typeof value === 'string' && isEntry) value = scrub(value, Math.max(room, 100));
+    if (value !== undefined) room -= typeof value === 'string' ? value.length + 2 : 1;
+    if (room < 0 && !isEntry) throw new TooLarge();
+    if (typeof value !== 'object' || !value) return value;
+    if (isEntry && ancestors.size >= ENTRY_DEPTH) return '…';
+    ancestors.add(original as object);
+    const copy = Array.isArray(value) ? copyArray(value) : copyFields(value as Fields);
+    ancestors.delete(original as object);
+    return copy;
+  }
+
+  function copyArray(items: unknown[]): unknown[] {
+    const copy = [];
+    for (let index = 0; index < items.length; index++) {
+      if (isEntry && room < 0) return [...copy, '…'];
+      const isSecret = isEntry && index === 1 && items.length === 2 && isSensitiveKey(items[0]);
+      copy.push(read(() => (isSecret ? REDACTED : (items[index] ?? null))));
+    }
+    return copy;
+  }
+
+  function copyFields(fields: Fields): Fields {
+    // With no prototype, `__proto__` is a key like any other.
+    const copy = Object.create(null) as Fields;
+    for (const key of Object.keys(fields)) {
+      if (isEntry && room < 0) return { ...copy, '…': '…' };
+      const value = read(() => (isEntry && isSensitiveKey(key) ? REDACTED : fields[key]));
+      if (value === undefined) continue;
+      room -= key.length;
+      copy[isEntry ? scrub(key, 200) : key] = value;
+    }
+    return copy;
+  }
+
+  return read(() => root);
+}
+
+/** Whether a value from the store, once it is JSON, equals one from the wire, in any order of keys. */
+export function sameJson(stored: unknown, json: unknown): boolean {
+  const sorted = (_key: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  const wanted = JSON.stringify(json, sorted) ?? '';
+  try {
+    return JSON.stringify(toPlain(stored, wanted.length), sorted) === wanted;
+  } catch {
+    return false;
+  }
+}

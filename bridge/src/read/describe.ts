@@ -1,0 +1,135 @@
+// What a snapshot says of one element.
+
+import { computeAccessibleName, getRole } from 'dom-accessibility-api';
+import { builtIn } from '../util.js';
+import { editContextOf, isField, isRichText } from './controls.js';
+import { boxOf, documentOf, is } from './dom.js';
+import { type Root, squeeze } from './tree.js';
+
+/** Roles that would add a line and tell a model nothing. */
+const SILENT = /^(generic|none|presentation|rowgroup|document|legend|paragraph|term|definition|separator)$/;
+const ARIA_STATE = /^aria-(checked|pressed|selected|expanded|disabled|required|readonly|invalid|current|busy)$/;
+const INPUT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
+
+export function roleOf(element: Element): string | undefined {
+  const role = getRole(element);
+  if (role && !SILENT.test(role)) return role;
+  if (is(element, 'input')) return isField(element) ? 'textbox' : 'button';
+  if (element.hasAttribute('contenteditable') && isRichText(element)) return 'textbox';
+  if (/^(iframe|canvas|video|audio)$/.test(element.localName)) return element.localName;
+  return element.localName === 'svg' && element.matches('[aria-label],:has(> title)') ? 'img' : undefined;
+}
+
+/** Whether the app has made an element of no particular role respond to a click or take the focus. */
+export function actsOnInput(element: Element): boolean {
+  if (element.hasAttribute('tabindex') && (element as HTMLElement).tabIndex >= 0) return true;
+  // React sets `onclick` on whatever has an onClick, but also on the containers that it renders into.
+  return !!(element as HTMLElement).onclick && !Object.keys(element).some((key) => key.startsWith('_reactListening'));
+}
+
+/**
+ * The accessible name, given `content` where the role is named by it. The library is spared the common cases:
+ * for each control it searches the whole document for labels, and it cannot see a shadow root.
+ */
+export function nameOf(element: Element, root: Root, labels: string | undefined, content: string | undefined): string {
+  const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? '');
+  const referenced = element.hasAttribute('aria-labelledby') && nameByReference(element, root);
+  const own = referenced || attribute('aria-label') || labels || content;
+  if (own) return own;
+  return nameFromWithin(element, labels !== undefined) || attribute('title') || attribute('placeholder');
+}
+
+/** A form is read from a copy, which is in no document, so its references are looked up here. */
+function nameByReference(element: Element, root: Root): string {
+  if (!is(element, 'form')) return computeAccessibleName(element);
+  const ids = (element.getAttribute('aria-labelledby') ?? '').split(/\s+/);
+  return squeeze(ids.map((id) => root.getElementById(id)?.textContent ?? '').join(' '));
+}
+
+function nameFromWithin(element: Element, isLabelled: boolean): string {
+  if (isLabelled || /^(img|area|svg|fieldset|table)$/.test(element.localName)) return computeAccessibleName(element);
+  if (is(element, 'input'))
+    return element.type in INPUT_CAPTIONS ? element.value || (INPUT_CAPTIONS[element.type] ?? '') : element.alt;
+  // An icon often carries the name of the control that it is in.
+  const icon = element.matches('button,a,[role=button]') && element.querySelector('[aria-label],[title]');
+  return icon ? computeAccessibleName(icon) : '';
+}
+
+/** Whether an element has nothing but its role and its content, as most cells of a large table do. */
+export function isPlain(element: Element, role: string): boolean {
+  return (
+    /^(cell|row|listitem)$/.test(role) && !element.getAttributeNames().some((name) => /^(aria-|title$)/.test(name))
+  );
+}
+
+export function statesOf(element: Element, role: string): string[] {
+  const states = new Map<string, string>();
+  for (const attribute of element.getAttributeNames()) {
+    const state = ARIA_STATE.exec(attribute)?.[1];
+    const value = state && element.getAttribute(attribute);
+    if (value && /^\w{1,12}$/.test(value) && (value !== 'false' || state === 'expanded')) states.set(state, value);
+  }
+  const native = element as HTMLInputElement & HTMLOptionElement;
+  const flags = /^(input|select|textarea|button|option|fieldset)$/.test(element.localName) && {
+    checked: native.checked,
+    selected: native.selected,
+    disabled: element.matches(':disabled'),
+    required: native.required,
+    readonly: native.readOnly,
+    invalid: native.willValidate && !native.validity.valid && !native.validity.valueMissing,
+  };
+  for (const [state, isOn] of Object.entries(flags)) if (isOn) states.set(state, 'true');
+  if (is(element, 'input') && element.indeterminate) states.set('checked', 'mixed');
+  if (is(element, 'input') && /^(date|time|month|week|color|file|password)/.test(element.type))
+    states.set('type', element.type);
+  if (element.localName === 'summary') states.set('expanded', String(element.parentElement?.hasAttribute('open')));
+  if (role === 'heading')
+    states.set('level', String(Number(element.getAttribute('aria-level') ?? element.localName[1]) || 2));
+  return [...states].map(([state, value]) => (value === 'true' ? state : `${state}=${value}`));
+}
+
+/** What a control holds now, where that is not among its children. */
+export function valueOf(element: Element): string | undefined {
+  const drawn = drawnTextOf(element);
+  if (drawn !== undefined) return drawn;
+  if (isField(element)) return element.value;
+  if (is(element, 'progress') || is(element, 'meter')) return `${element.value} of ${element.max}`;
+  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+}
+
+/** Whether a person can scroll the element along `axis`. The page's own scrolling is that of its scrolling element. */
+export function canScroll(element: Element, axis: 'x' | 'y', style = getComputedStyle(element)): boolean {
+  const { scrollingElement, documentElement, body } = documentOf(element);
+  const overflowOf = (one: Element): string => getComputedStyle(one).getPropertyValue(`overflow-${axis}`);
+  if (element === scrollingElement) {
+    const overflow = [documentElement, body]
+      .filter(Boolean)
+      .map(overflowOf)
+      .find((one) => one !== 'visible');
+    if (overflow === 'hidden' || overflow === 'clip') return false;
+  } else if (
+    !/auto|scroll/.test(style.getPropertyValue(`overflow-${axis}`)) ||
+    (element === body && overflowOf(documentElement) === 'visible')
+  ) {
+    return false;
+  }
+  const [whole, window] =
+    axis === 'x' ? (['scrollWidth', 'clientWidth'] as const) : (['scrollHeight', 'clientHeight'] as const);
+  return builtIn(element, whole) > builtIn(element, window) + 1;
+}
+
+/**
+ * The text of an editor that takes keys in one element and draws its lines in another, hidden from screen readers.
+ * Those are the lines in view, which may be in any order in the DOM.
+ */
+export function drawnTextOf(element: Element): string | undefined {
+  if (!editContextOf(element) && !(is(element, 'textarea') && element.hasAttribute('aria-roledescription')))
+    return undefined;
+  const sheets = [...(element.parentElement?.querySelectorAll('[aria-hidden=true]') ?? [])].filter(
+    (sheet) => getComputedStyle(sheet).cursor === 'text' && sheet.children.length,
+  );
+  const [sheet] = sheets.sort((a, b) => b.textContent.length - a.textContent.length);
+  if (!sheet) return editContextOf(element) && ((element as HTMLElement).innerText || editContextOf(element)?.text);
+  const lines = [...sheet.children].sort((a, b) => boxOf(a).top - boxOf(b).top);
+  return lines.map((line) => line.textContent.replaceAll('\u00a0', ' ')).join('\n');
+}

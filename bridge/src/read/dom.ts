@@ -1,0 +1,59 @@
+// The browser's own accessors. On a form, a field of any name hides the property of that name, so whatever may be a
+// form is read through these. Kinds of node are told by name, since `instanceof` fails for a node of another frame.
+
+type Tags = HTMLElementTagNameMap;
+
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+// eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on an element
+const { getAttribute } = Element.prototype;
+
+function getter<Owner extends object, Key extends keyof Owner>(
+  prototype: Owner,
+  key: Key,
+): (owner: Owner) => Owner[Key] {
+  const { get } = Object.getOwnPropertyDescriptor(prototype, key) as { get: (this: Owner) => Owner[Key] };
+  return (owner) => get.call(owner);
+}
+
+// These three run for every node, and a plain read is quicker than a call.
+export function tagOf({ localName }: Element): string {
+  return typeof localName === 'string' ? localName : 'form';
+}
+export function isElement(node: Node): node is Element {
+  const { nodeType } = node;
+  return nodeType === ELEMENT_NODE || typeof nodeType !== 'number';
+}
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
+
+export const shadowOf = (element: Element): ShadowRoot | null => (is(element, 'form') ? null : element.shadowRoot);
+export const slotOf = getter(Element.prototype, 'assignedSlot');
+export const firstChildOf = getter(Node.prototype, 'firstChild');
+export const nextSiblingOf = getter(Node.prototype, 'nextSibling');
+export const parentNodeOf = getter(Node.prototype, 'parentNode');
+export const isConnected = getter(Node.prototype, 'isConnected');
+const ownerOf = getter(Node.prototype, 'ownerDocument');
+
+export const is = <Name extends keyof Tags>(element: Element, name: Name): element is Tags[Name] =>
+  tagOf(element) === name;
+export const documentOf = (node: Node): Document => ownerOf(node) ?? (node as Document);
+export const viewOf = (element: Element): typeof window => documentOf(element).defaultView ?? window;
+export const rootOf = (node: Node): Document | ShadowRoot =>
+  Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
+export const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
+export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
+export const boxOf = (element: Element): DOMRect => Element.prototype.getBoundingClientRect.call(element);
+export const within = (element: Element, selector: string): Element[] => [
+  ...Element.prototype.querySelectorAll.call(element, selector),
+];
+
+/** Returns false if the app prevented the default. */
+export const dispatch = (target: EventTarget, event: Event): boolean =>
+  EventTarget.prototype.dispatchEvent.call(target, event);
+
+export const scrollTo = (element: Element, block: ScrollLogicalPosition): void =>
+  Element.prototype.scrollIntoView.call(element, { block, inline: 'nearest', behavior: 'instant' });
+
+/** An element whose own attributes are safe to read by any means: for a form, a copy without its fields. */
+export const withoutFields = (element: Element): Element =>
+  is(element, 'form') ? (Node.prototype.cloneNode.call(element) as Element) : element;

@@ -1,0 +1,70 @@
+import { clip, quote } from '../privacy/mask.js';
+import { refuse } from '../util.js';
+import { isBehindModal } from './controls.js';
+import { matches } from './dom.js';
+import { NotYet } from './not-yet.js';
+import { elementOf, parseRef } from './refs.js';
+import { allRoots, isVisible, lineage } from './tree.js';
+
+/** Best first. */
+export type Candidates = [Element, ...Element[]];
+
+/** Splits a selector at the `separator` characters that stand outside brackets and quotes. */
+function split(selector: string, separator: RegExp): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const [token] of selector.matchAll(
+    /\\[\da-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*[>+~]\s*|./gis,
+  )) {
+    if (token === '(' || token === '[') depth++;
+    if (token === ')' || token === ']') depth--;
+    if (depth === 0 && separator.test(token)) parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts.filter((part) => part.trim());
+}
+
+/** Matches `#cart button` where the button is in the shadow root, or the frame, of `#cart`. */
+function queryAcross(roots: ParentNode[], selector: string): Element[] {
+  return split(selector, /^,$/).flatMap((alternative) => {
+    const [last, ...outer] = split(alternative, /^\s$/).reverse();
+    if (!last || !outer.length) return [];
+    const candidates = roots.flatMap((root) => [...root.querySelectorAll(last)]);
+    return candidates.filter((candidate) => {
+      const unmatched = [...outer];
+      for (const ancestor of lineage(candidate).slice(1))
+        if (unmatched[0] && matches(ancestor, unmatched[0])) unmatched.shift();
+      return !unmatched.length;
+    });
+  });
+}
+
+/** Every element that a CSS selector or a ref names. A stale ref names none. */
+export function query(selector: string, roots: ParentNode[] = allRoots()): Element[] {
+  const ref = parseRef(selector);
+  if (ref) return [elementOf(ref)].filter((element) => element !== undefined);
+  try {
+    const direct = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+    return direct.length ? direct : queryAcross(roots, selector);
+  } catch {
+    throw refuse(`${quote(selector, 200)} is neither a CSS selector nor a ref such as ref=e12`);
+  }
+}
+
+export function missing(selector: string): Error {
+  const ref = parseRef(selector);
+  if (ref) return refuse(`ref=${ref} is stale: it is no longer in the page. Take a new snapshot`);
+  return new NotYet(`Element not found: ${clip(selector, 1000)}`);
+}
+
+/** The elements that a selector names and a person could get at. Failing that the visible ones, or else the hidden. */
+export function findAll(selector: string): Candidates {
+  const all = query(selector, parseRef(selector) ? [] : undefined);
+  const visible = all.filter(isVisible);
+  const inFront = visible.length > 1 ? visible.filter((element) => !isBehindModal(element)) : visible;
+  const [first, ...others] = [inFront, visible].find(({ length }) => length) ?? all;
+  if (!first) throw missing(selector);
+  return [first, ...others];
+}
+
+export const find = (selector: string): Element => findAll(selector)[0];

@@ -1,0 +1,132 @@
+// The page as it is rendered: through open shadow roots, slots and same-origin frames.
+
+import {
+  attributeOf,
+  documentOf,
+  firstChildOf,
+  is,
+  isElement,
+  isText,
+  matches,
+  nextSiblingOf,
+  parentNodeOf,
+  shadowOf,
+  slotOf,
+  tagOf,
+  viewOf,
+} from './dom.js';
+
+export type Root = Document | ShadowRoot;
+
+export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** Elements whose children are not drawn as text. */
+const OPAQUE =
+  /^(select|textarea|video|audio|canvas|object|progress|meter|iframe|noscript|script|style|title|desc|defs|metadata)$/;
+
+/** What a dev server lays over the app. It is no part of the page, and may quote the very text that is awaited. */
+export function isDevOverlay(element: Element): boolean {
+  const tag = tagOf(element);
+  return tag === 'iframe'
+    ? /dev-server.*overlay|error-overlay|refresh-overlay/.test(element.id)
+    : tag.length > 10 && /error-overlay|^nextjs-portal$/.test(tag);
+}
+
+export function childrenOf(element: Element): Iterable<Node> {
+  const tag = tagOf(element);
+  const shadow = tag !== 'form' && element.shadowRoot;
+  if (shadow) return shadow.childNodes;
+  const body = tag === 'iframe' && (element as HTMLIFrameElement).contentDocument?.body;
+  if (body) return [body];
+  const assigned = tag === 'slot' && (element as HTMLSlotElement).assignedNodes();
+  if (assigned && assigned.length) return assigned;
+  if (tag === 'details' && !element.hasAttribute('open'))
+    return [...element.children].filter((child) => is(child, 'summary')).slice(0, 1);
+  if (OPAQUE.test(tag)) return [];
+  // Following siblings is several times faster than iterating over childNodes.
+  const children = [];
+  for (let child = firstChildOf(element); child; child = nextSiblingOf(child)) children.push(child);
+  return children;
+}
+
+export function parentOf(element: Element): Element | null {
+  const parent = slotOf(element) ?? parentNodeOf(element);
+  if (!parent || isElement(parent)) return parent;
+  return parent === documentOf(element) ? viewOf(element).frameElement : ((parent as ShadowRoot).host ?? null);
+}
+
+/** The element, then each of its ancestors. */
+export function lineage(element: Element): Element[] {
+  const line = [];
+  for (let current: Element | null = element; current; current = parentOf(current)) line.push(current);
+  return line;
+}
+
+/** The element or its nearest ancestor that matches, across roots. */
+export const closest = (element: Element, selector: string): Element | undefined =>
+  lineage(element).find((one) => matches(one, selector));
+
+/** The shadow root or the same-origin document that an element holds. */
+export const innerRootOf = (element: Element): Root | null =>
+  shadowOf(element) ?? (is(element, 'iframe') ? element.contentDocument : null);
+
+/** The document and every shadow root and frame in it. */
+export function allRoots(): Root[] {
+  const roots: Root[] = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll('*')) {
+      const inner = innerRootOf(element);
+      if (inner && !isDevOverlay(element)) roots.push(inner);
+    }
+  }
+  return roots;
+}
+
+interface Rendering {
+  style: CSSStyleDeclaration;
+  /** Whether its own text is drawn. A child may be visible either way. */
+  isShown: boolean;
+  isInline: boolean;
+}
+
+/** How an element is drawn, or nothing if neither it nor its content is. */
+export function renderingOf(element: Element): Rendering | undefined {
+  const style = getComputedStyle(element);
+  const display = style.getPropertyValue('display');
+  if (display === 'none' || attributeOf(element, 'hidden') === 'until-found' || isDevOverlay(element)) return undefined;
+  const isShown = style.getPropertyValue('visibility') === 'visible';
+  if (!isShown && is(element, 'iframe')) return undefined;
+  return { style, isShown, isInline: (display === 'inline' || display === 'contents') && !is(element, 'br') };
+}
+
+export function isVisible(element: Element): boolean {
+  const { display, visibility } = getComputedStyle(element);
+  const parent = parentOf(element);
+  if (display === 'contents') return visibility === 'visible' && !!parent && isVisible(parent);
+  const frame = viewOf(element).frameElement;
+  if (documentOf(element) !== document && !(frame && isVisible(frame))) return false;
+  return visibility === 'visible' && Element.prototype.checkVisibility.call(element);
+}
+
+/** The text that a person reads in an element. `visit` is given each element's own, the innermost first. */
+export function visibleText(element: Element, visit?: (element: Element, text: string) => void): string {
+  const rendering = renderingOf(element);
+  if (!rendering) return '';
+  const { isShown, isInline } = rendering;
+  let text = '';
+  for (const child of childrenOf(element)) {
+    if (isElement(child)) text += visibleText(child, visit);
+    else if (isShown && isText(child)) text += child.data;
+  }
+  if (isShown) visit?.(element, text);
+  return isInline ? text : ` ${text} `;
+}
+
+/** The element that has the keyboard. */
+export function focused(): Element {
+  let element = document.activeElement ?? document.documentElement;
+  for (let inner; (inner = innerRootOf(element)?.activeElement);) element = inner;
+  return element;
+}
+
+export const wholePage = (): Element => document.body ?? document.documentElement;

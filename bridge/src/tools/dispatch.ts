@@ -1,0 +1,34 @@
+import type { Call } from '../page.js';
+import { failureOf, type Fields, messageOf } from '../util.js';
+import { waitForScripts } from '../watch/waiting.js';
+import * as atOnce from './at-once.js';
+import { checkArguments, demand, type Tool } from './tool.js';
+
+export const UNKNOWN = Symbol();
+
+const findIn = (tools: object, name: string): Tool | undefined =>
+  Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
+
+async function load({ page }: Call): Promise<object> {
+  const { open } = await import('./on-first-use.js').catch((error: unknown) => {
+    throw new Error(`The bridge could not load its DOM code. Reload the page. (${messageOf(error)})`);
+  });
+  return open(page);
+}
+
+/** Never throws: a failure is a result with `error`. */
+export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
+  try {
+    // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
+    const name = command.replace(/^agent-/, '');
+    const tool = findIn(atOnce, name) ?? findIn(await load(call), name);
+    if (!tool) return UNKNOWN;
+    await waitForScripts(call.signal);
+    call.signal.throwIfAborted();
+    if (tool.needs) demand(tool.needs, call);
+    call.page.secrets.search();
+    return await tool.run(checkArguments(tool.args ?? {}, params, call.isAgent), call);
+  } catch (error) {
+    return failureOf(error);
+  }
+}

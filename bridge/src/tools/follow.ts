@@ -1,0 +1,61 @@
+// The second half of an act that loads a new document. Only the relay sends this.
+
+import { Changes } from '../act/changes.js';
+import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
+import { dormancyOf } from '../act/hydration.js';
+import { settle } from '../act/settle.js';
+import type { Call } from '../page.js';
+import { outline } from '../read/outline.js';
+import { wholePage } from '../read/tree.js';
+import type { Fields } from '../util.js';
+import { pause } from '../watch/clock.js';
+import { describeRequest } from '../watch/requests.js';
+import type { Sign } from '../watch/signs.js';
+import { sinceScriptsRan } from '../watch/waiting.js';
+import { startWatching } from '../watch/watch.js';
+import { tool } from './tool.js';
+
+/** What started before we watched cannot be followed, so a new page has to be quiet for longer. */
+const QUIET = 100;
+const LONGEST_BLANK = 1000;
+const LONGEST_CAP = 30_000;
+
+function startUpSigns({ page }: Call): Sign[] {
+  const early = page.network.ring.entries.filter(({ pending }) => pending);
+  return [
+    () => early.filter(({ pending }) => pending).map(describeRequest)[0],
+    () => (document.readyState === 'complete' ? undefined : 'the document is loading'),
+    () => (dormancyOf(wholePage()) ? 'the page is not hydrated' : undefined),
+    () => (sinceScriptsRan() < LONGEST_BLANK && !outline(wholePage()).length ? 'the page is blank' : undefined),
+  ];
+}
+
+async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields> {
+  const { outcome, deadline, answers } = record;
+  const watch = startWatching(call.page, { ...answers, isNewPage: true });
+  try {
+    watch.departure.hasBegun = call.page.hasRedirected;
+    watch.requests.push(...call.page.network.ring.entries);
+    watch.signs.push(...startUpSigns(call));
+    const changes = new Changes(call.page, watch, record.events);
+    const settling = settle(watch, { cap, quiet: QUIET, signal: call.signal });
+    const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
+    watch.end();
+    if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
+    return { ...outcome, changes: changes.report(), ...(pending.length && { settled: false, pending }) };
+  } finally {
+    watch.end();
+  }
+}
+
+export const follow = tool({
+  args: { act: 'object' },
+  async run({ act }, call) {
+    const record = act as HandOver;
+    const cap = Math.min(record.deadline - Date.now(), LONGEST_CAP) || 0;
+    if (record.from !== performance.timeOrigin) return arrive(record, cap, call);
+    // The socket closes when this document goes, and the relay then asks the next.
+    await pause(cap, call.signal);
+    return stillLoading(record, 'is loading, or was a download');
+  },
+});

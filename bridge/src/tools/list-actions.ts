@@ -1,0 +1,8 @@
+import { tool } from './tool.js';
+
+export const list_actions = tool({
+  run(_args, { page }) {
+    const actions = page.catalog.list();
+    return { actions, count: actions.length };
+  },
+});

@@ -1,0 +1,15 @@
+import { findApp } from '../host/host.js';
+import { find } from '../read/find.js';
+import { tool } from './tool.js';
+
+export const mount_app = tool({
+  needs: 'modifyDOM',
+  args: { appName: 'name', container: 'name?' },
+  async run({ appName, container: selector }, { page: { host } }) {
+    findApp(host, appName);
+    await host.mount(appName, selector ? { selector, element: find(selector) } : undefined);
+    const app = findApp(host, appName);
+    if (!app.mounted) throw new Error(`App "${appName}" did not mount. The page's console may say why`);
+    return { mounted: appName, container: selector ?? app.selector };
+  },
+});

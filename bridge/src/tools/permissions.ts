@@ -1,0 +1,8 @@
+import { PERMISSIONS } from '../host/permissions.js';
+import { tool } from './tool.js';
+
+export const permissions = tool({
+  run: (_args, { page }) => ({
+    permissions: Object.fromEntries(PERMISSIONS.map((flag) => [flag, page.host.allows(flag)])),
+  }),
+});

@@ -1,0 +1,61 @@
+import type { Call } from '../page.js';
+import { boxOf } from '../read/dom.js';
+import { find } from '../read/find.js';
+import { isVisible } from '../read/tree.js';
+import { describeElement, type Fields } from '../util.js';
+import { tool } from './tool.js';
+
+const LONGEST_SIDE = 2000;
+/** Below the relay's default time-out, so that the caller learns the cause. */
+const DEADLINE = 25_000;
+/** Room in the frame for all but the image. */
+const ENVELOPE = 300;
+
+function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
+  const smaller = document.createElement('canvas');
+  smaller.width = Math.max(1, canvas.width * factor);
+  smaller.height = Math.max(1, canvas.height * factor);
+  const context = smaller.getContext('2d');
+  if (context) context.imageSmoothingQuality = 'high';
+  context?.drawImage(canvas, 0, 0, smaller.width, smaller.height);
+  return smaller;
+}
+
+async function capture(target: Element | undefined, { page, maxPayload }: Call): Promise<Fields> {
+  const { render } = await import('../picture/render.js');
+  const full = await render(target, LONGEST_SIDE, page.secrets);
+  const room = maxPayload - ENVELOPE;
+  for (let canvas = full, factor = 1; ; canvas = scaled(full, factor)) {
+    const base64 = canvas.toDataURL('image/png').split(',')[1];
+    if (!base64) throw new Error('The browser could not encode the screenshot');
+    if (base64.length <= room) {
+      const sizeKB = Math.ceil((base64.length * 3) / 4 / 1024);
+      return { width: canvas.width, height: canvas.height, format: 'png', base64, sizeKB, timestamp: Date.now() };
+    }
+    factor *= 0.9 * Math.sqrt(room / base64.length);
+  }
+}
+
+async function captureInTime(selector: string | undefined, call: Call): Promise<Fields> {
+  const target = selector ? find(selector) : undefined;
+  if (target) {
+    const { width, height } = boxOf(target);
+    if (!isVisible(target) || width < 1 || height < 1)
+      throw new Error(`${describeElement(target)} is hidden or has no size`);
+  }
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<never>((_resolve, reject) => {
+    timer = setTimeout(
+      () => reject(new Error('The screenshot took too long. Give a selector for a smaller part')),
+      DEADLINE,
+    );
+  });
+  return Promise.race([capture(target, call), late]).finally(() => clearTimeout(timer));
+}
+
+export const screenshot = tool({
+  needs: 'readDOM',
+  // The quality is for formats other than ours.
+  args: { selector: 'name?', quality: 'number?' },
+  run: ({ selector }, call) => captureInTime(selector, call),
+});

@@ -1,0 +1,24 @@
+import { storePath } from '../host/store.js';
+import { clip } from '../privacy/mask.js';
+import { sameJson } from '../privacy/serialize.js';
+import { refuse } from '../util.js';
+import { tool } from './tool.js';
+
+const NO_APP_STORE =
+  "No app store is attached, so the app did not change: the value is only in the bridge's own store, which the app " +
+  'has never read. Attach one with createWu({ store })';
+
+export const set_state = tool({
+  needs: 'writeStore',
+  args: { path: 'name', value: 'any' },
+  run({ path, value }, { page: { host } }) {
+    const dotted = storePath(path);
+    if (!dotted) throw refuse('"path" is required');
+    const before: unknown = host.store.get(dotted);
+    host.store.set(dotted, value);
+    const after: unknown = host.store.get(dotted);
+    if (Object.is(after, before) && !sameJson(after, value))
+      throw refuse(`The store did not take the value for ${clip(path, 200)}`);
+    return { path, value, updated: true, note: host.hasAppStore() ? undefined : NO_APP_STORE };
+  },
+});

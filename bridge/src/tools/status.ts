@@ -1,0 +1,16 @@
+import { list_apps } from './list-apps.js';
+import { tool } from './tool.js';
+
+export const status = tool({
+  run(_args, call) {
+    const { host, catalog, events } = call.page;
+    return {
+      connected: true,
+      framework: host.framework,
+      apps: list_apps.run({}, call),
+      storeKeys: host.allows('readStore') ? Object.keys((host.store.get('') ?? {}) as object) : [],
+      actionsCount: catalog.list().length,
+      eventLogSize: events.length,
+    };
+  },
+});

@@ -1,0 +1,68 @@
+// What a tool's file says of it. The checks of its permission and its arguments follow from that.
+
+import { denialWithRemedy } from '../host/permissions.js';
+import type { Call } from '../page.js';
+import { quote } from '../privacy/mask.js';
+import type { Permission } from '../types.js';
+import { type Fields, refuse } from '../util.js';
+
+interface Kinds {
+  string: string;
+  /** A string, where an empty one counts as absent. */
+  name: string;
+  number: number;
+  boolean: boolean;
+  object: object;
+  array: unknown[];
+  /** Any JSON. Only here is `null` a value. */
+  any: unknown;
+}
+
+/** Each argument's kind, with `?` after it where it may be left out. */
+export type Shape = Record<string, keyof Kinds | `${keyof Kinds}?`>;
+
+export type Args<Declared extends Shape> = {
+  [Name in keyof Declared]: Declared[Name] extends `${infer Kind extends keyof Kinds}?`
+    ? Kinds[Kind] | undefined
+    : Kinds[Declared[Name] & keyof Kinds];
+};
+
+export interface Tool<Declared extends Shape = Shape> {
+  /** Absent where none is needed, or where it depends on the arguments. */
+  needs?: Permission;
+  args?: Declared;
+  run(args: Args<Declared>, call: Call): unknown;
+}
+
+export const tool = <const Declared extends Shape>(definition: Tool<Declared>): Tool<Declared> => definition;
+
+export function demand(flag: Permission, { page }: Call): void {
+  if (!page.host.allows(flag)) throw refuse(denialWithRemedy(flag));
+}
+
+/** The relay checks arguments too, but it may be newer than the page, and a program that embeds it may send anything. */
+export function checkArguments(shape: Shape, params: Fields, isAgent: boolean): Args<Shape> {
+  // Names that start with $ pass between relay and page, and an older page may ignore them.
+  const isPublic = (name: string): boolean => !name.startsWith('$');
+  const unknown = Object.keys(params).find((name) => isPublic(name) && !Object.hasOwn(shape, name));
+  if (isAgent && unknown !== undefined) {
+    const known = Object.keys(shape).filter(isPublic).join(', ');
+    throw refuse(
+      `Nothing was done: the page's wu-mcp-bridge is too old for ${quote(unknown, 40)}. Update it. It knows: ${known}`,
+    );
+  }
+  const args: Fields = {};
+  for (const [name, declared] of Object.entries(shape)) {
+    const kind = declared.replace('?', '');
+    const type = kind === 'name' ? 'string' : kind;
+    const value = params[name];
+    if (value === undefined || (value === null && kind !== 'any') || (value === '' && kind === 'name')) {
+      if (kind === declared) throw refuse(`"${name}" is required`);
+    } else if (kind === 'any' || typeof value === type || (kind === 'array' && Array.isArray(value))) {
+      args[name] = value;
+    } else {
+      throw refuse(`"${name}" must be of type ${type}`);
+    }
+  }
+  return args;
+}

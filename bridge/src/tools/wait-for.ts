@@ -1,0 +1,90 @@
+import { storePath } from '../host/store.js';
+import type { Call } from '../page.js';
+import { clip, quote } from '../privacy/mask.js';
+import { sameJson } from '../privacy/serialize.js';
+import { buildError } from '../read/build-error.js';
+import { missing, query } from '../read/find.js';
+import { parseRef } from '../read/refs.js';
+import { allRoots, isVisible, squeeze, visibleText } from '../read/tree.js';
+import { refuse } from '../util.js';
+import { waitUntil } from '../watch/waiting.js';
+import { demand, tool } from './tool.js';
+
+const DEFAULT_TIMEOUT = 10_000;
+const LONGEST_TIMEOUT = 300_000;
+
+interface Condition {
+  description: string;
+  holds(wake: () => void): boolean;
+  release(): void;
+}
+
+function storeCondition(path: string, equals: unknown, gone: boolean, { page: { host } }: Call): Condition {
+  const dotted = storePath(path);
+  let unsubscribe: (() => void) | undefined;
+  return {
+    description: `${clip(path, 200)} to ${gone ? 'differ from' : 'equal'} ${clip(JSON.stringify(equals), 500)}`,
+    holds(wake) {
+      unsubscribe ??= host.store.on(dotted, wake);
+      return sameJson(host.store.get(dotted) ?? null, equals) !== gone;
+    },
+    release: () => unsubscribe?.(),
+  };
+}
+
+const fold = (text: string): string => squeeze(text).normalize().toLowerCase();
+
+function domCondition(selector: string | undefined, text: string | undefined, gone: boolean): Condition {
+  const subject = [text && `the text ${quote(text, 500)}`, selector && clip(selector, 500)]
+    .filter(Boolean)
+    .join(' in ');
+  const isShown = (element: Element): boolean =>
+    isVisible(element) && (!text || fold(visibleText(element)).includes(fold(text)));
+  let observer: MutationObserver | undefined;
+  return {
+    description: `${subject} to ${gone ? 'go' : 'appear'}`,
+    holds(wake) {
+      const roots = allRoots();
+      observer ??= new MutationObserver(wake);
+      for (const root of roots)
+        observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+      const elements = selector ? query(selector, roots) : [document.documentElement];
+      if (selector && parseRef(selector) && !elements.length && !gone) throw missing(selector);
+      return elements.some(isShown) !== gone;
+    },
+    release: () => observer?.disconnect(),
+  };
+}
+
+export const wait_for = tool({
+  // `$waited` is the time already spent in the documents before this one.
+  args: {
+    text: 'name?',
+    selector: 'name?',
+    gone: 'boolean?',
+    path: 'name?',
+    equals: 'any?',
+    timeout: 'number?',
+    $waited: 'number?',
+  },
+  async run({ text, selector, gone = false, path, equals, timeout: wanted = DEFAULT_TIMEOUT, $waited = 0 }, call) {
+    const isMixed =
+      !path === !(text ?? selector) ||
+      (path ? equals === undefined : equals !== undefined && equals !== null && call.isAgent);
+    if (isMixed) throw refuse('Give "text" or "selector", or else "path" with "equals"');
+    const flag = path ? 'readStore' : 'readDOM';
+    demand(flag, call);
+
+    const timeout = Math.min(wanted, LONGEST_TIMEOUT);
+    const started = performance.now() - $waited;
+    const condition = path ? storeCondition(path, equals, gone, call) : domCondition(selector, text, gone);
+    const check = (wake: () => void): boolean => {
+      demand(flag, call);
+      return condition.holds(wake);
+    };
+    const met = await waitUntil(check, timeout, call.signal).finally(() => condition.release());
+    const outcome = { met, buildError: call.page.host.allows('readDOM') ? buildError() : undefined };
+    if (met) return { ...outcome, waited: Math.round(performance.now() - started) };
+    throw refuse(`Timed out after ${timeout + $waited} ms waiting for ${condition.description}`, outcome);
+  },
+});

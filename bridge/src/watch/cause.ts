@@ -1,0 +1,25 @@
+// Who set off the code that is running now. A page has no way to carry that through an `await`, so a cause is held
+// for the rest of its callback and for the promises that resolve straight after it.
+
+/** `undefined` where it cannot be told. */
+export type Cause = 'act' | 'background' | undefined;
+
+/** An `await` takes up to three. */
+const MICROTASKS_HELD = 300;
+
+let current: Cause;
+let turn = 0;
+
+export const heldCause = (): Cause => current;
+
+async function releaseLater(mine: number): Promise<void> {
+  // eslint-disable-next-line @typescript-eslint/await-thenable -- an app may have replaced Promise
+  for (let hops = 0; hops < MICROTASKS_HELD && mine === turn; hops++) await undefined;
+  if (mine === turn) current = undefined;
+}
+
+export function enter(cause: Cause): void {
+  current = cause;
+  turn++;
+  if (cause) void releaseLater(turn);
+}

@@ -1,0 +1,85 @@
+// Our own waiting. It keeps its cause, goes round the patches that follow the app's timers, and works in a hidden tab,
+// where no frame is drawn and a timer may be a second late.
+
+import { enter, heldCause } from './cause.js';
+
+export const startTimer = window.setTimeout.bind(window);
+export const stopTimer = window.clearTimeout.bind(window);
+const requestFrame = window.requestAnimationFrame.bind(window);
+// eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on a port
+const { postMessage } = MessagePort.prototype;
+
+export const FRAME = 16;
+const HIDDEN_LATENESS = 1000;
+
+/** Calls back in a task of its own, with no delay in any tab. */
+export function post(callback: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    callback();
+  };
+  postMessage.call(port2, null);
+}
+
+/** `start` is given what ends the wait, and may return what cleans up after it. */
+function wait(start: (done: () => void) => (() => void) | void): Promise<void> {
+  const cause = heldCause();
+  return new Promise((resolve) => {
+    let isDone = false;
+    const cleanUp = start(() => {
+      if (isDone) return;
+      isDone = true;
+      cleanUp?.();
+      if (cause) enter(cause);
+      resolve();
+    });
+  });
+}
+
+/** Lets the app's framework render. */
+export const nextTask = (): Promise<void> => wait(post);
+
+/** Like a timer, but on time in a hidden tab, where it passes messages through the last second. Returns its undoing. */
+export function after(ms: number, callback: () => void): () => void {
+  const due = performance.now() + ms;
+  let timer: number | undefined;
+  let isCancelled = false;
+  function check(): void {
+    if (isCancelled) return;
+    const left = due - performance.now();
+    if (left <= 0) callback();
+    else arm(left);
+  }
+  function arm(left: number): void {
+    const delay = document.hidden ? left - HIDDEN_LATENESS : left;
+    if (delay > 0) timer = startTimer(check, Math.ceil(delay));
+    else post(check);
+  }
+  arm(ms);
+  return () => {
+    isCancelled = true;
+    stopTimer(timer);
+  };
+}
+
+/** Ends early once `signal` aborts, and then throws. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  await wait((done) => {
+    const cancel = after(ms, done);
+    signal?.addEventListener('abort', done);
+    return () => {
+      cancel();
+      signal?.removeEventListener('abort', done);
+    };
+  });
+  signal?.throwIfAborted();
+}
+
+/** After the page's own callbacks for its next frame. A covered window may draw none, though it counts as visible. */
+export const nextFrame = (): Promise<void> =>
+  wait((done) => {
+    requestFrame(() => post(done));
+    return after(document.hidden ? FRAME : FRAME * 6, done);
+  });

@@ -1,0 +1,76 @@
+import { REDACTED } from '../privacy/mask.js';
+import { isSensitiveKey, scrub } from '../privacy/redact.js';
+import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
+import { describeElement } from '../util.js';
+import { patch } from './patch.js';
+import { Ring } from './ring.js';
+
+export interface ConsoleEntry {
+  level: 'log' | 'warn' | 'error';
+  message: string;
+  timestamp: number;
+}
+
+const LEVELS = { debug: 'log', info: 'log', log: 'log', warn: 'warn', error: 'error' } as const;
+
+function show(value: unknown): string {
+  if (value instanceof Error) {
+    const heading = `${value.name}: ${value.message}`;
+    const stack = value.stack ?? '';
+    // Only Chromium starts a stack with the message.
+    return stack.includes(value.message) ? stack : `${heading}\n${stack}`;
+  }
+  if (typeof value === 'string') return value;
+  const plain = toEntry(value);
+  return typeof plain === 'object' ? JSON.stringify(plain) : `${plain as string}`;
+}
+
+/** The line that the browser's console would show, with `%s` and its kin filled in. */
+function format(args: unknown[]): string {
+  const isLabel = (value: unknown): boolean => isSensitiveKey(value) && /^\S+( \S+)?$/.test(value as string);
+  const parts = args.map((value, index) =>
+    typeof value !== 'object' && isLabel(args[index - 1]) ? REDACTED : show(value),
+  );
+  if (typeof args[0] === 'string') {
+    const template = parts.shift() ?? '';
+    const fill = (mark: string): string => {
+      const part = parts.shift();
+      return part === undefined ? mark : mark === '%c' ? '' : part;
+    };
+    const filled = template.replace(/%[sdifoOc](?![\dA-F]%)/g, fill);
+    parts.unshift(filled);
+  }
+  return scrub(parts.join(' '), ENTRY_LENGTH);
+}
+
+/** Records the console, uncaught errors, unhandled rejections and resources that failed to load, until `stop`. */
+export function captureConsole(stop: AbortSignal): Ring<ConsoleEntry> {
+  const ring = new Ring<ConsoleEntry>(500);
+  const record = (level: ConsoleEntry['level'], args: unknown[]): void => {
+    ring.record(() => ({ level, message: format(args), timestamp: Date.now() }));
+  };
+
+  for (const [method, level] of Object.entries(LEVELS)) {
+    patch(console, method as keyof typeof LEVELS, stop, (proceed, args) => {
+      record(level, args);
+      return proceed();
+    });
+  }
+
+  const onError = ({ target, error, message }: ErrorEvent): void => {
+    if (target instanceof Element) {
+      record('error', [
+        'Failed to load',
+        describeElement(target),
+        target.getAttribute('src') ?? target.getAttribute('href'),
+      ]);
+    } else {
+      record('error', ['Uncaught', error ?? message]);
+    }
+  };
+  addEventListener('error', onError, { capture: true, signal: stop });
+  addEventListener('unhandledrejection', ({ reason }) => record('error', ['Unhandled rejection:', reason]), {
+    signal: stop,
+  });
+  return ring;
+}

@@ -1,0 +1,55 @@
+import type { Page } from '../page.js';
+import { scrub } from '../privacy/redact.js';
+import type { Fields } from '../util.js';
+import { patch } from './patch.js';
+
+export interface Answers {
+  dialog?: string;
+  promptText?: string;
+}
+
+/** A loop that asks until it is told yes would never end, and neither would the page. */
+const MOST_ANSWERED = 100;
+
+/** Answers `alert`, `confirm` and `prompt` until `stop`. Returns the list of them, which grows. */
+export function answerDialogs(
+  views: Window[],
+  page: Page,
+  { dialog, promptText }: Answers,
+  stop: AbortSignal,
+): Fields[] {
+  const dialogs: Fields[] = [];
+  const accepts = dialog === 'accept' || (dialog === undefined && promptText !== undefined);
+  const outcomes = {
+    alert: () => undefined,
+    confirm: () => dialog === 'accept',
+    prompt: (usual: string) => (accepts ? (promptText ?? usual) : null),
+    print: () => undefined,
+  };
+  for (const view of views) {
+    for (const [type, outcomeOf] of Object.entries(outcomes)) {
+      patch(view, type as keyof typeof outcomes, stop, (proceed, [message = '', usual = '']) => {
+        // This may be how the app asks its user whether an agent's action may run.
+        if (page.host.awaitsConsent() || page.actionsRunning) return proceed();
+        if (dialogs.length >= MOST_ANSWERED)
+          throw new Error(`wu-mcp-bridge answers at most ${MOST_ANSWERED} dialogs in one act`);
+        const isAccepted = type === 'prompt' ? accepts : type !== 'print' && dialog === 'accept';
+        dialogs.push({ type, message: scrub(String(message), 200), answer: isAccepted ? 'accept' : 'dismiss' });
+        return outcomeOf(String(usual));
+      });
+    }
+  }
+  return dialogs;
+}
+
+/** Notes the windows that the page opens until `stop`. Returns the list of them, which grows. */
+export function noteWindows(stop: AbortSignal): Fields[] {
+  const windows: Fields[] = [];
+  patch(window, 'open', stop, (proceed, [url = '', , features = '']) => {
+    const opened = proceed();
+    const isBlocked = !opened && !/noopener|noreferrer/.test(String(features));
+    windows.push({ url: scrub(String(url), 150), blocked: isBlocked || undefined });
+    return opened;
+  });
+  return windows;
+}

@@ -1,0 +1,111 @@
+// Follows what an act asks of servers, workers and the browser.
+
+import { clip } from '../privacy/mask.js';
+import { enter } from './cause.js';
+import { startTimer, stopTimer } from './clock.js';
+import type { Network, NetworkEntry } from './network.js';
+import { patch } from './patch.js';
+import type { Work } from './work.js';
+
+/** A message to a socket or a worker may have no answer. */
+const PATIENCE = { socket: 250, worker: 1000, stream: 1000 };
+
+/** Times and random numbers in a URL only get it past caches. */
+const identityOf = ({ method, url }: NetworkEntry): string => `${method} ${url.replace(/\d*\.\d{6,}|\d{9,}/g, '')}`;
+
+export const describeRequest = ({ method, url }: NetworkEntry): string => `${method} ${clip(url, 150)}`;
+
+/** Returns the list of the act's requests, which grows until `stop`. */
+export function followRequests(network: Network, work: Work, stop: AbortSignal): NetworkEntry[] {
+  const ours: NetworkEntry[] = [];
+  const earlier = [...network.ring.entries];
+  let polled: Set<string> | undefined;
+
+  network.observer = (entry, xhr) => {
+    // One that comes from nowhere is polling if it has been made before.
+    const cause =
+      work.causeNow() ?? ((polled ??= new Set(earlier.map(identityOf))).has(identityOf(entry)) ? 'background' : 'act');
+    if (xhr) work.sources.set(xhr, cause);
+    const end = cause === 'act' ? work.begin(describeRequest(entry)) : undefined;
+    if (end) {
+      ours.push(entry);
+      work.effects++;
+      work.hasAsked = true;
+    }
+    return () => {
+      if (stop.aborted) return;
+      end?.();
+      enter(cause);
+    };
+  };
+  stop.addEventListener('abort', () => delete network.observer);
+  return ours;
+}
+
+/** Holds the act for something that may never end, but for no longer than `patience`. */
+function beginBriefly(work: Work, description: string, patience: number): () => void {
+  const end = work.begin(description);
+  const timer = startTimer(end, patience);
+  return () => {
+    stopTimer(timer);
+    end();
+  };
+}
+
+/** The browser's promises that apps wait for between a request and what they draw. */
+export function followPromises(work: Work, stop: AbortSignal): void {
+  function follow(owner: object | undefined, methods: string, description: string, patience?: number): void {
+    for (const method of methods.split(' ').filter((name) => owner && name in owner)) {
+      patch(owner as Record<string, unknown>, method, stop, (proceed) => {
+        const cause = work.causeNow();
+        const promise = proceed() as Promise<unknown>;
+        if (!cause) return promise;
+        const end =
+          cause !== 'act' ? undefined : patience ? beginBriefly(work, description, patience) : work.begin(description);
+        return promise.finally(() => {
+          end?.();
+          if (!stop.aborted) enter(cause);
+        });
+      });
+    }
+  }
+  follow(Response.prototype, 'json text blob arrayBuffer bytes formData', "a response's body");
+  follow(ReadableStreamDefaultReader.prototype, 'read', 'a stream', PATIENCE.stream);
+  follow(Blob.prototype, 'text arrayBuffer', 'reading a file');
+  follow(
+    window.SubtleCrypto?.prototype,
+    'digest encrypt decrypt sign verify deriveBits deriveKey importKey',
+    'cryptography',
+  );
+}
+
+/** The next message from a socket or a worker that the act wrote to is taken for the answer. */
+export function followChannels(work: Work, stop: AbortSignal): void {
+  const expectAnswer =
+    (description: string, patience: number) => (proceed: () => unknown, _args: unknown[], self: unknown) => {
+      const outcome = proceed();
+      const channel = self as EventTarget;
+      if (work.causeNow() !== 'act') return outcome;
+      work.hasAsked = true;
+      work.sources.set(channel, 'act');
+      const end = beginBriefly(work, description, patience);
+      const onAnswer = (): void => {
+        work.sources.delete(channel);
+        end();
+      };
+      channel.addEventListener('message', onAnswer, { once: true, signal: stop });
+      return outcome;
+    };
+  patch(WebSocket.prototype, 'send', stop, expectAnswer("a socket's answer", PATIENCE.socket));
+  patch(Worker.prototype, 'postMessage', stop, expectAnswer("a worker's answer", PATIENCE.worker));
+}
+
+/** An `import()` shows only once its file has come, and that file may import others. */
+export function followScripts(work: Work, stop: AbortSignal): void {
+  const observer = new PerformanceObserver((list) => {
+    const entries = list.getEntries() as PerformanceResourceTiming[];
+    if (entries.some(({ initiatorType }) => initiatorType === 'script')) beginBriefly(work, 'scripts', 100);
+  });
+  observer.observe({ type: 'resource' });
+  stop.addEventListener('abort', () => observer.disconnect());
+}

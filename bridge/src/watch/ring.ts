@@ -1,0 +1,35 @@
+/** The latest entries, up to a fixed number. */
+export class Ring<Entry> {
+  readonly entries: Entry[] = [];
+  /** How many there have been, the dropped ones too. */
+  count = 0;
+  readonly #capacity: number;
+  #recording = false;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  /** What is still kept of those that came after `count` was `mark`. */
+  since(mark: number): Entry[] {
+    return this.entries.slice(Math.max(0, this.entries.length - (this.count - mark)));
+  }
+
+  /** Adds what `make` returns. It reads the app's objects, so it may throw or log; neither reaches the app. */
+  record(make: () => Entry): Entry | undefined {
+    if (this.#recording) return undefined;
+    this.#recording = true;
+    try {
+      const entry = make();
+      this.count++;
+      if (this.entries.push(entry) > this.#capacity) this.entries.shift();
+      return entry;
+    } catch {
+      return undefined;
+    } finally {
+      this.#recording = false;
+    }
+  }
+}
+
+export const latest = <Entry>(entries: Entry[], limit: number): Entry[] => entries.slice(-Math.max(1, limit));

@@ -1,0 +1,51 @@
+import { type Cause, heldCause } from './cause.js';
+
+/** Events that follow from what was done to the page, and seldom from anything that runs by itself. */
+const AFTERMATH =
+  /^(scroll|scrollend|selectionchange|toggle|close|hashchange|popstate|navigatesuccess|transitionend|animationend|finish|load|loadend|success|complete|submit)$/;
+
+/** What an act has set off and is still going on. */
+export class Work {
+  /** When something that the act set off last happened. */
+  lastStir = performance.now();
+  /** Rises with each change to the page and each request, so that a loop that achieves nothing can be told. */
+  effects = 0;
+  /** Whether the act has asked a server for something, whose answer may come by another way. */
+  hasAsked = false;
+  /** Called on every stir. */
+  onStir?: () => void;
+  /** The causes of the events from a request, a socket or a worker. */
+  readonly sources = new WeakMap<object, Cause>();
+  /** Messages on their way through a port, as a framework's scheduler sends them. */
+  readonly messages = { act: 0, background: 0 };
+  readonly #pending = new Set<{ description: string }>();
+
+  causeNow(): Cause {
+    // This is still set in the promise callbacks that follow a listener.
+    const { event } = window;
+    const held = heldCause();
+    if (held || !event?.target) return held;
+    const { target, type } = event;
+    if (this.sources.has(target)) return this.sources.get(target);
+    if (target instanceof MessagePort)
+      return this.messages.act ? 'act' : this.messages.background ? 'background' : undefined;
+    if (target instanceof EventSource || target instanceof WebSocket) return 'background';
+    return AFTERMATH.test(type) && !(target instanceof XMLHttpRequest) ? 'act' : undefined;
+  }
+
+  /** Holds the act until what it returns is called. */
+  begin(description: string): () => void {
+    const job = { description };
+    this.#pending.add(job);
+    return () => void (this.#pending.delete(job) && this.stir());
+  }
+
+  stir(): void {
+    this.lastStir = performance.now();
+    this.onStir?.();
+  }
+
+  pending(): string[] {
+    return [...this.#pending].map(({ description }) => description);
+  }
+}

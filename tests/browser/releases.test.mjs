@@ -1,0 +1,72 @@
+// The last release's page and relay, each with the other side as it is now.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { relayFor, useChromium } from './harness.mjs';
+import { app, untilConnected } from './page.mjs';
+
+const chromium = useChromium();
+const AGENT = { env: { WU_MCP_PROFILE: 'agent' } };
+
+async function openPage(t, relay, folder) {
+  const page = await chromium.open(t);
+  await page.goto(
+    chromium.publish(
+      app(relay, '', '<input><button onclick="this.append(`!`)">Go</button>').replace('/bridge/', folder),
+    ),
+  );
+  await untilConnected(page);
+  return page;
+}
+
+async function worksAsReleased({ json }) {
+  assert.deepEqual(await json('wu_click', { text: 'Go' }), { clicked: 'button', text: 'Go' });
+  assert.deepEqual(await json('wu_type', { selector: 'input', text: 'a' }), {
+    selector: 'input',
+    typed: 'a',
+    currentValue: 'a',
+    submitted: false,
+  });
+  assert.equal((await json('wu_wait_for', { text: 'Go!' })).met, true);
+  assert.match((await json('wu_snapshot', { interactive: true })).snapshot, /button "Go!"/);
+}
+
+test('the released relay drives the new page as it drove its own', async (t) => {
+  const relay = await relayFor(t, { binary: 'released', ...AGENT });
+  await openPage(t, relay, '/bridge/');
+  await worksAsReleased(relay);
+});
+
+for (const holder of [undefined, 'released']) {
+  const via = holder ? 'through a released holder' : 'directly';
+  const startRelays = async (t) => {
+    const first = await relayFor(t, { binary: holder, ...AGENT });
+    return holder ? relayFor(t, { port: first.port, token: first.token, ...AGENT }) : first;
+  };
+
+  test(`the new relay drives the released page ${via}, and runs nothing that the page would misread`, async (t) => {
+    const relay = await startRelays(t);
+    const page = await openPage(t, relay, '/released/');
+    await relay.waitForPage();
+    await worksAsReleased(relay);
+    for (const args of [{ dialog: 'dismiss' }, { button: 'right' }])
+      assert.match(await relay.refusal('wu_click', { text: 'Go!', ...args }), /does not support/);
+    assert.equal(await page.textContent('button'), 'Go!');
+  });
+
+  test(`the new relay gets changes from the new page ${via}`, async (t) => {
+    const relay = await startRelays(t);
+    await openPage(t, relay, '/bridge/');
+    await relay.waitForPage();
+    for (const args of [{}, { settle: 500 }])
+      assert.match((await relay.json('wu_click', { selector: 'button', ...args })).changes.dom, /~ button "Go!/);
+  });
+}
+
+test('a released relay joins a new holder', async (t) => {
+  const { port, token, ...holder } = await relayFor(t, AGENT);
+  const peer = await relayFor(t, { binary: 'released', port, token, ...AGENT });
+  await openPage(t, { ...holder, token }, '/bridge/');
+  await peer.waitForPage();
+  await worksAsReleased(peer);
+});
