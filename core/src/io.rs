@@ -35,6 +35,10 @@ pub enum Task {
     /// [`handle_dialed`](crate::Relay::handle_dialed) or
     /// [`handle_disconnect`](crate::Relay::handle_disconnect). Only a sharing relay asks.
     Dial(SocketId, SocketAddr),
+    /// Read the file that [`file_request`](crate::Relay::file_request) names, and report with
+    /// [`handle_file`](crate::Relay::handle_file). Only a relay with a folder for
+    /// [`files`](crate::ConfigBuilder::files) asks.
+    Read(CallId),
     /// The pages, the port's state or the events changed. Wake whoever waits on them.
     Changed,
 }

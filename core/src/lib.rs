@@ -63,6 +63,7 @@ extern crate alloc;
 mod config;
 mod error;
 mod event;
+mod files;
 mod io;
 mod json;
 mod link;
@@ -75,6 +76,7 @@ mod text;
 pub use config::{Config, ConfigBuilder, ConfigError, LogLevel, Profile, VARIABLES_HELP};
 pub use error::{CallError, ErrorKind};
 pub use event::{Event, EventKind};
+pub use files::{FileError, FileRequest};
 pub use io::{CallId, ClientId, Incoming, Outgoing, SocketId, Task};
 pub use link::{
     Login, LoginError, LoginStep, PageInfo, PortState, Refusal, Upgrade, token_matches,

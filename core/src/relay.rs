@@ -10,8 +10,8 @@ use crate::json::Json;
 use crate::link::{Command, Delivery, Link, PageResult};
 use crate::mcp::Session;
 use crate::{
-    CallError, CallId, ClientId, Config, ErrorKind, Event, Incoming, Outgoing, PageInfo, PortState,
-    Refusal, Reply, SocketId, Task, Upgrade,
+    CallError, CallId, ClientId, Config, ErrorKind, Event, FileError, FileRequest, Incoming,
+    Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
 };
 
 /// The caller of direct calls. MCP clients count from 1.
@@ -142,6 +142,26 @@ impl Relay {
     /// The connection has ended or failed, or the dial has. The relay forgets the socket.
     pub fn handle_disconnect(&mut self, now: Duration, socket: SocketId) {
         self.step(now, |relay| relay.link.handle_disconnect(socket));
+    }
+
+    /// What [`Task::Read`] asks for, or nothing if its call has ended since.
+    pub fn file_request(&self, call: CallId) -> Option<FileRequest> {
+        self.link.file_request(call).cloned()
+    }
+
+    /// Reports the outcome of [`Task::Read`].
+    pub fn handle_file(
+        &mut self,
+        now: Duration,
+        call: CallId,
+        content: Result<Vec<u8>, FileError>,
+    ) {
+        self.step(now, |relay| {
+            let (client, request) = relay.link.finish_read(call)?;
+            relay.with_session(client, |session, link| {
+                session.take_file(call, &request, content, link)
+            })
+        });
     }
 
     /// The socket's next frame. Take frames only as fast as the socket takes them: what stays here

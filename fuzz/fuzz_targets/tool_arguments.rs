@@ -49,7 +49,7 @@ fn fits(value: &Value, schema: &Value) -> bool {
 
 fn check(profile: Profile, tool: &Value, arguments: &str) {
     let mut scene = Scene::new(config().profile(profile));
-    let page = scene.page("a");
+    let page = scene.agent_page("a");
     let params = format!(r#"{{"name":{},"arguments":{arguments}}}"#, tool["name"]);
     scene.write(format!(
         r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{params}}}"#
@@ -64,6 +64,11 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
         return;
     };
 
+    // Its files go ahead in a command of their own.
+    if tool["name"] == "wu_upload" {
+        return;
+    }
+
     let (params, schema) = (frame["params"].as_object().unwrap(), &tool["inputSchema"]);
     let required = schema["required"].as_array().into_iter().flatten();
     assert!(
@@ -74,7 +79,7 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
     let given = serde_json::from_str::<Value>(arguments)
         .ok()
         .filter(|_| profile == Profile::Classic);
-    for (name, value) in params {
+    for (name, value) in params.iter().filter(|(name, _)| *name != "$agent") {
         assert!(fits(value, &schema["properties"][name]), "{name}");
         assert!(
             given

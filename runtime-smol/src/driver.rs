@@ -11,10 +11,10 @@ use futures_lite::FutureExt;
 use futures_lite::future::yield_now;
 use smol::channel::Receiver;
 use smol::{Async, Executor};
-use wu_mcp_core::SocketId;
+use wu_mcp_core::{CallId, SocketId};
 
 use crate::hub::{Hub, Sleeper};
-use crate::{connection, listener};
+use crate::{connection, files, listener};
 
 /// Does a [`Server`](crate::Server)'s I/O. Run it on any executor.
 ///
@@ -31,6 +31,7 @@ pub(crate) enum Job {
     Serve(SocketId, Async<TcpStream>),
     Dial(SocketId, SocketAddr),
     Drop(SocketId),
+    Read(CallId),
     Stop,
 }
 
@@ -103,6 +104,7 @@ async fn do_jobs<'a>(
                     state.relay.handle_disconnect(now, id);
                 });
             }
+            Job::Read(call) => tasks.spawn(read_file(hub, call)).detach(),
             Job::Stop => {
                 is_stopping = true;
                 // The twin goes first, so that whoever takes the port next finds it free too.
@@ -112,6 +114,14 @@ async fn do_jobs<'a>(
                 hub.with(|state, now| state.relay.shut_down(now));
             }
         }
+    }
+}
+
+async fn read_file(hub: &Hub, call: CallId) {
+    let request = hub.lock().relay.file_request(call);
+    if let Some(request) = request {
+        let content = smol::unblock(move || files::read(&request)).await;
+        hub.with(|state, now| state.relay.handle_file(now, call, content));
     }
 }
 

@@ -102,6 +102,7 @@ impl Hub {
             match task {
                 Task::Changed => self.announce_change(),
                 Task::Cut(socket) => self.order(Job::Drop(socket)),
+                Task::Read(call) => self.order(Job::Read(call)),
                 Task::Listen => self.order(Job::Listen),
                 Task::Dial(socket, address) => self.order(Job::Dial(socket, address)),
                 _ => waker.into_iter().for_each(Waker::wake),

@@ -22,6 +22,7 @@
 mod client;
 mod connection;
 mod driver;
+mod files;
 mod hub;
 mod listener;
 mod server;

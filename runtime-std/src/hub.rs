@@ -8,9 +8,10 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use wu_mcp_core::{CallError, CallId, Config, Relay, Reply, SocketId, Task};
+use wu_mcp_core::{CallError, CallId, Config, FileError, Relay, Reply, SocketId, Task};
 
 use crate::connection::{self, Connection};
+use crate::files;
 use crate::listener::{self, Listener};
 use crate::outlet::{self, Destination, Outlet};
 
@@ -104,6 +105,7 @@ impl Hub {
                 Task::Listen => listener::listen(self, &mut state)
                     .unwrap_or_else(|_| state.relay.handle_port_taken(self.now())),
                 Task::Dial(socket, address) => connection::dial(self, &mut state, socket, address),
+                Task::Read(call) => self.read_file(&mut state, call),
                 Task::Changed => self.announce_change(),
                 _ => {}
             }
@@ -119,6 +121,24 @@ impl Hub {
             self.deadline_moved.notify_one();
         }
         state
+    }
+
+    fn read_file(self: &Arc<Self>, state: &mut State, call: CallId) {
+        let Some(request) = state.relay.file_request(call) else {
+            return;
+        };
+        let hub = Arc::clone(self);
+        let reading = spawn("file", move || {
+            let content = files::read(&request);
+            hub.with(|state, now| state.relay.handle_file(now, call, content));
+        });
+        if let Err(error) = reading {
+            state.relay.handle_file(
+                self.now(),
+                call,
+                Err(FileError::Unreadable(error.to_string())),
+            );
+        }
     }
 
     pub fn announce_change(&self) {

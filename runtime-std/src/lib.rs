@@ -15,6 +15,7 @@
 
 mod client;
 mod connection;
+mod files;
 mod hub;
 mod listener;
 mod outlet;

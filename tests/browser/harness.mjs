@@ -15,15 +15,20 @@ export async function bundle(name) {
     write: false,
     format: 'esm',
     jsx: 'automatic',
+    outdir: 'unwritten',
+    loader: { '.ttf': 'dataurl' },
     external: ['/bridge/*'],
     define: { 'process.env.NODE_ENV': '"development"' },
   });
-  return outputFiles[0].text;
+  const [script, styles] = outputFiles.map(({ text }) => text);
+  if (!styles) return script;
+  return `document.head.appendChild(document.createElement('style')).textContent = ${JSON.stringify(styles)};\n${script}`;
 }
 
 /** A Chromium and a site for the tests of one file. */
 export function useChromium(routes = {}, launchOptions = {}) {
   const shared = {
+    routes,
     /** A new tab, closed when the test ends, showing `body` with the bridge loaded as `wu` but not connected. */
     async open(t, body = '') {
       const page = await shared.browser.newPage({ viewport: { width: 800, height: 600 } });
@@ -91,6 +96,20 @@ export async function driveApp(t, chromium, body, script = '', { env, ...options
   await page.goto(chromium.publish(app(relay, script, body)));
   await untilConnected(page);
   return { ...relay, page, snapshot: async (args) => (await relay.json('wu_snapshot', args)).snapshot };
+}
+
+/** The same for one of the components in pages/libraries, once it has set `ready`. */
+export async function driveLibrary(t, chromium, name, options) {
+  const path = `/${name}.js`;
+  chromium.routes[path] ??= await bundle(`libraries/${name}.jsx`);
+  const session = await drive(
+    t,
+    chromium,
+    `<div id="app"></div><script type="module" src="${path}"></script>`,
+    options,
+  );
+  await session.page.waitForFunction(() => window.ready);
+  return { ...session, state: () => session.page.evaluate(() => window.state()) };
 }
 
 /** A request handler that answers `body` after `ms`, as a slow server does. */

@@ -67,11 +67,13 @@ export class Changes {
   readonly #store?: Fingerprint;
 
   /** `earlier` is what happened in the documents before this one, where the act loaded it. */
-  constructor(page: Page, watch: Watch, earlier?: Events) {
-    [this.#page, this.#watch, this.#earlier] = [page, watch, earlier ?? {}];
+  constructor(page: Page, watch: Watch, earlier?: { events: Events; leftAt: number }) {
+    [this.#page, this.#watch, this.#earlier] = [page, watch, earlier?.events ?? {}];
     const { host, secrets } = page;
     this.#url = earlier ? undefined : location.href;
-    this.#consoleMark = earlier ? 0 : page.console.count;
+    this.#consoleMark =
+      page.console.count -
+      page.console.entries.filter(({ timestamp }) => timestamp >= (earlier?.leftAt ?? Infinity)).length;
     if (host.allows('readDOM')) this.#dom = new DomChanges(watch.mutations, secrets.isPassword, !!earlier);
     if (host.allows('readStore') && !earlier) this.#store = fingerprintOf(host.store);
   }

@@ -9,7 +9,8 @@ import { type Events, fit } from './changes.js';
 export interface HandOver {
   /** The `timeOrigin` of the document that is being left. */
   from: number;
-  /** By `Date.now()`, which both documents share. */
+  /** These two are by `Date.now()`, which both documents share. */
+  leftAt: number;
   deadline: number;
   outcome: Fields;
   events: Events;
@@ -35,7 +36,15 @@ export function handOver(
   answers: Answers,
 ): Fields {
   const destination = departure.destination && scrub(departure.destination, 200);
-  const record: HandOver = { from: performance.timeOrigin, deadline, outcome, events, destination, answers };
+  const record: HandOver = {
+    from: performance.timeOrigin,
+    leftAt: Date.now(),
+    deadline,
+    outcome,
+    events,
+    destination,
+    answers,
+  };
   if (deadline <= Date.now()) return stillLoading(record, 'is loading');
   return {
     $follow: record,

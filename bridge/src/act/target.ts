@@ -22,6 +22,8 @@ const MOVES = /transform|translate|scale|left|right|top|bottom|inset|margin|widt
 export interface Aim {
   selector?: string;
   text?: string;
+  /** In place of those two, for a part of something that has been found. */
+  search?(): Candidates;
   /** Picks the element to act on. It throws `NotYet` for what waiting may mend. */
   choose(candidates: Candidates, isAgent: boolean): Element;
 }
@@ -32,9 +34,9 @@ export interface Target {
   matches: number;
 }
 
-function locate(aim: Aim, isAgent: boolean): Target {
+export function locate(aim: Aim, isAgent: boolean): Target {
   const { selector, text } = aim;
-  const scopes = selector ? findAll(selector) : undefined;
+  const scopes = selector ? findAll(selector) : aim.search?.();
   if (scopes && selector && parseRef(selector)) demandAsShown(scopes[0]);
   const candidates = text ? findByText(text, scopes ?? [wholePage()]) : scopes;
   if (!candidates) throw refuse('Give "selector" or "text"');

@@ -2,11 +2,13 @@
 
 import { isField, setNativeValue, type TextField } from '../read/controls.js';
 import { documentOf, is, rootOf } from '../read/dom.js';
+import { isGecko } from './engine.js';
 
 export type Unit = 'character' | 'word' | 'line' | 'lineboundary' | 'paragraphboundary' | 'documentboundary';
 type Direction = 'backward' | 'forward';
 
-const WORD = String.raw`(?:[\p{L}\p{N}_]+|[^\s\p{L}\p{N}_]+)?`;
+/** In Firefox, punctuation belongs to the word before it. */
+const WORD = String.raw`[\p{L}\p{N}_]*[^\s\p{L}\p{N}_]*`;
 const NEARBY = 200;
 
 /** Chromium keeps a shadow root's selection apart. */
@@ -76,7 +78,8 @@ function offsetFrom(value: string, from: number, direction: Direction, unit: Uni
 
 export function moveCaret(element: Element, direction: Direction, unit: Unit, extend: boolean): void {
   const selection = selectionOf(element);
-  if (!hasOffsets(element)) {
+  // Only the browser knows its words and where it wraps a line, and only Chromium moves a field's caret for us.
+  if (!hasOffsets(element) || (!isGecko && /^(word|line)/.test(unit))) {
     // Firefox lacks the two larger units.
     if (unit !== 'documentboundary' || isField(element))
       selection?.modify(extend ? 'extend' : 'move', direction, /^(para|doc)/.test(unit) ? 'lineboundary' : unit);

@@ -1,6 +1,6 @@
 // Which of the elements that fit an act a person could use. Each throws `NotYet` where waiting may help.
 
-import { demandUsable, isField } from '../read/controls.js';
+import { demandUsable } from '../read/controls.js';
 import { boxOf, is, matches } from '../read/dom.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
@@ -14,7 +14,7 @@ const SMALLEST_DRAWN = 4;
 const MOST_WRAPPERS = 4;
 const POPUP = 'label,[role=listbox],[role=menu],[role=tooltip],[role=grid],[popover]';
 
-function isUndrawn(element: Element): boolean {
+export function isUndrawn(element: Element): boolean {
   const { width, height } = boxOf(element);
   const { opacity, clip, clipPath } = getComputedStyle(element);
   return Math.min(width, height) < SMALLEST_DRAWN || opacity === '0' || clip !== 'auto' || clipPath !== 'none';
@@ -24,7 +24,7 @@ function isUndrawn(element: Element): boolean {
 function facesOf(control: Element): Element[] {
   const labels = is(control, 'form') ? [] : [...((control as HTMLInputElement).labels ?? [])];
   const isStoodInFor =
-    (isField(control) || matches(control, '[role=combobox],[role=textbox],[role=slider]')) &&
+    matches(control, 'input,textarea,[role=combobox],[role=textbox],[role=slider]') &&
     isVisible(control) &&
     isUndrawn(control);
   const wrapper = isStoodInFor

@@ -2,7 +2,7 @@
 
 import { type EditContext, editContextOf, isField, type TextField } from '../read/controls.js';
 import { viewOf } from '../read/dom.js';
-import { extendSelection, revealCaret, selectionOf, type Unit } from './caret.js';
+import { extendSelection, revealCaret, selectedText, selectionOf, type Unit } from './caret.js';
 
 /** For each kind of edit, the browser's command for it, and what it takes away where nothing is selected. */
 const EDITS = {
@@ -56,23 +56,26 @@ function editInContext(element: Element, context: EditContext, [command, directi
   context.dispatchEvent(new TextUpdateEvent('textupdate', update));
 }
 
+/** Returns false if the app takes the edit over. */
+export function announceEdit(element: Element, inputType: InputType, data?: string): boolean {
+  const targetRanges = targetRangesOf(element, EDITS[inputType]);
+  const init = { inputType, data, targetRanges, bubbles: true, cancelable: true, composed: true };
+  return element.dispatchEvent(new (viewOf(element).InputEvent)('beforeinput', init));
+}
+
 /**
  * `execCommand` is the one way to an edit that counts as a person's: the browser sends `input` and keeps the undo
  * history. It does not send `beforeinput`, on which rich editors act.
  */
 export function edit(element: Element, inputType: InputType, data?: string): void {
+  // With something selected, a key for a word takes only that.
+  if (inputType.startsWith('deleteWord') && selectedText(element)) {
+    return edit(element, inputType.replace('Word', 'Content') as InputType);
+  }
   const view = viewOf(element);
   const how: Edit = EDITS[inputType];
   const [command, direction, unit] = how;
-  const init = {
-    inputType,
-    data,
-    targetRanges: targetRangesOf(element, how),
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  };
-  if (!element.dispatchEvent(new view.InputEvent('beforeinput', init))) return;
+  if (!announceEdit(element, inputType, data)) return;
   const context = editContextOf(element);
   if (context) return editInContext(element, context, how, data);
   edited.add(element);

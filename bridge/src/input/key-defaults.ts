@@ -5,7 +5,7 @@ import { documentOf, is, matches, viewOf } from '../read/dom.js';
 import { refuse } from '../util.js';
 import { moveCaret, selectAll, type Unit } from './caret.js';
 import { copy, paste } from './clipboard.js';
-import { edit, type InputType } from './editing.js';
+import { announceEdit, edit, type InputType } from './editing.js';
 import { isCharacter, isMac, type Key } from './keys.js';
 import { lastPressed } from './pointer.js';
 import { extentOf, mainScroller, scrollBy, scrollerFor } from './scrolling.js';
@@ -46,7 +46,7 @@ function moveByPage(element: Element, key: Key): void {
 
 function submit(input: HTMLInputElement): void {
   const { form } = input;
-  if (!form) return;
+  if ((isEditable(input) && !announceEdit(input, 'insertLineBreak')) || !form) return;
   const isOnlyField = fieldsOf(form).every((other) => other === input || !is(other, 'input') || !isField(other));
   if (isOnlyField || defaultButtonOf(form)) submitImplicitly(form);
 }

@@ -3,13 +3,14 @@
 import { isField, isRichText, setNativeValue } from '../read/controls.js';
 import { boxOf, is, viewOf } from '../read/dom.js';
 import { closest } from '../read/tree.js';
-import { caretAt, selectBetween } from './caret.js';
+import { caretAt, selectBetween, selectedText } from './caret.js';
 import { FOCUSABLE, moveFocus } from './focus.js';
 import type { Spot } from './reach.js';
 import { boundsOf } from './stepping.js';
 
 /** What a held button goes on doing. */
 export interface Held {
+  captures?: boolean;
   move?(spot: Spot): void;
   release?(): void;
 }
@@ -32,6 +33,7 @@ function slide(range: HTMLInputElement, spot: Spot): Held {
   }
   move(spot);
   return {
+    captures: true,
     move,
     release: () => void (range.value !== first && range.dispatchEvent(new Event('change', { bubbles: true }))),
   };
@@ -56,7 +58,7 @@ function selectText({ element, x, y }: Spot, clicks: number): Held {
 
 export function onMouseDown(spot: Spot, isMain: boolean, clicks: number): Held {
   const { element } = spot;
+  const sliding = isMain && is(element, 'input') && element.type === 'range' ? slide(element, spot) : undefined;
   moveFocus(closest(element, FOCUSABLE));
-  if (!isMain) return {};
-  return is(element, 'input') && element.type === 'range' ? slide(element, spot) : selectText(spot, clicks);
+  return sliding ?? (isMain || !selectedText(element) ? selectText(spot, clicks) : {});
 }

@@ -4,6 +4,7 @@ import { documentOf, isConnected, matches, tagOf, viewOf } from '../read/dom.js'
 import { lineage, squeeze } from '../read/tree.js';
 import { builtIn } from '../util.js';
 import { nextTask } from '../watch/clock.js';
+import { isGecko } from './engine.js';
 import type { Modifiers } from './keys.js';
 import { type Capture, emulateCapture } from './pointer-capture.js';
 import { type Held, onMouseDown } from './pointer-defaults.js';
@@ -14,8 +15,10 @@ import { type Spot, spotAt } from './reach.js';
 export const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 export type Button = keyof typeof BUTTONS;
 
+type Kind = 'pointer' | 'mouse';
+
 /** The element under the pointer and its ancestors, held weakly, since the app may drop them at any time. */
-let over: WeakRef<Element>[] = [];
+const over: Record<Kind, WeakRef<Element>[]> = { pointer: [], mouse: [] };
 let last: { x: number; y: number } | undefined;
 let pressedOn: WeakRef<Element> | undefined;
 
@@ -24,40 +27,47 @@ const ifPresent = (element?: Element): Element | undefined => (element && isConn
 export const lastPressed = (): Element | undefined => ifPresent(pressedOn?.deref());
 
 /** Tells the elements that the pointer leaves and enters. Without `to`, it leaves them all. */
-export function cross(spot: Spot, to: Element | undefined, init: PointerInit, kinds = ['pointer', 'mouse']): void {
-  const was = over.map((element) => ifPresent(element.deref()));
+function cross(kind: Kind, spot: Spot, to: Element | undefined, init: PointerInit): void {
+  const was = over[kind].map((element) => ifPresent(element.deref()));
   const [from] = was;
   if (from === to) return;
   const left = was.filter((element) => element !== undefined);
   const entered = to ? lineage(to) : [];
-  over = entered.map((element) => new WeakRef(element));
-  for (const kind of kinds) {
-    const common = { ...init, button: kind === 'pointer' ? -1 : 0 };
-    const tell = (type: string, element: Element, relatedTarget?: Element): boolean =>
-      fire(kind + type, { ...spot, element }, { ...common, relatedTarget });
-    if (from) tell('out', from, to);
-    for (const element of left.filter((one) => !entered.includes(one))) tell('leave', element, to);
-    if (to) tell('over', to, left[0]);
-    for (const element of entered.filter((one) => !left.includes(one)).reverse()) tell('enter', element, left[0]);
-  }
+  over[kind] = entered.map((element) => new WeakRef(element));
+  const common = kind === 'pointer' ? { button: -1, ...init } : { ...init, button: 0 };
+  const tell = (type: string, element: Element, relatedTarget?: Element): boolean =>
+    fire(kind + type, { ...spot, element }, { ...common, relatedTarget });
+  if (from) tell('out', from, to);
+  for (const element of left.filter((one) => !entered.includes(one))) tell('leave', element, to);
+  if (to) tell('over', to, left[0]);
+  for (const element of entered.filter((one) => !left.includes(one)).reverse()) tell('enter', element, left[0]);
 }
 
-export function moveTo(spot: Spot, init: PointerInit = {}, withMouse = true): void {
-  cross(spot, spot.element, init);
+function crossBoth(spot: Spot, init: PointerInit): void {
+  for (const kind of ['pointer', 'mouse'] as const) cross(kind, spot, spot.element, init);
+}
+
+export function moveTo(spot: Spot, held: PointerInit = {}, withMouse = true): void {
+  const init = { ...held, button: -1 };
   const movement = {
     movementX: Math.round(spot.x - (last ?? spot).x),
     movementY: Math.round(spot.y - (last ?? spot).y),
   };
+  if (isGecko && last?.x === spot.x && last.y === spot.y && over.pointer[0]?.deref() === spot.element && !held.buttons)
+    return;
   last = { x: spot.x, y: spot.y };
-  fire('pointermove', spot, { ...init, ...movement, button: -1 });
-  if (withMouse) fire('mousemove', spot, { ...init, ...movement });
+  cross('pointer', spot, spot.element, init);
+  if (!isGecko) cross('mouse', spot, spot.element, init);
+  fire('pointermove', spot, { ...init, ...movement });
+  cross('mouse', spot, spot.element, init);
+  if (withMouse) fire('mousemove', spot, { ...held, ...movement, button: 0 });
 }
 
 /** An element that a render has put in another's place. */
 export const isTwin = (one: Element, other: Element): boolean =>
   tagOf(one) === tagOf(other) && squeeze(builtIn(one, 'textContent')) === squeeze(builtIn(other, 'textContent'));
 
-/** One press of a button, from `down` to `up` or `cancel`. One of those two must follow. */
+/** One press of a button, from `down` to `up`, `cancel` or `abandon`. One of those must follow. */
 export class Press {
   readonly #start: Spot;
   readonly #button: Button;
@@ -96,7 +106,7 @@ export class Press {
       under.element = this.#start.element;
     if (capture.holder !== wanted) {
       if (capture.holder) fire('lostpointercapture', { ...under, element: capture.holder }, init);
-      if (wanted) cross(under, wanted, init);
+      if (wanted) crossBoth({ ...under, element: wanted }, init);
       if (wanted) fire('gotpointercapture', { ...under, element: wanted }, init);
       capture.holder = wanted;
     }
@@ -113,6 +123,7 @@ export class Press {
     await Promise.resolve();
     if (this.isUnprevented && isConnected(spot.element))
       this.#held = onMouseDown(spot, this.#button === 'left', this.#clicks);
+    if (this.#held.captures && !isGecko) this.#capture.wanted ??= spot.element;
     if (this.#button === 'right') fire('contextmenu', spot, init);
     await nextTask();
   }
@@ -130,8 +141,13 @@ export class Press {
     const init = this.#init(false);
     const spot = this.#aim(init);
     const { holder } = this.#capture;
-    cross(spot, spot.element, init);
+    crossBoth(spot, init);
     fire('pointerup', spot, init);
+    if (isGecko) {
+      this.#end(init);
+      const under = this.#aim(init);
+      cross('pointer', under, under.element, { ...this.#init(true), button: -1 });
+    }
     await Promise.resolve();
     if (this.#withMouse) fire('mouseup', spot, { ...init, detail: this.#clicks });
     this.#held.release?.();
@@ -149,16 +165,26 @@ export class Press {
     await Promise.resolve();
     if (this.#clicks === 2 && this.#button === 'left')
       fire('dblclick', { ...spot, element: ifPresent(element) ?? this.#aim(init).element }, clickInit);
+    if (holder) crossBoth(this.#aim(init), init);
     return element;
   }
 
   /** Ends the press with no release, as the browser does when it takes the pointer for a drag. */
   cancel(): void {
     if (this.#ended.signal.aborted) return;
-    const spot = this.#aim(this.#modifiers);
+    const spot = { ...this.#aim(this.#modifiers), ...(!isGecko && { x: 0, y: 0 }) };
     fire('pointercancel', spot, this.#modifiers);
     this.#end(this.#modifiers);
-    cross(spot, undefined, this.#modifiers, ['pointer']);
+    cross('pointer', spot, undefined, { button: 0 });
+  }
+
+  /** Ends a press that came to nothing. An app that listens only to mouse events has to hear of a release too. */
+  abandon(): void {
+    if (this.#ended.signal.aborted) return;
+    this.move(this.#start.x, this.#start.y);
+    const spot = this.#aim(this.#modifiers);
+    this.cancel();
+    fire('mouseup', spot, this.#init(false));
   }
 
   #end(init: PointerInit): void {

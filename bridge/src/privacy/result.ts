@@ -3,7 +3,7 @@ import { mask } from './mask.js';
 
 /** Keys that hold our own words, into which the user's text was masked as it was put, or no user's text at all. */
 const OURS =
-  /^(error|note|pending|snapshot|dom|clicked|hovered|target|focused|level|type|answer|format|base64|framework|method|actions)$/;
+  /^(error|note|pending|snapshot|dom|clicked|hovered|dragged|scrolled|via|target|focused|level|type|answer|format|base64|framework|method|actions)$/;
 /** Keys that hold the app's data, whose own keys are the user's text too. */
 const THEIRS = /^(value|data|result)$/;
 

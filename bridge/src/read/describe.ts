@@ -15,16 +15,9 @@ export function roleOf(element: Element): string | undefined {
   const role = getRole(element);
   if (role && !SILENT.test(role)) return role;
   if (is(element, 'input')) return isField(element) ? 'textbox' : 'button';
-  if (element.hasAttribute('contenteditable') && isRichText(element)) return 'textbox';
+  if (editContextOf(element) || (element.hasAttribute('contenteditable') && isRichText(element))) return 'textbox';
   if (/^(iframe|canvas|video|audio)$/.test(element.localName)) return element.localName;
   return element.localName === 'svg' && element.matches('[aria-label],:has(> title)') ? 'img' : undefined;
-}
-
-/** Whether the app has made an element of no particular role respond to a click or take the focus. */
-export function actsOnInput(element: Element): boolean {
-  if (element.hasAttribute('tabindex') && (element as HTMLElement).tabIndex >= 0) return true;
-  // React sets `onclick` on whatever has an onClick, but also on the containers that it renders into.
-  return !!(element as HTMLElement).onclick && !Object.keys(element).some((key) => key.startsWith('_reactListening'));
 }
 
 /**

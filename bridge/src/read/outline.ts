@@ -3,9 +3,10 @@
 import type { Secrets } from '../privacy/secrets.js';
 import { REDACTED } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
+import { type Affordance, affordancesOf, likelyDropTargets, scrollMarksOf } from './affordances.js';
 import { CONTROL_ROLES } from './controls.js';
-import { actsOnInput, isPlain, nameOf, roleOf, statesOf, valueOf } from './describe.js';
-import { attributeOf, documentOf, is, isElement, isText, parentNodeOf, rootOf, withoutFields } from './dom.js';
+import { isPlain, nameOf, roleOf, statesOf, valueOf } from './describe.js';
+import { attributeOf, is, isElement, isText, parentNodeOf, rootOf, tagOf, withoutFields } from './dom.js';
 import { childrenOf, isVisible, renderingOf, squeeze, visibleText } from './tree.js';
 
 /** A run of text, with the block that holds it. */
@@ -31,6 +32,14 @@ export type Item = Prose | Entry;
 /** While walking: some text, an entry, or the block to which the text after it belongs. */
 type Piece = string | Item | { block: Element };
 
+/** What an element has from its parent. */
+interface Surroundings {
+  block: Element;
+  cursor: string;
+  isMuted: boolean;
+  isInZone: boolean;
+}
+
 export interface Options {
   isPassword?: Secrets['isPassword'];
   /** Keeps the page that a modal has only shut off, so that opening one does not read as the page's removal. */
@@ -41,10 +50,34 @@ const NAMED_BY_CONTENT = /^(button|link|heading|checkbox|radio|switch|tab|option
 /** Landmarks only when they have a name. */
 const NEEDS_NAME = /^(region|group|figure)$/;
 
+/** Roles of our own, for what has none. They are named by their text, where that is all they hold. */
+const OUR_ROLE = /^(clickable|draggable|droppable|area)$/;
+/** Their handlers are the whole page's, or their role says all. */
+const PASSIVE = /^(html|body|iframe|input|textarea|select|button)$/;
+const NEVER_SCROLLS = /^(tr|td|th)$/;
+const FIELD = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
+const NOTHING: ReadonlySet<Affordance> = new Set();
+
 export const isEntry = (item: Item): item is Entry => 'role' in item;
 const hasControl = (item: Item): boolean => isEntry(item) && (item.isControl || item.children.some(hasControl));
 export const textOf = (item: Item): string =>
   isEntry(item) ? [item.name, ...item.children.map(textOf)].join(' ') : item.text;
+
+function roleFor(can: ReadonlySet<Affordance>, scrolls: string[]): string {
+  if (scrolls.length) return 'scrollable';
+  return (['draggable', 'droppable'] as const).find((one) => can.has(one)) ?? (can.size ? 'clickable' : 'area');
+}
+
+/** Whether a clickable element only frames controls that have refs of their own, or is a part of a label. */
+function addsNothing(children: Item[], isInLabel: boolean, onlyClicks: boolean): boolean {
+  const [first, second] = children;
+  if (!first) return isInLabel;
+  // What is done to the one control in it reaches it too.
+  if (!second && isEntry(first) && first.isControl) return true;
+  return (
+    onlyClicks && (children.some((child) => isEntry(child) && FIELD.test(child.role)) || children.every(hasControl))
+  );
+}
 
 /** Every entry, in the page's order. */
 export function entriesIn(items: Item[], found: Entry[] = []): Entry[] {
@@ -87,6 +120,7 @@ const optionsOf = (select: HTMLSelectElement): Entry[] =>
     }));
 
 export function outline(top: Element, { isPassword, withBackdrop }: Options = {}): Item[] {
+  const dropTargets = likelyDropTargets(top);
   const labelsByRoot = new Map<Node, Map<Element | null, string>>();
 
   /** One search of each root for labels, in place of one for each control. */
@@ -106,8 +140,9 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
   /** `subject` is the element whose name and state are shown for `element`. */
   function entryFor(element: Element, subject: Element, role: string, isControl: boolean, children: Item[]): Entry {
     if (!isControl && isPlain(subject, role)) return { element, role, name: '', marks: [], isControl, children };
-    const byContent =
-      role === 'clickable' ? !children.some(isEntry) : NAMED_BY_CONTENT.test(role) && !children.some(hasControl);
+    const byContent = OUR_ROLE.test(role)
+      ? !children.some(isEntry)
+      : NAMED_BY_CONTENT.test(role) && !children.some(hasControl);
     const content = byContent ? squeeze(children.map(textOf).join(' ')) : undefined;
     const name = nameOf(subject, rootOf(element), labelsOf(subject), content);
     const marks = statesOf(subject, role);
@@ -128,38 +163,65 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
     return !(withBackdrop && parentNodeOf(element) === document.body && /static|relative/.test(style.position));
   }
 
-  function walk(element: Element, into: Piece[], block: Element, underPointer: boolean, isMuted: boolean): void {
+  function walk(element: Element, into: Piece[], around: Surroundings): void {
     const rendering = renderingOf(element);
     if (!rendering || isShutOff(element, rendering.style)) return;
     const { style, isShown, isInline } = rendering;
-    const hasPointer = style.getPropertyValue('cursor') === 'pointer';
-    const labelled = is(element, 'label') ? element.control : null;
+    const tag = tagOf(element);
+    const cursor = style.getPropertyValue('cursor');
+    const labelled = tag === 'label' ? (element as HTMLLabelElement).control : null;
     // A styled checkbox hides its input, and its label is what a person clicks.
-    const standsIn = labelled?.matches('[type=checkbox],[type=radio]') && !isVisible(labelled) ? labelled : undefined;
+    const standsIn =
+      labelled?.matches('[type=checkbox],[type=radio],[type=file]') && !isVisible(labelled) ? labelled : undefined;
     const subject = standsIn ?? withoutFields(element);
-    const looksClickable = (hasPointer && !underPointer) || actsOnInput(subject);
-    const isClickable = looksClickable && !labelled && element !== documentOf(element).body && !is(element, 'iframe');
-    const role = isShown ? (roleOf(subject) ?? (isClickable ? 'clickable' : undefined)) : undefined;
+    const isPassive = !isShown || !!labelled || PASSIVE.test(tag);
+    const can = isPassive
+      ? NOTHING
+      : affordancesOf(element, subject, cursor === around.cursor ? '' : cursor, around.isInZone);
+    const scrolls = isPassive || isInline || NEVER_SCROLLS.test(tag) ? [] : scrollMarksOf(element, style);
+    const isOffered =
+      can.size > 0 || scrolls.length > 0 || (!isPassive && (tag === 'canvas' || dropTargets.has(element)));
+    const ownRole = isShown ? roleOf(subject) : undefined;
+    const role = ownRole ?? (isOffered ? roleFor(can, scrolls) : undefined);
 
     // A label's text is its control's name, and is not said twice.
-    const mutes = labelled ? !!standsIn || isVisible(labelled) : isMuted && !role;
+    const isMuted = labelled ? !!standsIn || isVisible(labelled) : around.isMuted && !ownRole;
     const pieces = role ? [] : into;
-    const inner = isInline && !role ? block : element;
+    const inside = {
+      block: isInline && !role ? around.block : element,
+      cursor,
+      isMuted,
+      isInZone: can.has('droppable'),
+    };
     if (!isInline) into.push({ block: element });
     for (const child of childrenOf(element)) {
-      if (isElement(child)) walk(child, pieces, inner, hasPointer, mutes);
-      else if (isShown && !mutes && isText(child) && child.data) pieces.push(child.data);
+      if (isElement(child)) walk(child, pieces, inside);
+      else if (isShown && !isMuted && isText(child) && child.data) pieces.push(child.data);
     }
     if (role) {
-      const entry = entryFor(element, subject, role, isClickable || CONTROL_ROLES.has(role), tidy(pieces, element));
-      if (!NEEDS_NAME.test(role) || entry.name || entry.marks.length) into.push(entry);
-      else for (const child of entry.children) into.push(child);
+      const children = tidy(pieces, element);
+      const isWrapper =
+        role === 'clickable' && addsNothing(children, around.isMuted, can.size === 1 && can.has('clickable'));
+      const entry = isWrapper
+        ? undefined
+        : entryFor(element, subject, role, isOffered || CONTROL_ROLES.has(role), children);
+      if (entry && isOffered)
+        entry.marks.push(...[...can].filter((one) => one !== 'clickable' && one !== role), ...scrolls);
+      if (
+        entry &&
+        (!NEEDS_NAME.test(role) ||
+          entry.name ||
+          entry.marks.length ||
+          (entry.isControl && !addsNothing(children, false, true)))
+      )
+        into.push(entry);
+      else for (const child of entry?.children ?? children) into.push(child);
     }
-    if (!isInline) into.push({ block });
+    if (!isInline) into.push({ block: around.block });
   }
 
   const pieces: Piece[] = [];
-  walk(top, pieces, top, false, false);
+  walk(top, pieces, { block: top, cursor: '', isMuted: false, isInZone: true });
   return tidy(pieces, top);
 }
 

@@ -17,6 +17,7 @@ interface Shown {
 }
 
 const ROW = 'tr,li,article,[role=row],[role=listitem],[role=article],[role=treeitem]';
+const HOLDS = /^(droppable|scrollable|area)$/;
 /** Anything with more texts is a region of the page. */
 const MOST_ROW_TEXTS = 60;
 const MANY_NAMES = 500;
@@ -147,6 +148,8 @@ export function demandAsShown(element: Element): void {
   if (!was || !now) return;
   const tell = ({ role, name }: Shown | Entry): string => role + (name && ` ${quote(name, 100)}`);
   const stale = (how: string): Error => refuse(`ref=${refOf(element)} is stale: it was ${how}. Take a new snapshot`);
+  // A zone is named by what it holds, which is what drops change.
+  if (HOLDS.test(was.role)) return;
   if (was.role !== now.role || was.name !== now.name) throw stale(`${tell(was)}, and is now ${tell(now)}`);
   if (was.row && !isInSameRow(element)) {
     const row = quote(rowTexts(was.row).join(' '), 150);

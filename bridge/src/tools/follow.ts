@@ -31,18 +31,25 @@ function startUpSigns({ page }: Call): Sign[] {
 }
 
 async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields> {
-  const { outcome, deadline, answers } = record;
+  const { outcome, leftAt, deadline, answers } = record;
   const watch = startWatching(call.page, { ...answers, isNewPage: true });
   try {
     watch.departure.hasBegun = call.page.hasRedirected;
-    watch.requests.push(...call.page.network.ring.entries);
+    // A document from the back/forward cache has older entries too.
+    watch.requests.push(...call.page.network.ring.entries.filter(({ timestamp }) => timestamp >= leftAt));
     watch.signs.push(...startUpSigns(call));
-    const changes = new Changes(call.page, watch, record.events);
+    const changes = new Changes(call.page, watch, record);
     const settling = settle(watch, { cap, quiet: QUIET, signal: call.signal });
     const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
     watch.end();
     if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
-    return { ...outcome, changes: changes.report(), ...(pending.length && { settled: false, pending }) };
+    const report = changes.report();
+    return {
+      ...outcome,
+      ...('url' in outcome && { url: report.url }),
+      changes: report,
+      ...(pending.length && { settled: false, pending }),
+    };
   } finally {
     watch.end();
   }

@@ -77,6 +77,7 @@ impl Default for ConfigBuilder {
             log_level: LogLevel::Info,
             reload_grace: Duration::from_secs(5),
             result_budget: 40_000,
+            files: None,
             max_calls: 1024,
             max_queued_bytes: 64 << 20,
             max_line_bytes: 20 << 20,
@@ -121,6 +122,12 @@ impl ConfigBuilder {
     /// The exact origins that may connect, in place of the loopback ones.
     pub fn origins(mut self, origins: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.config.origins = Some(origins.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// The folder below which `wu_upload` may read files. With none, it reads no file.
+    pub fn files(mut self, folder: impl Into<String>) -> Self {
+        self.config.files = Some(folder.into());
         self
     }
 

@@ -28,6 +28,7 @@ pub struct Config {
     log_level: LogLevel,
     reload_grace: Duration,
     result_budget: usize,
+    pub(crate) files: Option<String>,
     pub(crate) max_calls: usize,
     pub(crate) max_queued_bytes: usize,
     pub(crate) max_line_bytes: usize,

@@ -26,6 +26,7 @@ Environment:
   WU_MCP_RELOAD_GRACE   How long calls wait for a reloading page, 0 to 60000 ms [5000]
   WU_MCP_MAX_PAYLOAD    For each WebSocket message, 1024 to 16777216 bytes [1048576]
   WU_MCP_RESULT_BUDGET  For each part of a result (agent), 100 to 1000000 characters [40000]
+  WU_MCP_FILES          The folder below which wu_upload may read files (agent) [none]
   WU_MCP_LOG            off, error, info or debug, to stderr [info]";
 
 impl Config {
@@ -74,6 +75,9 @@ impl Config {
         }
         if let Some(origins) = vars.trimmed("WU_MCP_ORIGINS")? {
             builder = builder.origins(origins.split(','));
+        }
+        if let Some(folder) = vars.trimmed("WU_MCP_FILES")? {
+            builder = builder.files(folder);
         }
 
         let config = &mut builder.config;

@@ -14,7 +14,7 @@ use super::liveness::Watch;
 use super::pages::Seat;
 use super::routing::Route;
 use crate::json::Json;
-use crate::{CallError, CallId, ClientId, EventKind, SocketId};
+use crate::{CallError, CallId, ClientId, ErrorKind, EventKind, FileRequest, SocketId, Task};
 
 /// What a frame holds for a client. It borrows the frame, so a large result is never copied.
 pub(crate) enum Delivery<'a> {
@@ -37,6 +37,8 @@ pub(super) struct Call {
     sent: Option<(SocketId, u64)>,
     /// Kept while it waits, and while the holder could still hand it back unsent.
     kept: Option<Box<Kept>>,
+    /// Set where it waits for the loop to read a file, and not for a page.
+    file: Option<Box<FileRequest>>,
 }
 
 struct Kept {
@@ -81,6 +83,32 @@ impl Link {
         Ok(id)
     }
 
+    /// A read is a call, so that it is cancelled and timed out as one.
+    pub fn start_read(&mut self, client: ClientId, request: FileRequest) -> CallId {
+        let (id, mut call) = self.new_call(Caller::Client(client), self.config.timeout());
+        call.deadline = self.deadline_in(call.timeout);
+        call.file = Some(Box::new(request));
+        self.insert_call(id, call);
+        self.schedule(Task::Read(id));
+        id
+    }
+
+    pub fn file_request(&self, id: CallId) -> Option<&FileRequest> {
+        self.calls.get(&id)?.file.as_deref()
+    }
+
+    pub fn finish_read(&mut self, id: CallId) -> Option<(ClientId, FileRequest)> {
+        self.file_request(id)?;
+        match self.remove_call(id)? {
+            Call {
+                caller: Caller::Client(client),
+                file: Some(request),
+                ..
+            } => Some((client, *request)),
+            _ => None,
+        }
+    }
+
     pub(super) fn start_peer_call(
         &mut self,
         caller: Caller,
@@ -103,6 +131,7 @@ impl Link {
                 timeout,
                 sent: None,
                 kept: None,
+                file: None,
             },
         )
     }
@@ -261,7 +290,7 @@ impl Link {
     }
 
     pub(super) fn route_waiting_calls(&mut self) {
-        for id in self.calls_where(|call| call.sent.is_none()) {
+        for id in self.calls_where(|call| call.sent.is_none() && call.file.is_none()) {
             let Some(mut call) = self.remove_call(id) else {
                 continue;
             };
@@ -349,6 +378,10 @@ impl Link {
             let error = match call.sent {
                 Some((_, seat)) if self.is_frozen(seat) => CallError::froze(call.timeout),
                 Some(_) => CallError::timeout(call.timeout),
+                None if call.file.is_some() => CallError::unsent(
+                    ErrorKind::Timeout,
+                    "Reading the file timed out. For a slow disk, raise WU_MCP_TIMEOUT.",
+                ),
                 None => self.route_failure(),
             };
             let caller = call.caller;

@@ -143,7 +143,7 @@ impl Link {
         }
     }
 
-    pub(super) fn page_payload_limit(&self) -> usize {
+    pub fn page_payload_limit(&self) -> usize {
         match self.port.step {
             Step::Joined { max_payload, .. } => max_payload.min(self.config.max_payload()),
             _ => self.config.max_payload(),

@@ -152,12 +152,27 @@ fn write_if_valid(params: &mut String, kind: Kind, value: Json<'_>) -> bool {
             let is_listed = |item: Json<'_>| words.iter().any(|word| item.is_str(word));
             value.is_array() && value.elements().all(is_listed)
         }
+        Kind::Fields => is_list_of(value, is_field),
+        Kind::Files => is_list_of(value, |file| file.is_object() || file.is_string()),
         Kind::Any | Kind::ValueAt(_) => true,
     };
     if is_valid {
         params.push_str(value.text());
     }
     is_valid
+}
+
+fn is_list_of(value: Json<'_>, is_item: fn(Json<'_>) -> bool) -> bool {
+    value.is_array() && value.elements().next().is_some() && value.elements().all(is_item)
+}
+
+fn is_field(field: Json<'_>) -> bool {
+    let [selector, value] = field.fields(["selector", "value"]);
+    let is_simple = |value: Json<'_>| !value.is_null() && !value.is_object() && !value.is_array();
+    selector.is_some_and(|selector| selector.is_string() && selector.is_truthy())
+        && value.is_some_and(|value| {
+            is_simple(value) || (value.is_array() && value.elements().all(is_simple))
+        })
 }
 
 /// Some hosts send every value as a string.
@@ -213,6 +228,8 @@ fn complaint(tool: &Tool, argument: &Argument, verb: &str) -> String {
         Kind::Bool => "a boolean: true or false".into(),
         Kind::Object => "an object".into(),
         Kind::TextList => "an array of strings".into(),
+        Kind::Fields => "an array of one or more {selector, value}, where a value is a text, a number, a boolean or a list".into(),
+        Kind::Files => "an array of one or more {path}, or {name} with text or base64".into(),
         Kind::Any | Kind::ValueAt(_) => "any JSON value, null too".into(),
     };
     format!(

@@ -2,8 +2,8 @@
 
 use super::tool::Effect::{Acts, Changes, Reads};
 use super::tool::Kind::{
-    Any, Bool, Choice, ChoiceList, EventName, Fraction, Integer, Name, Number, Object, StorePath,
-    Text, TextList, ValueAt,
+    Any, Bool, Choice, ChoiceList, EventName, Fields, Files, Fraction, Integer, Name, Number,
+    Object, StorePath, Text, TextList, ValueAt,
 };
 use super::tool::Rule::{Apart, AtLeastOne, Together};
 use super::tool::{Answerer, Argument, Since, Tool, optional, required};
@@ -30,6 +30,12 @@ const CLASSIC: Tool = Tool {
 /// A page that lacks the command says so itself.
 const AGENT: Tool = Tool {
     since: Since::Agent(Bridge::Stock),
+    ..CLASSIC
+};
+
+/// Only a page that knows the agent profile has the command.
+const RECENT: Tool = Tool {
+    since: Since::Agent(Bridge::Agent),
     ..CLASSIC
 };
 
@@ -349,6 +355,85 @@ static TOOLS: &[Tool] = &[
             required("values", TextList, "The options' values or labels"),
         ],
         ..AGENT
+    },
+    Tool {
+        command: "fill",
+        title: "Fill a form",
+        description: "Sets several controls of any kind: text, select, combobox, checkbox, radio, date, slider.",
+        effect: Acts,
+        arguments: &[
+            required(
+                "fields",
+                Fields,
+                "In order; an option by its label, a date as 2030-12-31",
+            ),
+            optional("submit", Bool, "Submit the form afterwards"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "drag",
+        title: "Drag",
+        description: "Drags an element onto another, or by dx and dy.",
+        effect: Acts,
+        arguments: &[
+            required("selector", Name, SELECTOR),
+            optional("to", Name, "Where to drop it"),
+            optional("dx", Number, "px right"),
+            optional("dy", Number, "px down"),
+            X,
+            Y,
+        ],
+        rules: &[
+            AtLeastOne(&["to", "dx", "dy"]),
+            Apart("to", "dx"),
+            Apart("to", "dy"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "scroll",
+        title: "Scroll",
+        description: "Turns the wheel over an element or the page. With no distance, brings the element into view.",
+        effect: Acts,
+        arguments: &[
+            optional("selector", Name, SELECTOR),
+            optional("x", Number, "px right"),
+            optional("y", Number, "px down"),
+        ],
+        rules: &[AtLeastOne(&["selector", "x", "y"])],
+        ..RECENT
+    },
+    Tool {
+        command: "upload",
+        title: "Upload files",
+        description: "Gives files to a file input, a button that opens one, or a drop zone.",
+        effect: Acts,
+        arguments: &[
+            required("selector", Name, SELECTOR),
+            required(
+                "files",
+                Files,
+                "Each a path in the project, or a name with text or base64",
+            ),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "goto",
+        title: "Go to a URL",
+        description: "Loads a URL of the app, goes back or forward, or reloads.",
+        effect: Acts,
+        arguments: &[
+            optional("url", Name, "Like /orders/7"),
+            optional(
+                "history",
+                Choice(&["back", "forward", "reload"]),
+                "In place of url",
+            ),
+        ],
+        rules: &[AtLeastOne(&["url", "history"]), Apart("url", "history")],
+        ..RECENT
     },
     Tool {
         command: "pages",

@@ -1,6 +1,8 @@
 //! The commands that one tool call takes. Usually that is one, but a read is repeated in a reloaded
-//! page, and an act that loads a new document is followed there. No act is ever sent twice.
+//! page, an upload's files go ahead of it, and an act that loads a new document is followed there.
+//! No act is ever sent twice.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,9 +11,10 @@ use core::time::Duration;
 
 use super::arguments::Checked;
 use super::tool::{Effect, Tool};
+use super::upload::{Next, Upload};
 use crate::json::{Json, quoted};
 use crate::link::{Bridge, Command, Link, PageResult};
-use crate::{CallError, CallId, ClientId, ErrorKind};
+use crate::{CallError, CallId, ClientId, ErrorKind, FileError, FileRequest};
 
 /// A page that reloads without end must not keep a call alive.
 const MOST_COMMANDS: u8 = 20;
@@ -33,6 +36,7 @@ enum Stage {
     Once,
     /// With its parameters.
     Reading(String),
+    Uploading(Box<Upload>),
     Acting,
     Following {
         params: String,
@@ -47,6 +51,7 @@ pub(super) enum Step {
     Done,
     /// This result stands in its place.
     Replaced(String),
+    Failed(CallError),
 }
 
 impl Errand {
@@ -67,6 +72,10 @@ impl Errand {
             commands: 0,
             stage: Stage::Once,
         };
+        if tool.has_files() {
+            let upload = Box::new(Upload::new(&checked.params)?);
+            return Ok((errand.upload_on(upload, link)?, errand));
+        }
         let call = errand.send(tool.command, &checked.params, errand.timeout, link)?;
         errand.stage = match tool.effect {
             Effect::Reads if is_agent => Stage::Reading(checked.params),
@@ -91,6 +100,22 @@ impl Errand {
     ) -> Step {
         let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
         let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
+            (Ok(result), Stage::Uploading(mut upload)) => {
+                let [transfer] = result.json.fields(["transfer"]);
+                upload.transfer = transfer.and_then(Json::as_unsigned);
+                return match upload.transfer {
+                    Some(_) => self
+                        .upload_on(upload, link)
+                        .map_or_else(Step::Failed, Step::Sent),
+                    None => Step::Done,
+                };
+            }
+            (Err(error), Stage::Uploading(_))
+                if error.may_have_run() && error.kind() != ErrorKind::Page =>
+            {
+                let message = "The page left or stopped answering before it had the files, so nothing was uploaded. Try again.";
+                return Step::Failed(CallError::unsent(error.kind(), message));
+            }
             (Ok(result), Stage::Acting | Stage::Following { .. }) => {
                 let [Some(params), Some(otherwise)] = result.json.fields(["$follow", "$otherwise"])
                 else {
@@ -115,6 +140,42 @@ impl Errand {
             (None, Stage::Following { otherwise, .. }) => Step::Replaced(mem::take(otherwise)),
             (None, _) => Step::Done,
         }
+    }
+
+    pub fn take_file(
+        &mut self,
+        request: &FileRequest,
+        content: Result<Vec<u8>, FileError>,
+        link: &mut Link,
+    ) -> Result<CallId, CallError> {
+        let Stage::Uploading(mut upload) = mem::replace(&mut self.stage, Stage::Once) else {
+            return Err(CallError::closed(false));
+        };
+        upload.take_file(request, content)?;
+        self.upload_on(upload, link)
+    }
+
+    /// Each step has the whole time-out, since a small message limit makes very many.
+    fn upload_on(&mut self, mut upload: Box<Upload>, link: &mut Link) -> Result<CallId, CallError> {
+        (self.started, self.commands) = (link.now(), 0);
+        let (call, stage) =
+            match upload.next(link.config.files.as_deref(), link.page_payload_limit())? {
+                Next::Read(request) => (
+                    link.start_read(self.client, request),
+                    Stage::Uploading(upload),
+                ),
+                Next::Piece(params) => (
+                    self.send("upload_piece", &params, self.timeout, link)?,
+                    Stage::Uploading(upload),
+                ),
+                Next::Act(params) => (
+                    self.send(self.tool.command, &params, self.timeout, link)?,
+                    Stage::Acting,
+                ),
+            };
+        self.stage = stage;
+        self.keep_to_page(link);
+        Ok(call)
     }
 
     fn follow(&mut self, params: String, otherwise: String, link: &mut Link) -> Option<CallId> {

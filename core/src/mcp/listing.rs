@@ -41,7 +41,10 @@ pub(super) fn members(client: ClientId, era: Era, link: &Link) -> String {
 }
 
 fn describe(tool: &Tool, is_agent: bool) -> String {
-    let properties: Vec<String> = tool.arguments(is_agent).map(property).collect();
+    let properties: Vec<String> = tool
+        .arguments(is_agent)
+        .map(|argument| property(argument, is_agent))
+        .collect();
     let required = tool
         .arguments(is_agent)
         .filter(|argument| argument.is_required);
@@ -51,18 +54,27 @@ fn describe(tool: &Tool, is_agent: bool) -> String {
         false => format!(r#","required":[{}]"#, required.join(",")),
     };
     let (title, reads) = (quoted(tool.title), tool.effect == Effect::Reads);
+    // The agent profile's list is in every conversation, so it leaves out what MCP assumes anyway.
+    let annotations = match (is_agent, reads) {
+        (true, true) => r#""readOnlyHint":true,"openWorldHint":false"#.into(),
+        (true, false) => r#""readOnlyHint":false"#.into(),
+        (false, _) => format!(
+            r#""title":{title},"readOnlyHint":{reads},"destructiveHint":{changes},"openWorldHint":{changes}"#,
+            changes = !reads
+        ),
+    };
     format!(
-        r#"{{"name":"wu_{}","title":{title},"description":{},"inputSchema":{{"type":"object","properties":{{{}}}{required}}},"annotations":{{"title":{title},"readOnlyHint":{reads},"destructiveHint":{changes},"openWorldHint":{changes}}}}}"#,
+        r#"{{"name":"wu_{}","title":{title},"description":{},"inputSchema":{{"type":"object","properties":{{{}}}{required}}},"annotations":{{{annotations}}}}}"#,
         tool.command,
         quoted(tool.description),
         properties.join(","),
-        changes = !reads,
     )
 }
 
-fn property(argument: &Argument) -> String {
+fn property(argument: &Argument, is_agent: bool) -> String {
     let schema = match argument.kind {
         Kind::Text => r#""type":"string""#.into(),
+        Kind::Name | Kind::StorePath if is_agent => r#""type":"string""#.into(),
         Kind::Name | Kind::StorePath => r#""type":"string","minLength":1"#.into(),
         Kind::EventName => r#""type":"string","minLength":1,"maxLength":200"#.into(),
         Kind::Choice(words) => choice_of(words),
@@ -77,6 +89,16 @@ fn property(argument: &Argument) -> String {
         Kind::Bool => r#""type":"boolean""#.into(),
         Kind::Object => r#""type":"object","additionalProperties":true"#.into(),
         Kind::TextList => r#""type":"array","items":{"type":"string"}"#.into(),
+        Kind::Fields => concat!(
+            r#""type":"array","items":{"type":"object","properties":{"selector":{"type":"string"},"#,
+            r#""value":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},"#,
+            r#"{"type":"array","items":{"type":"string"}}]}},"required":["selector","value"]}"#
+        ).into(),
+        Kind::Files => {
+            let keys = ["path", "name", "mimeType", "text", "base64"];
+            let keys = keys.map(|key| format!(r#""{key}":{{"type":"string"}}"#)).join(",");
+            format!(r#""type":"array","items":{{"type":"object","properties":{{{keys}}}}}"#)
+        }
         Kind::Any | Kind::ValueAt(_) => String::from(ANY_TYPE),
     };
     format!(

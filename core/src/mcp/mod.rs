@@ -19,6 +19,7 @@ mod schema;
 mod session;
 mod tool;
 mod tools;
+mod upload;
 
 pub use arguments::is_reserved_event;
 pub use envelope::{Image, ToolResult};

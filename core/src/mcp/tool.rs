@@ -73,6 +73,10 @@ pub(super) enum Kind {
     Object,
     TextList,
     ChoiceList(&'static [&'static str]),
+    /// Objects, each with a `selector` and a `value`.
+    Fields,
+    /// The relay gathers them, and sends them ahead of the command.
+    Files,
     Any,
     /// Any JSON. Where the named argument is given, `null` is a value and does not mean absent.
     ValueAt(&'static str),
@@ -140,7 +144,7 @@ const SETTLE: (&str, u64) = ("settle", 3000);
 const TARGET_WAIT: Duration = Duration::from_secs(2);
 
 static OF_EVERY_ACT: [Argument; 3] = [
-    optional(SETTLE.0, Kind::Integer(0, 30_000), "Most ms to wait").needing(Bridge::Agent),
+    optional(SETTLE.0, Kind::Integer(0, 30_000), "Max ms").needing(Bridge::Agent),
     optional(
         "dialog",
         Kind::Choice(&["accept", "dismiss"]),
@@ -157,6 +161,12 @@ impl Tool {
         let page = (self.answerer == Answerer::Page).then_some(&PAGE);
         let all = self.arguments.iter().chain(of_acts).chain(page);
         all.filter(move |argument| argument.since.is_offered(is_agent))
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.arguments
+            .iter()
+            .any(|argument| matches!(argument.kind, Kind::Files))
     }
 
     /// How long the page may wait by design, given these parameters.

@@ -16,10 +16,12 @@ use super::tool::{Answerer, Tool};
 use super::{actions, catalog};
 use crate::json::{Json, Scanner, quoted};
 use crate::link::{Bridge, Link, PageInfo, PageResult, Progress};
-use crate::{CallError, CallId, ErrorKind};
+use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// The error that would replace one this short would be no shorter, and would say less.
 const SHORT_ERROR: usize = 500;
+/// Each holds its files in memory.
+const MOST_UPLOADS: usize = 8;
 
 /// A call that is with the link.
 pub(super) struct Pending {
@@ -133,6 +135,13 @@ impl Session {
         if self.pending.len() >= link.config.max_calls {
             return Err(CallError::too_many_calls(link.config.max_calls));
         }
+        let uploads = self
+            .pending
+            .values()
+            .filter(|pending| pending.errand.tool.has_files());
+        if tool.has_files() && uploads.count() >= MOST_UPLOADS {
+            return Err(CallError::too_many_calls(MOST_UPLOADS));
+        }
         Errand::start(tool, checked, self.client, link)
     }
 
@@ -148,10 +157,27 @@ impl Session {
         match pending.errand.advance(&outcome, link) {
             Step::Sent(next) => _ = self.pending.insert(next, pending),
             Step::Done => self.answer(pending, outcome, link),
+            Step::Failed(error) => self.answer(pending, Err(error), link),
             Step::Replaced(result) => {
                 let result = PageResult::scan(&mut Scanner::new(&result));
                 self.answer(pending, result.map_or(outcome, Ok), link);
             }
+        }
+    }
+
+    pub fn take_file(
+        &mut self,
+        call: CallId,
+        request: &FileRequest,
+        content: Result<Vec<u8>, FileError>,
+        link: &mut Link,
+    ) {
+        let Some(mut pending) = self.pending.remove(&call) else {
+            return;
+        };
+        match pending.errand.take_file(request, content, link) {
+            Ok(next) => _ = self.pending.insert(next, pending),
+            Err(error) => self.answer(pending, Err(error), link),
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Network {
     pub now: Duration,
     /// A foreign program has the port whenever no relay does.
     pub is_squatted: bool,
+    /// The files that relays have asked for, which a test answers or not.
+    pub reads: Vec<wu_mcp_core::CallId>,
     /// Every event of every relay.
     pub events: Vec<Event>,
     relays: BTreeMap<Process, Relay>,
@@ -79,6 +81,7 @@ impl Network {
                 }
                 Task::Write(client) => _ = self.announced.insert((process, client)),
                 Task::Cut(socket) => _ = self.ends.remove(&Wire(process, socket)),
+                Task::Read(call) => self.reads.push(call),
                 Task::Listen => self.listen(process),
                 Task::Dial(socket, _) => self.dial(Wire(process, socket)),
                 _ => {}

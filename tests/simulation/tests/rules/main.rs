@@ -9,3 +9,4 @@ mod login;
 mod random;
 mod reloading;
 mod sharing;
+mod uploads;

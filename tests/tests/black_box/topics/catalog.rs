@@ -28,7 +28,12 @@ const AGENT: &[(&str, &[&str])] = &[
         "wu_click",
         &["button", "count", "modifiers", "selector", "text", "x", "y"],
     ),
+    ("wu_drag", &["dx", "dy", "selector*", "to", "x", "y"]),
+    ("wu_fill", &["fields*", "submit"]),
+    ("wu_goto", &["history", "url"]),
     ("wu_hover", &["selector*"]),
+    ("wu_scroll", &["selector", "x", "y"]),
+    ("wu_upload", &["files*", "selector*"]),
     ("wu_more", &["cursor*"]),
     ("wu_pages", &["select"]),
     ("wu_press_key", &["key*", "selector"]),
@@ -41,6 +46,11 @@ const AGENT: &[(&str, &[&str])] = &[
 ];
 
 const ACTS: &[&str] = &[
+    "wu_drag",
+    "wu_fill",
+    "wu_goto",
+    "wu_scroll",
+    "wu_upload",
     "wu_click",
     "wu_hover",
     "wu_press_key",
@@ -188,6 +198,18 @@ fn the_agent_profile_adds_its_tools_and_instructions() {
         expected.sort_unstable();
         assert_eq!(arguments(tool(&tools, name)), expected, "{name}");
     }
+}
+
+#[test]
+fn the_agent_profile_is_short_and_says_its_loop_first() {
+    let mut relay = launch().agent().spawn();
+    let instructions = relay.initialize("2025-11-25")["instructions"].take();
+    assert_mentions(
+        &instructions.as_str().unwrap()[..250],
+        &["wu_snapshot", "wu_click", "`changes`"],
+    );
+    let size = json!({"tools": relay.tools()}).to_string().len();
+    assert!(size < 17_000, "{size}");
 }
 
 #[test]

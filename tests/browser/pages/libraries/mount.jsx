@@ -1,0 +1,7 @@
+import { flushSync } from 'react-dom';
+import { createRoot } from 'react-dom/client';
+
+export function mount(element) {
+  flushSync(() => createRoot(document.querySelector('#app')).render(element));
+  window.ready = true;
+}
