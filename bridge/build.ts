@@ -2,9 +2,22 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build, type BuildOptions, type OutputOptions } from 'rolldown';
 
 /** Bundled, so that a dev server does not discover them on first use and reload the page under a running command. */
-const BUNDLED = { 'dom-accessibility-api': 'LICENSE.md', 'modern-screenshot': 'LICENSE' };
+const BUNDLED = {
+  'dom-accessibility-api': 'LICENSE.md',
+  'modern-screenshot': 'LICENSE',
+  'error-stack-parser-es': 'LICENSE',
+  '@jridgewell/trace-mapping': 'LICENSE',
+  '@jridgewell/sourcemap-codec': 'LICENSE',
+  '@jridgewell/resolve-uri': 'LICENSE',
+};
 
-const forPages: OutputOptions = { dir: 'dist', minify: true, sourcemap: true, chunkFileNames: 'dom-[name].js' };
+const forPages: OutputOptions = {
+  dir: 'dist',
+  minify: true,
+  comments: false,
+  sourcemap: true,
+  chunkFileNames: 'dom-[name].js',
+};
 
 // The DOM code is a file of its own, which both the module and the script load on first use.
 const withoutDom: BuildOptions = {

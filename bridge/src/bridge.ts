@@ -1,13 +1,16 @@
 import { type Host, STATUS_EVENT } from './host/host.js';
 import { keepLinked } from './link/link.js';
 import { checkTarget } from './link/target.js';
-import { openPage } from './page.js';
+import { openPage, type Page } from './page.js';
 import type { Bridge, ConnectOptions, Status } from './types.js';
 import { callApp } from './util.js';
 
+/** It starts with `capture` or with `connect`. */
 interface Connection {
   stop: AbortController;
-  connected: boolean;
+  page: Page | Promise<Page | undefined>;
+  isDialing?: boolean;
+  connected?: boolean;
   report?: (status: Status) => void;
 }
 
@@ -21,7 +24,7 @@ function announce(host: Host, { onStatus }: ConnectOptions, status: Status): voi
   }
 }
 
-/** The three `wu.mcp` methods. All that a connection sets up hangs on one signal, which ends it. */
+/** The `wu.mcp` methods. All that a connection sets up hangs on one signal, which ends it. */
 export function bridgeOver(getHost: () => Host | Promise<Host>): Bridge {
   let current: Connection | undefined;
 
@@ -32,19 +35,34 @@ export function bridgeOver(getHost: () => Host | Promise<Host>): Bridge {
     ended?.report?.(status);
   }
 
+  function open(): Connection {
+    const stop = new AbortController();
+    const host = getHost();
+    // Our own host is ready at once, so what the app logs on its very next line is captured.
+    const page =
+      host instanceof Promise
+        ? host.then((ready) => (stop.signal.aborted ? undefined : openPage(ready, stop.signal)))
+        : openPage(host, stop.signal);
+    return { stop, page };
+  }
+
   return {
+    capture() {
+      const mine = typeof document === 'undefined' ? undefined : (current ??= open());
+      return () => void (current === mine && !mine?.isDialing && end({ state: 'disconnected' }));
+    },
     async connect(url = 'ws://localhost:19100', options = {}) {
-      if (current) return;
+      if (current?.isDialing) return;
       const target = checkTarget(url, options);
-      const mine: Connection = (current = { stop: new AbortController(), connected: false });
+      const mine = (current ??= open());
+      mine.isDialing = true;
       const { signal } = mine.stop;
       try {
-        // Our own host is ready at once, so what the app logs on its very next line is captured.
-        const pending = getHost();
-        const host = pending instanceof Promise ? await pending : pending;
-        if (signal.aborted) return;
-        mine.report = (status) => announce(host, options, status);
-        keepLinked(target, openPage(host, target.token, signal), signal, (status) => {
+        const page = mine.page instanceof Promise ? await mine.page : mine.page;
+        if (!page || signal.aborted) return;
+        page.secrets.setToken(target.token);
+        mine.report = (status) => announce(page.host, options, status);
+        keepLinked(target, page, signal, (status) => {
           mine.connected = status.state === 'connected';
           if (status.state === 'failed') end(status);
           else mine.report?.(status);

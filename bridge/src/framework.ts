@@ -39,7 +39,7 @@ async function hostOf(wu: WuFramework): Promise<Host> {
     awaitsConsent: () => false,
     allows: (flag) => ai.permissions.check(flag),
     tools: () => ai.tools(),
-    onToolsChange(listener) {
+    onChange(listener) {
       const timer = setInterval(listener, TOOLS_POLL);
       return () => clearInterval(timer);
     },

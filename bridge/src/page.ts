@@ -8,7 +8,7 @@ import { captureNetwork, type Network } from './watch/network.js';
 import type { Ring } from './watch/ring.js';
 import { START_UP } from './watch/waiting.js';
 
-/** All that commands work on. It lasts from `connect` to `disconnect`, over any number of sockets. */
+/** All that commands work on. It lasts from `capture` or `connect` to `disconnect`, over any number of sockets. */
 export interface Page {
   host: Host;
   catalog: Catalog;
@@ -31,13 +31,13 @@ export interface Call extends Pick<ActionContext, 'signal' | 'progress'> {
   maxPayload: number;
 }
 
-export function openPage(host: Host, token: string | undefined, stop: AbortSignal): Page {
+export function openPage(host: Host, stop: AbortSignal): Page {
   const page: Page = {
     host,
     catalog: openCatalog(host, stop),
-    secrets: watchSecrets(token, stop),
+    secrets: watchSecrets(stop),
     console: captureConsole(stop),
-    network: captureNetwork(stop),
+    network: captureNetwork(host, stop),
     events: captureEvents(host, stop),
     actionsRunning: 0,
     hasRedirected: false,

@@ -13,7 +13,10 @@ export type Permission =
   | 'modifyDOM'
   | 'readDiagnostics'
   | 'navigate'
-  | 'network';
+  | 'network'
+  | 'readComponents'
+  | 'readBodies'
+  | 'runScripts';
 
 export type Permissions = Partial<Record<Permission, boolean>>;
 
@@ -147,6 +150,11 @@ export interface ConnectOptions {
 }
 
 export interface Bridge {
+  /**
+   * Starts recording the console and the network, for a page that has yet to fetch its token. `connect` goes on
+   * from there. Returns what ends the recording, unless `connect` has been called.
+   */
+  capture(): Unsubscribe;
   /** Resolves once connecting has begun. Does nothing while connecting or connected. */
   connect(url?: string, options?: ConnectOptions): Promise<void>;
   /** Stops reconnecting, and undoes all that `connect` patched or subscribed to. */

@@ -22,7 +22,7 @@ export function createWu<State>(options: { store?: StoreAdapter<State> } = {}): 
     awaitsConsent,
     allows: (flag) => ai.permissions.check(flag),
     tools: () => ai.tools(),
-    onToolsChange(listener) {
+    onChange(listener) {
       toolListeners.add(listener);
       return () => void toolListeners.delete(listener);
     },

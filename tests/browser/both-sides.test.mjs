@@ -36,6 +36,9 @@ test('the page knows each tool that the relay lists, with the same arguments', a
 const SAMPLES = {
   wu_wait_for: [{ timeout: 0 }, { text: 'a', selector: 'p', gone: true, path: 'a', equals: 1 }],
   wu_click: [{}, { text: 'a', selector: 'p' }],
+  wu_drag: [{ selector: 'p' }, { to: 'p', dx: 0, dy: 1 }],
+  wu_scroll: [{}, { selector: 'p', x: 0, y: 1 }],
+  wu_goto: [{}, { url: '#a', history: 'forward' }],
 };
 
 test('relay and page agree on which arguments go together', async (t) => {

@@ -5,7 +5,7 @@ import { drive, relayFor, untilListed, useChromium } from './harness.mjs';
 const chromium = useChromium();
 
 test('each command needs its own permission and no other', async (t) => {
-  const body = '<button>Go</button><input><select><option>a</select><div id="cart"></div>';
+  const body = '<button>Go</button><input><select><option>a</select><div id="cart"></div><input type="file">';
   const { page, json, call, refusal } = await drive(t, chromium, body, { permissions: {} });
   await page.evaluate(() => {
     wu.store.set('a', 1);
@@ -20,13 +20,25 @@ test('each command needs its own permission and no other', async (t) => {
       ['wu_navigate', { route: '/x' }],
     ],
     readDiagnostics: [['wu_list_events'], ['wu_console'], ['wu_network']],
-    readDOM: [['wu_snapshot'], ['wu_screenshot'], ['wu_wait_for', { text: 'Go' }]],
+    readComponents: [['wu_inspect']],
+    runScripts: [['wu_evaluate', { script: '1' }]],
+    navigate: [['wu_goto', { url: '#a' }]],
+    readDOM: [
+      ['wu_inspect', { selector: 'button' }],
+      ['wu_snapshot'],
+      ['wu_screenshot'],
+      ['wu_wait_for', { text: 'Go' }],
+    ],
     modifyDOM: [
       ['wu_click', { text: 'Go' }],
       ['wu_hover', { selector: 'button' }],
       ['wu_type', { selector: 'input', text: 'a' }],
       ['wu_press_key', { key: 'a' }],
       ['wu_select_option', { selector: 'select', values: ['a'] }],
+      ['wu_fill', { fields: [{ selector: 'input', value: 'b' }] }],
+      ['wu_drag', { selector: 'button', dx: 1 }],
+      ['wu_scroll', { y: 1 }],
+      ['wu_upload', { selector: '[type=file]', files: [{ name: 'a', text: 'a' }] }],
       ['wu_mount_app', { appName: 'cart' }],
       ['wu_unmount_app', { appName: 'cart' }],
     ],

@@ -1,6 +1,7 @@
 import { until } from '../support/wait.mjs';
 
-const FLAGS = 'executeActions readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network';
+const FLAGS =
+  'executeActions readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies runScripts';
 export const ALL_PERMISSIONS = Object.fromEntries(FLAGS.split(' ').map((flag) => [flag, true]));
 
 /** A document with the bridge loaded as the global `wu`. */

@@ -163,3 +163,21 @@ test("a form works although its fields are named after every one of a form's pro
   await json('wu_hover', { selector: 'form' });
   assert.equal(await page.evaluate(() => window.sent), 3);
 });
+
+test('changes never hands a ref to another row without saying which', async (t) => {
+  const { page, json, refusal, snapshot } = await drive(t, chromium, PEOPLE);
+  await page.waitForSelector('button');
+  const [alice, bob] = (await snapshot()).match(/(?<=Remove" \[)ref=e\d+/g);
+  assert.doesNotMatch((await json('wu_click', { selector: alice })).changes.dom, /moved|Remove" \[/);
+  assert.match(await refusal('wu_click', { selector: bob }), /stale.*Bob.*Carol/);
+
+  const rows = ['Tin', 'Zinc'].map(
+    (name) => `<li><span>${name}</span><button onclick="previousSibling.append('!')">Buy</button>`,
+  );
+  const list = await drive(t, chromium, `<ul>${rows.join('')}</ul>`);
+  const selector = refIn(await list.snapshot(), 'Buy');
+  assert.equal(
+    (await list.json('wu_click', { selector })).changes.dom,
+    `~ "Tin!"\n~ button "Buy" [${selector}] (now in the row "Tin! Buy")`,
+  );
+});

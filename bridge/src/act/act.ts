@@ -79,7 +79,7 @@ async function perform(
     const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
     watch.end();
     if (watch.departure.hasBegun) return handOver(read(outcome), changes.events(), watch.departure, deadline, answers);
-    return { ...read(outcome), changes: changes.report(), ...(pending.length && { settled: false, pending }) };
+    return { ...read(outcome), changes: await changes.report(), ...(pending.length && { settled: false, pending }) };
   } finally {
     watch.end();
   }

@@ -6,7 +6,7 @@ import { is, isConnected, within } from '../read/dom.js';
 import { type Line, linesOf, print } from '../read/lines.js';
 import { entriesIn, type Entry, isEntry, type Item, type Options, outline, textOf } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
-import { isInSameRow, noteShown, wasShown } from '../read/shown.js';
+import { newRowOf, noteShown, wasShown } from '../read/shown.js';
 import { closest, isVisible, squeeze, wholePage } from '../read/tree.js';
 import type { Mutations } from '../watch/mutations.js';
 import { type Diff, diffLines } from './line-diff.js';
@@ -106,7 +106,7 @@ export class DomChanges {
       // A row that now shows something else is told with its controls, whose refs then stand for that.
       const isRehoused = (): boolean =>
         after.slice(Math.max(0, index - 6), index + 6).some((near) => changed.has(near)) &&
-        controlsOn(line).some((control) => !isInSameRow(control.element));
+        controlsOn(line).some((control) => newRowOf(control.element));
       const isTold =
         changed.has(line) || (renewed.size <= MOST_RENEWED && renewed.has(line)) || (changed.size > 0 && isRehoused());
       return isTold ? [{ line, sign: '~', isLive: true }] : [];
@@ -125,14 +125,23 @@ export class DomChanges {
     const come = [...this.#passed(after), ...this.#present(after, diff)].filter(isOurs);
     const all = [...come, ...removed];
 
-    const signs = new Map(all.map(({ line, sign }) => [line, sign]));
+    const wordedRemoved = removed.length > MOST_REMOVED ? removed.filter(({ line }) => wordsOn(line)) : removed;
+    const signs = new Map([...come, ...wordedRemoved].map(({ line, sign }) => [line, sign]));
     function write({ line, sign, remark, isLive }: Told): string {
       let indent = '';
       for (let parent = line.parent; parent && signs.get(parent) === sign; parent = parent.parent) indent += '  ';
       const refs = (entry: Entry): string[] => (isLive && entry.isControl ? [`ref=${refOf(entry.element)}`] : []);
       const text = print({ ...line, item: shortened(line.item), inlined: line.inlined.map(shortened) }, refs);
       const cut = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE).replace(/ \[?[^ ]*$/, '')} …` : text;
-      return `${sign} ${indent}${cut}${remark ? ` (${remark})` : ''}`;
+      // Its ref is about to stand for another row, and the line alone would not say so.
+      const row =
+        isLive &&
+        !(isEntry(line.item) && line.item.role === 'row') &&
+        controlsOn(line)
+          .map(({ element }) => newRowOf(element))
+          .find(Boolean);
+      const remarks = [remark, row && `now in the row ${row}`].filter(Boolean).join(', ');
+      return `${sign} ${indent}${cut}${remarks && ` (${remarks})`}`;
     }
 
     // Where not all fits, messages come first, and the options of a select last.
@@ -140,7 +149,6 @@ export class DomChanges {
       !isLive || closest(item.element, URGENT) ? 0 : is(item.element, 'option') ? 2 : 1;
     const ranks = new Map(come.map((told) => [told, rankOf(told)]));
     const byRank = [...come].sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
-    const wordedRemoved = removed.length > MOST_REMOVED ? removed.filter(({ line }) => wordsOn(line)) : removed;
     const written = new Map<Told, string>();
     for (const told of [...wordedRemoved.slice(0, 3), ...byRank, ...wordedRemoved.slice(3, MOST_REMOVED)]) {
       const text = write(told);

@@ -36,6 +36,10 @@ export function handOver(
   answers: Answers,
 ): Fields {
   const destination = departure.destination && scrub(departure.destination, 200);
+  // The record must fit a message, and only the first few errors are ever shown.
+  events = Object.fromEntries(
+    Object.entries(events).map(([key, items]) => [key, items.slice(0, key === 'errors' ? 8 : 100)]),
+  );
   const record: HandOver = {
     from: performance.timeOrigin,
     leftAt: Date.now(),

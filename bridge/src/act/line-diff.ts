@@ -74,7 +74,10 @@ export function diffLines(before: Line[], after: Line[], texts: Map<Line, string
     after.filter((line) => origins.has(line) && wordsOf(origins.get(line) as Line) !== wordsOf(line)),
   );
   const positions = new Map(before.map((line, index) => [line, index]));
-  const kept = after.filter((line) => origins.has(line));
+  // Of lines that say the same, nobody can tell which has moved.
+  const counts = new Map<string, number>();
+  for (const line of before) counts.set(wordsOf(line), (counts.get(wordsOf(line)) ?? 0) + 1);
+  const kept = after.filter((line) => origins.has(line) && counts.get(wordsOf(origins.get(line) as Line)) === 1);
   const inOrder = longestRise(kept.map((line) => positions.get(origins.get(line) as Line) as number));
   return { origins, changed, moved: new Set(kept.filter((_, index) => !inOrder.has(index))), removed: [...unmatched] };
 }

@@ -25,6 +25,7 @@ export async function settle(
   work.stir();
 
   function rest(ms: number): Promise<void> {
+    signal.throwIfAborted();
     return new Promise((resolve) => {
       const cancel = after(ms, wake);
       function wake(): void {

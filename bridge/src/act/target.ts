@@ -17,6 +17,7 @@ import { dormancyOf } from './hydration.js';
 const LONGEST_WAIT = 2000;
 /** Less than this is rounding. */
 const STILL = 0.5;
+const FRAMES_IF_ANIMATED = 10;
 const MOVES = /transform|translate|scale|left|right|top|bottom|inset|margin|width|height|grid|flex/i;
 
 export interface Aim {
@@ -43,20 +44,29 @@ export function locate(aim: Aim, isAgent: boolean): Target {
   return { element: aim.choose(candidates, isAgent), matches: candidates.length };
 }
 
-/** An animation that has only just begun has not moved anything yet. */
-function isBeingMoved(element: Element): boolean {
+function animationsMoving(element: Element): Animation[] {
   const moves = ({ effect }: Animation): boolean =>
     (effect as KeyframeEffect)
       .getKeyframes()
       .some((frame) => Object.keys(frame).some((property) => MOVES.test(property)));
   const animations = lineage(element).flatMap((one) => Element.prototype.getAnimations.call(one));
-  return animations.some((animation) => isPassing(animation) && moves(animation));
+  return animations.filter((animation) => animation.playState === 'running' && moves(animation));
 }
 
 function distance(one: DOMRect, other: DOMRect): number {
   return (
     Math.hypot(one.left + one.right - other.left - other.right, one.top + one.bottom - other.top - other.bottom) / 2
   );
+}
+
+/** An animation may not have moved it yet, or be at a turn. One that only pulses or spins never does. */
+function isStill(element: Element, places: DOMRect[]): boolean {
+  const animations = animationsMoving(element);
+  const frames = animations.length ? FRAMES_IF_ANIMATED : 2;
+  const [first, ...later] = places.slice(-frames);
+  if (!first || later.length < frames - 1 || animations.some((animation) => animation.pending || isPassing(animation)))
+    return false;
+  return later.every((place) => distance(place, first) < STILL);
 }
 
 /** In the classic profile there is one try. The element is found anew each time, since a render may replace it. */
@@ -78,9 +88,9 @@ export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Pr
           `${describeElement(element)} is not hydrated yet: the server drew it, and no script has taken it over`,
         );
       }
-      const [place, last] = [boxOf(element), places.at(-1)];
+      const place = boxOf(element);
       places.push(place);
-      if (last && distance(place, last) < STILL && !isBeingMoved(element)) return target;
+      if (isStill(element, places)) return target;
       // A button that only bobs or shakes in its place would never be still, and a person hits it.
       if (isLastTry && places.every((one) => distance(one, place) <= Math.min(place.width, place.height)))
         return target;

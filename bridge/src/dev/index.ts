@@ -41,7 +41,7 @@ export default function wuMcp({ project = '.', permissions = {}, connect = true 
     resolveId: (id) => (id === `/${LOADER_PATH}` ? LOADER_ID : undefined),
     load: (id) => (id === LOADER_ID ? loader(base + TOKEN_PATH, permissions) : undefined),
     transformIndexHtml: () =>
-      connect ? [{ tag: 'script', attrs: { type: 'module', src: base + LOADER_PATH }, injectTo: 'head' }] : [],
+      connect ? [{ tag: 'script', attrs: { type: 'module', src: base + LOADER_PATH }, injectTo: 'head-prepend' }] : [],
   };
 }
 
@@ -49,9 +49,15 @@ export default function wuMcp({ project = '.', permissions = {}, connect = true 
 function loader(tokenPath: string, permissions: Permissions): string {
   return `import wu from 'wu-mcp-bridge';
 wu.ai.permissions.configure(${JSON.stringify(permissions)});
-fetch(location.origin + ${JSON.stringify(tokenPath)}, { method: 'POST', referrerPolicy: 'same-origin' })
+// Asked for first, so that capture does not record the token's own request.
+const answer = fetch(location.origin + ${JSON.stringify(tokenPath)}, { method: 'POST', referrerPolicy: 'same-origin' });
+const endCapture = wu.mcp.capture();
+answer
   .then((response) => response.json())
   .then(({ url, token, error }) => (error ? Promise.reject(new Error(error)) : wu.mcp.connect(url, { token })))
-  .catch((error) => console.warn('[wu-mcp] Not connected.', error.message));
+  .catch((error) => {
+    endCapture();
+    console.warn('[wu-mcp] Not connected.', error.message);
+  });
 `;
 }

@@ -8,7 +8,7 @@ const CONFIRM_TIMEOUT = 30_000;
 const SOURCE = 'wu-ai';
 
 /** The registry of actions, with the checks that stand between a caller and a handler. */
-export function createAi(store: Store, bus: Bus, onToolsChange: () => void): { ai: Ai; awaitsConsent: () => boolean } {
+export function createAi(store: Store, bus: Bus, onChange: () => void): { ai: Ai; awaitsConsent: () => boolean } {
   const actions = new Map<string, { action: Action; schema: object }>();
   const confirmations = new Map<string, (confirmed: boolean) => void>();
   let granted = new Set<Permission>(['executeActions']);
@@ -83,6 +83,7 @@ export function createAi(store: Store, bus: Bus, onToolsChange: () => void): { a
           } else if (on === true) granted.add(flag);
           else granted.delete(flag);
         }
+        onChange();
       },
       check: (flag) => granted.has(flag),
     },
@@ -90,11 +91,11 @@ export function createAi(store: Store, bus: Bus, onToolsChange: () => void): { a
       if (typeof name !== 'string' || !name) throw new TypeError('An action needs a name');
       if (typeof action?.handler !== 'function') throw new TypeError(`Action '${name}' needs a handler function`);
       actions.set(name, { action, schema: toSchema(action.parameters) });
-      onToolsChange();
+      onChange();
       return ai;
     },
     removeAction(name) {
-      if (actions.delete(name)) onToolsChange();
+      if (actions.delete(name)) onChange();
       return ai;
     },
     tools: () =>
@@ -126,7 +127,7 @@ export function createAi(store: Store, bus: Bus, onToolsChange: () => void): { a
       for (const settle of [...confirmations.values()]) settle(false);
       actions.clear();
       granted = new Set(['executeActions']);
-      onToolsChange();
+      onChange();
     },
   };
   return { ai, awaitsConsent: () => confirmations.size > 0 };

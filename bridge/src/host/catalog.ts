@@ -66,7 +66,7 @@ export function openCatalog(host: Host, stop: AbortSignal): Catalog {
     }
   }
 
-  stop.addEventListener('abort', host.onToolsChange(changed));
+  stop.addEventListener('abort', host.onChange(changed));
   modelContext?.addEventListener?.('toolchange', () => void readWebTools(), { signal: stop });
   void readWebTools();
 

@@ -23,8 +23,8 @@ export interface Host {
   hasAppStore(): boolean;
   allows(flag: Permission): boolean;
   tools(): Tool[];
-  /** `listener` may be called when nothing has changed. */
-  onToolsChange(listener: () => void): Unsubscribe;
+  /** Tells of a change to the actions or the permissions. `listener` may be called when there is none. */
+  onChange(listener: () => void): Unsubscribe;
   execute(name: string, params: object, options: ExecuteOptions): Promise<Outcome>;
   /** Whether an action is waiting for the user's consent, as far as the host tells. */
   awaitsConsent(): boolean;

@@ -10,11 +10,14 @@ export const PERMISSIONS: readonly Permission[] = [
   'readDiagnostics',
   'navigate',
   'network',
+  'readComponents',
+  'readBodies',
+  'runScripts',
 ];
 
 export const denial = (flag: Permission): string => `Permission denied: ${flag}`;
 
 /** A denial for an agent, which can edit the app's set-up or ask the developer to. */
 export const denialWithRemedy = (flag: Permission): string =>
-  `${denial(flag)}. The app's developer switches it on with wuMcp({ permissions: { ${flag}: true } }) in the Vite ` +
-  `config, or with wu.ai.permissions.configure({ ${flag}: true }) in the page`;
+  `${denial(flag)}. Switch it on with wuMcp({ permissions: { ${flag}: true } }) in the Vite ` +
+  `config, or wu.ai.permissions.configure({ ${flag}: true }) in the page`;

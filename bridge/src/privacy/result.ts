@@ -3,9 +3,9 @@ import { mask } from './mask.js';
 
 /** Keys that hold our own words, into which the user's text was masked as it was put, or no user's text at all. */
 const OURS =
-  /^(error|note|pending|snapshot|dom|clicked|hovered|dragged|scrolled|via|target|focused|level|type|answer|format|base64|framework|method|actions)$/;
+  /^(error|note|pending|snapshot|dom|clicked|hovered|dragged|scrolled|element|kind|target|focused|level|type|answer|format|base64|framework|method|actions)$/;
 /** Keys that hold the app's data, whose own keys are the user's text too. */
-const THEIRS = /^(value|data|result)$/;
+const THEIRS = /^(value|data|result|props|state|requestHeaders|responseHeaders)$/;
 
 function walk(value: unknown, isTheirs: boolean): unknown {
   if (typeof value === 'string') return mask(value);

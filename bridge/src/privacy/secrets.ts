@@ -14,6 +14,8 @@ export interface Secrets {
   /** Finds the passwords that nobody typed, such as those that the app filled in. */
   search(): void;
   masker: Masker;
+  /** The relay's, once it is known. */
+  setToken(token?: string): void;
 }
 
 /** A pattern for one character: as it is, or as JSON or a URL would write it. */
@@ -30,11 +32,12 @@ function patternsOf(secret: string): string[] {
   return [...forms].map((form) => Array.from(form.slice(0, LONGEST_MASKED), spellingsOf).join(''));
 }
 
-export function watchSecrets(token: string | undefined, stop: AbortSignal): Secrets {
+export function watchSecrets(stop: AbortSignal): Secrets {
   const fields = new WeakSet<Element>();
   // The last value stays after its field is emptied, since that is when a login form logs or stores it.
   const values = new Map<Element, string>();
   let pattern: RegExp | undefined;
+  let token: string | undefined;
   let isSearched = false;
 
   function isPassword(element: Element): boolean {
@@ -73,5 +76,6 @@ export function watchSecrets(token: string | undefined, stop: AbortSignal): Secr
   };
   for (const type of ['input', 'focusin']) addEventListener(type, noteField, { capture: true, signal: stop });
 
-  return { isPassword, search, masker };
+  const setToken = (known?: string): void => void ([token, pattern] = [known, undefined]);
+  return { isPassword, search, masker, setToken };
 }

@@ -6,7 +6,7 @@ import { scrub } from '../privacy/redact.js';
 import { type Affordance, affordancesOf, likelyDropTargets, scrollMarksOf } from './affordances.js';
 import { CONTROL_ROLES } from './controls.js';
 import { isPlain, nameOf, roleOf, statesOf, valueOf } from './describe.js';
-import { attributeOf, is, isElement, isText, parentNodeOf, rootOf, tagOf, withoutFields } from './dom.js';
+import { attributeOf, boxOf, is, isElement, isText, parentNodeOf, rootOf, tagOf, withoutFields } from './dom.js';
 import { childrenOf, isVisible, renderingOf, squeeze, visibleText } from './tree.js';
 
 /** A run of text, with the block that holds it. */
@@ -67,6 +67,10 @@ function roleFor(can: ReadonlySet<Affordance>, scrolls: string[]): string {
   if (scrolls.length) return 'scrollable';
   return (['draggable', 'droppable'] as const).find((one) => can.has(one)) ?? (can.size ? 'clickable' : 'area');
 }
+
+/** Component libraries give every button a handler for the context menu, to stop its ripple. */
+const marksFor = (can: ReadonlySet<Affordance>, role: string): string[] =>
+  [...can].filter((one) => one !== 'clickable' && one !== role && !(one === 'contextmenu' && CONTROL_ROLES.has(role)));
 
 /** Whether a clickable element only frames controls that have refs of their own, or is a part of a label. */
 function addsNothing(children: Item[], isInLabel: boolean, onlyClicks: boolean): boolean {
@@ -200,13 +204,15 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
     }
     if (role) {
       const children = tidy(pieces, element);
+      // A dialog keeps the focus in by an empty stop at each end.
+      const isEmpty = (): boolean => !children.length && !(boxOf(element).width && boxOf(element).height);
       const isWrapper =
-        role === 'clickable' && addsNothing(children, around.isMuted, can.size === 1 && can.has('clickable'));
+        role === 'clickable' &&
+        (addsNothing(children, around.isMuted, can.size === 1 && can.has('clickable')) || isEmpty());
       const entry = isWrapper
         ? undefined
         : entryFor(element, subject, role, isOffered || CONTROL_ROLES.has(role), children);
-      if (entry && isOffered)
-        entry.marks.push(...[...can].filter((one) => one !== 'clickable' && one !== role), ...scrolls);
+      if (entry && isOffered) entry.marks.push(...marksFor(can, role), ...scrolls);
       if (
         entry &&
         (!NEEDS_NAME.test(role) ||

@@ -135,10 +135,16 @@ export function showRef(element: Element): string {
 export const wasShown = (element: Element): boolean => shown.has(element);
 
 /** Whether the element's row still has the texts that it was shown with. */
-export function isInSameRow(element: Element): boolean {
+function isInSameRow(element: Element): boolean {
   const { row, rowLabels = [] } = shown.get(element) ?? {};
   const texts = row && rowLabels.length ? rowTexts(row) : [];
   return rowLabels.every((label) => texts.includes(label));
+}
+
+/** What the row now says, where that is no longer the row that the element was shown in. */
+export function newRowOf(element: Element): string | undefined {
+  const row = shown.get(element)?.row;
+  return row && !isInSameRow(element) ? quote(rowTexts(row).join(' '), 100) : undefined;
 }
 
 /** Refuses a ref that has come to mean something else. */
@@ -151,8 +157,6 @@ export function demandAsShown(element: Element): void {
   // A zone is named by what it holds, which is what drops change.
   if (HOLDS.test(was.role)) return;
   if (was.role !== now.role || was.name !== now.name) throw stale(`${tell(was)}, and is now ${tell(now)}`);
-  if (was.row && !isInSameRow(element)) {
-    const row = quote(rowTexts(was.row).join(' '), 150);
-    throw stale(`${tell(was)} beside ${quote(was.rowLabels.join(' '), 100)}, and is now in the row ${row}`);
-  }
+  const row = newRowOf(element);
+  if (row) throw stale(`${tell(was)} beside ${quote(was.rowLabels.join(' '), 100)}, and is now in the row ${row}`);
 }

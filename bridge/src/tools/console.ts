@@ -1,15 +1,20 @@
+import { FRAME_LINE } from '../source/frame-line.js';
 import { latest } from '../watch/ring.js';
+import { later } from './later.js';
 import { tool } from './tool.js';
 
 export const readConsole = tool({
   needs: 'readDiagnostics',
   args: { level: 'name?', limit: 'number?' },
-  run({ level = 'all', limit = 50 }, { page }) {
+  async run({ level = 'all', limit = 50 }, { page, isAgent }) {
     const { entries } = page.console;
-    const messages = latest(
+    const raw = latest(
       entries.filter((entry) => level === 'all' || entry.level === level),
       limit,
     );
+    const hasStacks = isAgent && raw.some(({ message }) => FRAME_LINE.test(message));
+    const code = hasStacks && (await later(page).catch(() => false as const));
+    const messages = code ? await code.mapEntries(page, raw) : raw;
     return { messages, total: entries.length, showing: messages.length };
   },
 });

@@ -1,7 +1,8 @@
 import type { Call } from '../page.js';
-import { failureOf, type Fields, messageOf } from '../util.js';
+import { failureOf, type Fields } from '../util.js';
 import { waitForScripts } from '../watch/waiting.js';
 import * as atOnce from './at-once.js';
+import { later } from './later.js';
 import { checkArguments, demand, type Tool } from './tool.js';
 
 export const UNKNOWN = Symbol();
@@ -9,19 +10,12 @@ export const UNKNOWN = Symbol();
 const findIn = (tools: object, name: string): Tool | undefined =>
   Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
 
-async function load({ page }: Call): Promise<object> {
-  const { open } = await import('./on-first-use.js').catch((error: unknown) => {
-    throw new Error(`The bridge could not load its DOM code. Reload the page. (${messageOf(error)})`);
-  });
-  return open(page);
-}
-
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');
-    const tool = findIn(atOnce, name) ?? findIn(await load(call), name);
+    const tool = findIn(atOnce, name) ?? findIn((await later(call.page)).tools, name);
     if (!tool) return UNKNOWN;
     await waitForScripts(call.signal);
     call.signal.throwIfAborted();

@@ -43,7 +43,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
     const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
     watch.end();
     if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
-    const report = changes.report();
+    const report = await changes.report();
     return {
       ...outcome,
       ...('url' in outcome && { url: report.url }),

@@ -1,16 +1,36 @@
+import { detailsOf, graphqlErrorsOf } from '../inspect/exchange.js';
+import { refuse } from '../util.js';
+import type { NetworkEntry } from '../watch/network-entry.js';
 import { latest } from '../watch/ring.js';
-import { tool } from './tool.js';
+import { demand, tool } from './tool.js';
 
 export const network = tool({
   needs: 'readDiagnostics',
-  args: { method: 'name?', status: 'number?', limit: 'number?' },
-  run({ method, status, limit = 50 }, { page, isAgent }) {
-    const { entries } = page.network.ring;
+  args: { method: 'name?', status: 'number?', limit: 'number?', url: 'name?', id: 'number?' },
+  async run({ method, status, limit = 50, url = '', id }, call) {
+    const { page, isAgent } = call;
+    const entries = page.network.ring.entries.filter(({ isLoad }) => isAgent || !isLoad);
+    const shown = (entry: NetworkEntry): object => ({
+      ...entry,
+      id: isAgent ? entry.id : undefined,
+      isLoad: undefined,
+    });
+    if (id !== undefined) {
+      demand('readBodies', call);
+      const entry = entries.find((one) => one.id === id);
+      if (!entry) throw refuse(`No request has the id ${id}. The last 500 of this document are kept`);
+      const details = await detailsOf(page, entry);
+      return { ...shown(entry), ...details };
+    }
     const verb = method?.trim().toUpperCase();
-    const matching = entries.filter(
-      (entry) => (!verb || entry.method === verb) && (!status || entry.status === status),
-    );
-    const requests = latest(matching, limit).map((entry) => (isAgent ? entry : { ...entry, id: undefined }));
+    const fits = (entry: NetworkEntry): boolean =>
+      (!verb || entry.method === verb) &&
+      (!status || entry.status === status) &&
+      entry.url.toLowerCase().includes(url.trim().toLowerCase());
+    const requests = latest(entries.filter(fits), limit).map((entry) => ({
+      ...shown(entry),
+      graphqlErrors: isAgent ? graphqlErrorsOf(page, entry) : undefined,
+    }));
     return { requests, total: entries.length, showing: requests.length };
   },
 });

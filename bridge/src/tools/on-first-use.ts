@@ -2,35 +2,53 @@
 
 import type { Page } from '../page.js';
 import { addMasker } from '../privacy/mask.js';
+import { mapEntries } from '../source/headline.js';
 import { click } from './click.js';
 import { drag } from './drag.js';
+import { emit_event } from './emit-event.js';
+import { evaluate } from './evaluate.js';
 import { fill } from './fill.js';
 import { follow } from './follow.js';
 import { goto } from './goto.js';
 import { hover } from './hover.js';
+import { inspect } from './inspect.js';
+import { list_events } from './list-events.js';
 import { mount_app } from './mount-app.js';
+import { navigate } from './navigate.js';
+import { network } from './network.js';
+import { permissions } from './permissions.js';
 import { press_key } from './press-key.js';
 import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
 import { select_option } from './select-option.js';
+import { set_state } from './set-state.js';
 import { snapshot } from './snapshot.js';
 import { type } from './type.js';
 import { unmount_app } from './unmount-app.js';
 import { upload, upload_piece } from './upload.js';
 import { wait_for } from './wait-for.js';
 
-const TOOLS = {
+/** Each under its command's name. */
+const tools = {
   click,
   drag,
+  emit_event,
+  evaluate,
   fill,
   follow,
   goto,
   hover,
+  inspect,
+  list_events,
   mount_app,
+  navigate,
+  network,
+  permissions,
   press_key,
   screenshot,
   scroll,
   select_option,
+  set_state,
   snapshot,
   type,
   unmount_app,
@@ -39,9 +57,11 @@ const TOOLS = {
   wait_for,
 };
 
-/** Gives the tools, each under its command's name. */
-export function open(page: Page): object {
+/** The tools, and what those of the first load need now and then. */
+const CODE = { tools, mapEntries };
+
+export function open(page: Page): typeof CODE {
   // This is a bundle of its own, and shares no module's state with the first.
   addMasker(page.secrets.masker, page.stop);
-  return TOOLS;
+  return CODE;
 }

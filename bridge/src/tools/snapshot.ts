@@ -8,8 +8,11 @@ import { entriesIn, type Entry, isEntry, outline } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
 import { noteShown } from '../read/shown.js';
 import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
+import { headlineOf, withMappedStacks } from '../source/headline.js';
+import { describeElement, type Fields, refuse } from '../util.js';
 import { tool } from './tool.js';
+
+const MOST_ERRORS = 3;
 
 function topOf(appName: string | undefined, selector: string | undefined, { page }: Call): Element {
   if (!appName) return selector ? find(selector) : wholePage();
@@ -28,10 +31,23 @@ const alone = (control: Entry): Entry => ({
   children: control.children.filter((child) => !isEntry(child)).slice(0, 1),
 });
 
+/** A blank page is nearly always an app that failed to start. */
+async function explainBlank({ page }: Call): Promise<Fields> {
+  if (!page.host.allows('readDiagnostics'))
+    return { note: 'The page is blank. wu_console may say why, with readDiagnostics on' };
+  const messages = new Set(page.console.entries.filter(({ level }) => level === 'error').map(({ message }) => message));
+  const errors = await Promise.all(
+    [...messages].slice(0, MOST_ERRORS).map(async (message) => headlineOf(await withMappedStacks(page, message))),
+  );
+  if (!errors.length)
+    return { note: 'The page is blank, and wu_console has no errors. It may still be loading: see wu_network' };
+  return { note: 'The page is blank. wu_console has more on its errors', errors };
+}
+
 export const snapshot = tool({
   needs: 'readDOM',
   args: { appName: 'name?', selector: 'name?', interactive: 'boolean?' },
-  run({ appName, selector, interactive }, call) {
+  async run({ appName, selector, interactive }, call) {
     const top = topOf(appName, selector, call);
     if (!isVisible(top)) throw refuse(`${describeElement(top)} is hidden`);
     const items = outline(top, call.page.secrets);
@@ -53,6 +69,7 @@ export const snapshot = tool({
         app,
         url: scrub(location.href, 2000),
         buildError: error,
+        ...(!items.length && top === wholePage() && (await explainBlank(call))),
         snapshot: lines.join('\n'),
         timestamp: Date.now(),
       };

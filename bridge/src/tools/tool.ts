@@ -47,9 +47,7 @@ export function checkArguments(shape: Shape, params: Fields, isAgent: boolean): 
   const unknown = Object.keys(params).find((name) => isPublic(name) && !Object.hasOwn(shape, name));
   if (isAgent && unknown !== undefined) {
     const known = Object.keys(shape).filter(isPublic).join(', ');
-    throw refuse(
-      `Nothing was done: the page's wu-mcp-bridge is too old for ${quote(unknown, 40)}. Update it. It knows: ${known}`,
-    );
+    throw refuse(`The page's bridge is too old for ${quote(unknown, 40)}. Update it. It knows: ${known}`);
   }
   const args: Fields = {};
   for (const [name, declared] of Object.entries(shape)) {

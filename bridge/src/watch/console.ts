@@ -1,6 +1,7 @@
 import { REDACTED } from '../privacy/mask.js';
 import { isSensitiveKey, scrub } from '../privacy/redact.js';
 import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
+import { FRAME_LINE } from '../source/frame-line.js';
 import { describeElement } from '../util.js';
 import { patch } from './patch.js';
 import { Ring } from './ring.js';
@@ -57,7 +58,7 @@ export function captureConsole(stop: AbortSignal): Ring<ConsoleEntry> {
     });
   }
 
-  const onError = ({ target, error, message }: ErrorEvent): void => {
+  const onError = ({ target, error, message, filename, lineno, colno }: ErrorEvent): void => {
     if (target instanceof Element) {
       record('error', [
         'Failed to load',
@@ -65,7 +66,9 @@ export function captureConsole(stop: AbortSignal): Ring<ConsoleEntry> {
         target.getAttribute('src') ?? target.getAttribute('href'),
       ]);
     } else {
-      record('error', ['Uncaught', error ?? message]);
+      // A module that does not parse or link has a place, but no stack.
+      const hasPlace = !filename || (error instanceof Error && FRAME_LINE.test(error.stack ?? ''));
+      record('error', ['Uncaught', error ?? message, ...(hasPlace ? [] : [`\n    at ${filename}:${lineno}:${colno}`])]);
     }
   };
   addEventListener('error', onError, { capture: true, signal: stop });

@@ -1,50 +1,60 @@
+import type { Host } from '../host/host.js';
 import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { messageOf } from '../util.js';
+import { type Exchange, keepBodies } from './bodies.js';
+import { captureFailedLoads } from './failed-loads.js';
+import type { NetworkEntry } from './network-entry.js';
 import { patch } from './patch.js';
 import { Ring } from './ring.js';
 
-/** Headers and bodies are never recorded. */
-export interface NetworkEntry {
-  id: number;
-  type: 'fetch' | 'xhr';
-  method: string;
-  url: string;
-  /** 0 while pending, and after a failure. */
-  status: number;
-  statusText?: string;
-  duration?: number;
-  size?: number;
-  error?: string;
-  pending?: true;
-  timestamp: number;
-}
-
 export interface Network {
   ring: Ring<NetworkEntry>;
+  exchanges: Map<number, Exchange>;
+  /** For the bridge's own requests, which are not listed. */
+  fetch: typeof fetch;
   /** Told as a request starts. What it returns is called as the request ends, just before the app hears of that. */
   observer?: (entry: NetworkEntry, xhr?: XMLHttpRequest) => () => void;
 }
 
-type Ending = Partial<Pick<NetworkEntry, 'status' | 'statusText' | 'size' | 'error'>>;
+/** Each is called where what it throws, as it may on a mock, does not reach the app. */
+type Content = () => [headers: HeadersInit | undefined, body: unknown];
+type Ending = () => Partial<Pick<NetworkEntry, 'status' | 'statusText' | 'size' | 'error'>>;
 
 const clean = (text: string): string => scrub(text, 2000);
 const sizeOf = (contentLength: string | null): number | undefined =>
   contentLength ? Number(contentLength) : undefined;
 
-/** Records `fetch` and `XMLHttpRequest` until `stop`. */
-export function captureNetwork(stop: AbortSignal): Network {
+function contentOf(xhr: XMLHttpRequest, loaded = 0): ReturnType<Content> {
+  const lines = xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*?)\r?$/gm);
+  const isText = /^(|text|json)$/.test(xhr.responseType) && loaded <= 1 << 20;
+  const body: unknown = isText ? xhr.response : { size: loaded };
+  return [
+    Array.from(lines, ([, name = '', value = '']): [string, string] => [name, value]),
+    isText && xhr.responseType === 'json' ? JSON.stringify(body) : body,
+  ];
+}
+
+/** Records `fetch`, `XMLHttpRequest` and failed loads until `stop`. */
+export function captureNetwork(host: Host, stop: AbortSignal): Network {
   const ring = new Ring<NetworkEntry>(500);
-  const network: Network = { ring };
+  const bodies = keepBodies(host, stop);
+  const network: Network = { ring, exchanges: bodies.kept, fetch: fetch.bind(window) };
+  captureFailedLoads(ring, stop);
 
   /** Lists a request at once, so that one that hangs is seen too. Returns what completes the entry. */
-  function begin(request: () => unknown[], xhr?: XMLHttpRequest): (ending: () => Ending) => void {
+  function begin(
+    request: () => unknown[],
+    sent: Content,
+    xhr?: XMLHttpRequest,
+  ): (ending: Ending, received?: Content) => void {
     const started = performance.now();
     const entry = ring.record(() => {
       const [method = '', url = ''] = request().map(String);
+      const type = xhr ? 'xhr' : 'fetch';
       return {
         id: ring.count + 1,
-        type: xhr ? 'xhr' : 'fetch',
+        type,
         method: clip(method, 20).toUpperCase(),
         url: clean(url),
         status: 0,
@@ -52,31 +62,42 @@ export function captureNetwork(stop: AbortSignal): Network {
         timestamp: Date.now(),
       };
     });
+    function note(side: keyof Exchange, content?: Content, ending?: Ending): void {
+      try {
+        Object.assign(entry as object, ending?.());
+        if (content && entry && host.allows('readBodies')) bodies.keep(entry.id, side, ...content());
+      } catch {
+        // The entry goes without.
+      }
+    }
+    note('request', sent);
     const onEnd = entry && network.observer?.(entry, xhr);
-    return (ending) => {
+    return (ending, received) => {
       if (!entry?.pending) return;
       delete entry.pending;
       entry.duration = Math.round(performance.now() - started);
-      try {
-        Object.assign(entry, ending());
-      } catch {
-        // A mocked fetch may resolve to anything.
-      }
+      note('response', received, ending);
       onEnd?.();
     };
   }
 
   patch(window, 'fetch', stop, (proceed, args) => {
     const [input, init] = args as [Partial<Request> | undefined, RequestInit | undefined];
-    const end = begin(() => [init?.method ?? input?.method ?? 'GET', input?.url ?? input]);
+    const end = begin(
+      () => [init?.method ?? input?.method ?? 'GET', input?.url ?? input],
+      () => [init?.headers ?? input?.headers, init?.body ?? (input?.url && input)],
+    );
     // The app gets the derived promise, so a rejection that it does not handle is still reported as unhandled.
     return Promise.resolve(proceed() as Promise<Response>).then(
       (response) => {
-        end(() => ({
-          status: response.status,
-          statusText: response.statusText,
-          size: sizeOf(response.headers.get('content-length')),
-        }));
+        end(
+          () => ({
+            status: response.status,
+            statusText: response.statusText,
+            size: sizeOf(response.headers.get('content-length')),
+          }),
+          () => [response.headers, response],
+        );
         return response;
       },
       (error: unknown) => {
@@ -86,33 +107,49 @@ export function captureNetwork(stop: AbortSignal): Network {
     );
   });
 
-  const opened = new WeakMap<object, unknown[]>();
+  const { prototype } = XMLHttpRequest;
+  const opened = new WeakMap<object, { request: unknown[]; headers: unknown[] }>();
   const inFlight = new WeakMap<object, (event: { type: string }) => void>();
-  patch(XMLHttpRequest.prototype, 'open', stop, (proceed, args, self) => {
+  let notesHeaders = false;
+  patch(prototype, 'open', stop, (proceed, args, self) => {
     const xhr = self as XMLHttpRequest;
     // Opening again, often from the app's own load handler, wipes the last request's status.
     inFlight.get(xhr)?.({ type: xhr.readyState === xhr.DONE && xhr.status ? 'load' : 'abort' });
     proceed();
-    opened.set(xhr, args.slice(0, 2));
+    opened.set(xhr, { request: args.slice(0, 2), headers: [] });
+    if (notesHeaders || !host.allows('readBodies')) return;
+    notesHeaders = true;
+    patch(prototype, 'setRequestHeader', stop, (set, header, owner) => {
+      set();
+      opened.get(owner as object)?.headers.push(header);
+    });
   });
-  patch(XMLHttpRequest.prototype, 'send', stop, (proceed, _args, self) => {
+  patch(prototype, 'send', stop, (proceed, [body], self) => {
     const xhr = self as XMLHttpRequest;
-    const request = opened.get(xhr);
+    const { request, headers } = opened.get(xhr) ?? {};
     if (!request) return proceed();
     opened.delete(xhr);
-    const end = begin(() => request, xhr);
+    const end = begin(
+      () => request,
+      () => [headers as HeadersInit, body],
+      xhr,
+    );
     const listening = new AbortController();
-    const onEnd = ({ type }: { type: string }): void => {
+    const onEnd = ({ type, loaded }: { type: string; loaded?: number }): void => {
       listening.abort();
-      end(() =>
-        type === 'load'
-          ? { status: xhr.status, statusText: xhr.statusText, size: sizeOf(xhr.getResponseHeader('content-length')) }
-          : { error: type === 'error' ? 'network error' : type },
+      if (type !== 'load') return end(() => ({ error: type === 'error' ? 'network error' : type }));
+      end(
+        () => ({
+          status: xhr.status,
+          statusText: xhr.statusText,
+          size: sizeOf(xhr.getResponseHeader('content-length')),
+        }),
+        () => contentOf(xhr, loaded),
       );
     };
     inFlight.set(xhr, onEnd);
     for (const type of ['load', 'error', 'abort', 'timeout'])
-      xhr.addEventListener(type, onEnd, { signal: listening.signal });
+      xhr.addEventListener(type, onEnd, { capture: true, signal: listening.signal });
     try {
       return proceed();
     } catch (error) {

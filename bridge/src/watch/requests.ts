@@ -3,7 +3,8 @@
 import { clip } from '../privacy/mask.js';
 import { enter } from './cause.js';
 import { startTimer, stopTimer } from './clock.js';
-import type { Network, NetworkEntry } from './network.js';
+import type { NetworkEntry } from './network-entry.js';
+import type { Network } from './network.js';
 import { patch } from './patch.js';
 import type { Work } from './work.js';
 

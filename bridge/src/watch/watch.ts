@@ -6,7 +6,7 @@ import type { Fields } from '../util.js';
 import { type Departure, watchDeparture } from './departure.js';
 import { type Answers, answerDialogs, noteWindows } from './dialogs.js';
 import { Mutations } from './mutations.js';
-import type { NetworkEntry } from './network.js';
+import type { NetworkEntry } from './network-entry.js';
 import { followChannels, followPromises, followRequests, followScripts } from './requests.js';
 import { newAnimations, newBusyIndicators, newSuspense, type Sign, unopenedRoute } from './signs.js';
 import { followMessages, followTimers } from './timers.js';

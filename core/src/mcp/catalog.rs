@@ -39,7 +39,7 @@ const RECENT: Tool = Tool {
     ..CLASSIC
 };
 
-const SELECTOR: &str = "CSS, or a snapshot's ref=e12";
+const SELECTOR: &str = "CSS or ref=e12";
 const APP_NAME: &str = "From wu_list_apps";
 const X: Argument = optional("x", Number, "px from its left").needing(Bridge::Agent);
 const Y: Argument = optional("y", Number, "px from its top").needing(Bridge::Agent);
@@ -49,8 +49,7 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "conexion",
         title: "Check the connection",
-        description: "Tells whether a page is connected (app_conectada), the relay's port (puerto) \
-                      and host, and whether it requires a token. Works with no page.",
+        description: "Tells whether a page is connected (app_conectada), and the relay's address.",
         effect: Reads,
         answerer: Answerer::Connection,
         ..CLASSIC
@@ -58,8 +57,7 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "list_actions",
         title: "List the app's actions",
-        description: "Lists the actions that the app offers, with the parameters of each. \
-                      Run one with wu_execute_action.",
+        description: "Lists the app's actions and their parameters, for wu_execute_action.",
         effect: Reads,
         ..CLASSIC
     },
@@ -71,19 +69,14 @@ static TOOLS: &[Tool] = &[
         effect: Changes,
         arguments: &[
             required("action", Name, "The action's name, from wu_list_actions"),
-            optional(
-                "params",
-                Object,
-                "The action's parameters, as its schema describes them",
-            ),
+            optional("params", Object, "As its schema says"),
         ],
         ..CLASSIC
     },
     Tool {
         command: "status",
         title: "Get the app's status",
-        description: "Gives an overview of the page: its framework, its apps, the store's \
-                      top-level keys, and how many actions and events there are.",
+        description: "Gives the page's framework, apps, store keys, and counts of actions and events.",
         effect: Reads,
         ..CLASSIC
     },
@@ -147,8 +140,7 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "navigate",
         title: "Go to a route",
-        description: "Asks the app's shell to go to a route, by emitting shell:navigate. It loads \
-                      no URL, and the app may ignore it, so check with wu_snapshot.",
+        description: "Emits shell:navigate, for an app that listens for it. It loads no URL.",
         effect: Changes,
         arguments: &[required(
             "route",
@@ -164,27 +156,16 @@ static TOOLS: &[Tool] = &[
                       their state. Use it before clicking or typing, and in place of a screenshot.",
         effect: Reads,
         arguments: &[
-            optional(
-                "appName",
-                Name,
-                "Only this micro-app; omit for the whole page",
-            ),
-            optional(
-                "selector",
-                Name,
-                "Only this element: a CSS selector, or ref=e12",
-            )
-            .needing(Bridge::Early),
-            optional("interactive", Bool, "Only the controls (default false)")
-                .needing(Bridge::Early),
+            optional("appName", Name, "Only this micro-app"),
+            optional("selector", Name, SELECTOR).needing(Bridge::Early),
+            optional("interactive", Bool, "Only the controls").needing(Bridge::Early),
         ],
         ..CLASSIC
     },
     Tool {
         command: "screenshot",
         title: "Take a screenshot",
-        description: "Draws the page, or one element, as a PNG. Use it to judge layout and looks; \
-                      wu_snapshot is better for text and controls.",
+        description: "Draws the page, or one element, as a PNG. For text, use wu_snapshot.",
         effect: Reads,
         arguments: &[
             optional("selector", Name, SELECTOR),
@@ -199,15 +180,11 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "click",
         title: "Click",
-        description: "Clicks an element, found by selector or by its visible text. Give at least one.",
+        description: "Clicks an element. Give selector, text or both.",
         effect: Acts,
         arguments: &[
             optional("selector", Name, SELECTOR),
-            optional(
-                "text",
-                Name,
-                "The visible text of the button, link or other element",
-            ),
+            optional("text", Name, "Its visible text or name"),
             optional("count", Integer(1, 3), "2 double-clicks").needing(Bridge::Agent),
             optional(
                 "button",
@@ -235,12 +212,8 @@ static TOOLS: &[Tool] = &[
         arguments: &[
             required("selector", Name, SELECTOR),
             required("text", Text, "The text to type"),
-            optional("clear", Bool, "Empty the field first (default false)"),
-            optional(
-                "submit",
-                Bool,
-                "Submit the field's form afterwards (default false)",
-            ),
+            optional("clear", Bool, "Replace its text"),
+            optional("submit", Bool, "Submit its form afterwards"),
         ],
         ..CLASSIC
     },
@@ -262,13 +235,19 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "network",
         title: "Read network requests",
-        description: "Gives the page's newest fetch and XHR requests: method, URL, status and \
-                      duration, without bodies.",
+        description: "Lists the page's newest requests.",
         effect: Reads,
         arguments: &[
             optional("method", Name, "Only this HTTP method, like POST"),
             optional("status", Integer(100, 599), "Only this HTTP status"),
             ENTRY_LIMIT,
+            optional("url", Name, "A part of the URL").needing(Bridge::Agent),
+            optional(
+                "id",
+                Integer(1, u32::MAX as u64),
+                "One request, with headers and bodies",
+            )
+            .needing(Bridge::Agent),
         ],
         ..CLASSIC
     },
@@ -300,11 +279,7 @@ static TOOLS: &[Tool] = &[
         arguments: &[
             optional("text", Name, "Visible text to wait for"),
             optional("selector", Name, SELECTOR),
-            optional(
-                "gone",
-                Bool,
-                "Wait for it to disappear instead (default false)",
-            ),
+            optional("gone", Bool, "Wait for it to go"),
             optional("path", Name, "A dotted store path like cart.count"),
             optional("equals", ValueAt("path"), "The value that path must have"),
             optional(
@@ -436,16 +411,34 @@ static TOOLS: &[Tool] = &[
         ..RECENT
     },
     Tool {
+        command: "inspect",
+        title: "Inspect",
+        description: "Gives an element's box, CSS rules, what hides it, and its component with file, line, props and state. With no selector, the app's stores.",
+        effect: Reads,
+        arguments: &[
+            optional("selector", Name, SELECTOR),
+            optional("styles", TextList, "More CSS properties"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "evaluate",
+        title: "Run a script",
+        description: "Runs an expression or a function body, which may await.",
+        effect: Changes,
+        arguments: &[
+            required("script", Name, "JavaScript"),
+            optional("selector", Name, "Its `element`"),
+        ],
+        ..RECENT
+    },
+    Tool {
         command: "pages",
         title: "List or choose pages",
         description: "Lists the connected tabs. With select, later calls go to that one.",
         effect: Reads,
         answerer: Answerer::Pages,
-        arguments: &[optional(
-            "select",
-            Name,
-            "The id of the page to use from now on",
-        )],
+        arguments: &[optional("select", Name, "A tab's id")],
         ..AGENT
     },
     Tool {

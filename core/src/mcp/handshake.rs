@@ -44,7 +44,7 @@ const AGENT_INSTRUCTIONS: &str = "Drives the web app open in the user's browser.
     wu_snapshot, act with a ref=e12 from it as the selector (wu_click, wu_type and their kin), and \
     read `changes` in the result: it tells what happened and gives new refs. \
     An act waits for its target, then up to `settle` ms (default 3000) for what it set off; it \
-    dismisses confirm() and prompt() unless `dialog` is accept. Prefer the app's own actions (the \
+    dismisses confirm() and prompt() unless `dialog` is accept. wu_inspect finds an element's source and styles. Prefer the app's own actions (the \
     app_* tools, or wu_list_actions and wu_execute_action) where there are any. With several tabs \
     open, pick one with wu_pages, or give its id as `page` for one call. A long result comes in \
     parts: pass its cursor to wu_more. After an error that says a command may have run, check the \

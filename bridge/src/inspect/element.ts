@@ -1,0 +1,129 @@
+// All that `wu_inspect` tells of one element.
+
+import type { Page } from '../page.js';
+import { clip } from '../privacy/mask.js';
+import { scrub } from '../privacy/redact.js';
+import { lineage } from '../read/tree.js';
+import { describeElement, type Fields, messageOf } from '../util.js';
+import { cascadeOf, type Declaration, type Match } from './cascade.js';
+import { containerOf, describeObstacle, obstaclesOf, OF_CONTAINER, placeOf, stylesOf } from './layout.js';
+import { drawnByReact } from './react.js';
+import { RuleSources } from './rule-source.js';
+import { drawnBySvelte } from './svelte.js';
+import { drawnByVue } from './vue.js';
+
+export { findStores } from './stores.js';
+
+const MOST_RULES = 15;
+const MOST_VARIABLES = 5;
+const SIZES = /^(width|height|(min|max)-|flex|grid|inset|margin|padding|inline-size|block-size)/;
+
+/** A rule that matters, and the element that it is for where that is another. */
+type Cause = [match: Match, on?: Element];
+
+function winnersOn(element: Element, isWanted: (longhand: string) => boolean): Cause[] {
+  return cascadeOf(element).found.flatMap((match): Cause[] => {
+    const declarations = match.declarations.filter(
+      ({ isOverridden, longhands }) => !isOverridden && longhands.some(isWanted),
+    );
+    return declarations.length ? [[{ ...match, declarations }, element]] : [];
+  });
+}
+
+/** The rules above the element that give the variables in its sizes their values. */
+function variablesBehind(element: Element, causes: Cause[]): Cause[] {
+  const sizes = causes
+    .flatMap(([{ declarations }]) => declarations)
+    .filter(({ text, isOverridden }) => !isOverridden && SIZES.test(text));
+  const names = [...new Set(sizes.flatMap(({ text }) => text.match(/(?<=var\()--[\w-]+/g) ?? []))].slice(
+    0,
+    MOST_VARIABLES,
+  );
+  return names.flatMap((name) => {
+    const valueOn = (one: Element): string => getComputedStyle(one).getPropertyValue(name);
+    const line = lineage(element);
+    const setter = line.find((one, index) => !line[index + 1] || valueOn(one) !== valueOn(line[index + 1] as Element));
+    return setter && setter !== element ? winnersOn(setter, (longhand) => longhand === name) : [];
+  });
+}
+
+async function describeRule([{ rule, conditions, declarations }, on]: Cause, sources: RuleSources): Promise<Fields> {
+  const join = (chosen: Declaration[]): string | undefined =>
+    scrub(chosen.map(({ text }) => text).join('; '), 600) || undefined;
+  return {
+    on: on && describeElement(on),
+    selector: rule ? clip(rule.selectorText ?? '&', 200) : 'style attribute',
+    source: rule && (await sources.of(rule)),
+    when: clip(conditions.join(' '), 200) || undefined,
+    sets: join(declarations.filter(({ isOverridden }) => !isOverridden)),
+    overridden: join(declarations.filter(({ isOverridden }) => isOverridden)),
+  };
+}
+
+async function componentOf(page: Page, element: Element): Promise<Fields & { missing?: string }> {
+  try {
+    // Raw HTML inside a component has no marks of its own.
+    for (const one of lineage(element)) {
+      const drawing =
+        (await drawnByReact(page, one)) ?? (await drawnByVue(page, one)) ?? (await drawnBySvelte(page, one));
+      if (drawing)
+        return {
+          ...drawing,
+          missing:
+            one === element
+              ? drawing.missing
+              : `No component draws it directly. This one draws ${describeElement(one)} round it`,
+        };
+    }
+    return { missing: 'No component was found. It takes React, or a development build of Vue 3 or Svelte 5' };
+  } catch (error) {
+    return { missing: `The component could not be read: ${clip(messageOf(error), 200)}` };
+  }
+}
+
+export async function inspectElement(
+  page: Page,
+  element: Element,
+  asked: string[],
+  withComponent: boolean,
+): Promise<Fields & { missing: string[] }> {
+  const { found, unread } = cascadeOf(element);
+  const { obstacles, isOffScreen } = obstaclesOf(element);
+  const container = containerOf(element);
+  const own = found.slice(0, MOST_RULES).map((match): Cause => [match]);
+  const ofContainer = container
+    ? winnersOn(container, (name) =>
+        /^(display|flex-direction|flex-wrap|grid-(template|auto)|(row|column)-gap|align-items)/.test(name),
+      )
+    : [];
+  const ofObstacles = Object.values(obstacles).flatMap((obstacle) =>
+    obstacle && obstacle.element !== element
+      ? winnersOn(obstacle.element, (name) => name === obstacle.property || name === 'z-index')
+      : [],
+  );
+  const causes = [...own, ...ofContainer, ...variablesBehind(element, [...own, ...ofContainer]), ...ofObstacles];
+  const ofParent = Object.entries(container ? stylesOf(container) : {}).filter(([name]) =>
+    ['display', 'width', 'height', ...OF_CONTAINER].includes(name),
+  );
+  const layout = {
+    element: describeElement(element),
+    box: placeOf(element),
+    styles: stylesOf(element, asked),
+    container: container && { element: describeElement(container), styles: Object.fromEntries(ofParent) },
+    ...Object.fromEntries(
+      Object.entries(obstacles).map(([key, obstacle]) => [key, obstacle && describeObstacle(obstacle)]),
+    ),
+    offScreen: isOffScreen || undefined,
+  };
+  const sources = new RuleSources(page);
+  const [rules, { missing, ...component }] = await Promise.all([
+    Promise.all(causes.map((cause) => describeRule(cause, sources))),
+    withComponent ? componentOf(page, element) : { missing: undefined },
+  ]);
+  const lacks = [
+    missing,
+    found.length > MOST_RULES && `${found.length - MOST_RULES} weaker rules are left out`,
+    unread > 0 && `${unread} style sheets of other origins cannot be read`,
+  ];
+  return { ...layout, ...component, rules, missing: lacks.filter((lack) => typeof lack === 'string') };
+}

@@ -1,0 +1,128 @@
+// A request's headers and bodies as they may leave the page.
+
+import type { Page } from '../page.js';
+import { clip, mask, REDACTED } from '../privacy/mask.js';
+import { isSensitiveKey, scrub } from '../privacy/redact.js';
+import { type Fields, isRecord } from '../util.js';
+import type { Exchange, Message } from '../watch/bodies.js';
+import type { NetworkEntry } from '../watch/network-entry.js';
+
+/** Where a body was cut, a secret may have been cut with it, and would not be recognised. */
+const UNSAFE_TAIL = 4096;
+const MOST_GRAPHQL_ERRORS = 3;
+
+const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
+
+function redactJson(text: string): string {
+  // The digits as they came, since an id may have more than a number holds.
+  const keepDigits = (_key: string, value: unknown, context?: { source?: string }): unknown =>
+    typeof value === 'number' && rawJSON && context?.source ? rawJSON(context.source) : value;
+  const redact = (key: string, value: unknown): unknown => {
+    if (isSensitiveKey(key)) return REDACTED;
+    if (typeof value === 'string') return scrub(value, Infinity);
+    if (Array.isArray(value) && value.length === 2 && isSensitiveKey(value[0])) return [value[0], REDACTED];
+    return isRecord(value) && 'value' in value && isSensitiveKey(value.name ?? value.key)
+      ? { ...value, value: REDACTED }
+      : value;
+  };
+  return JSON.stringify(JSON.parse(text, keepDigits), redact);
+}
+
+function redactForm(text: string): string {
+  const isSecret = (name: string): boolean =>
+    /^(code|key|sig)$/.test(name) || name.split(/[[\].]/).some(isSensitiveKey);
+  return Array.from(
+    new URLSearchParams(text),
+    ([name, value]) => `${name}=${isSecret(name) ? REDACTED : scrub(value, Infinity)}`,
+  ).join('&');
+}
+
+/** In a JSON text that is broken or cut, the end of a secret's object or list cannot be found, so the text ends there. */
+function beforeNestedSecret(text: string): string {
+  const nested = [...text.matchAll(/"([\w-]+)"\s*:\s*(?=[[{])/g)].find(([, key]) => isSensitiveKey(key));
+  return nested ? text.slice(0, nested.index + nested[0].length) + REDACTED : text;
+}
+
+function bodyOf({ type, size, text, isCut }: Message): string {
+  if (text === undefined)
+    return `[not kept: ${clip(type, 100) || 'binary'}, ${size ? `${size} bytes` : 'size unknown'}]`;
+  let shown: string;
+  try {
+    shown = type.includes('urlencoded') && !text.startsWith('{') ? redactForm(text) : redactJson(text);
+  } catch {
+    const withoutSecretTags = text.replace(/<([\w:-]+)([^<>]*)>[^<]+/g, (all, tag: string, rest: string) =>
+      isSensitiveKey(tag) ? `<${tag}${rest}>${REDACTED}` : all,
+    );
+    shown = scrub(beforeNestedSecret(withoutSecretTags), Infinity);
+  }
+  if (!isCut) return mask(shown);
+  return `${mask(shown).slice(0, -UNSAFE_TAIL)}… [cut: ${clip(type, 100)}, ${size ? `${size} bytes in all` : 'longer, or still arriving'}]`;
+}
+
+const headersOf = ({ headers }: Message): Fields =>
+  Object.fromEntries(
+    headers.map(([name, value]) => [
+      name,
+      isSensitiveKey(name) || /(^|-)key$/.test(name) ? REDACTED : scrub(value, 1000),
+    ]),
+  );
+
+function graphqlErrorsIn({ url }: NetworkEntry, { request, response }: Exchange): string[] | undefined {
+  const text = response?.text ?? '';
+  if (!text.includes('"errors"')) return undefined;
+  const isAsked =
+    /graphql|gql|[?&]query=/i.test(url) || /"(query|operationName|persistedQuery)"/.test(request?.text ?? '');
+  let messages: unknown[];
+  try {
+    const answers = [JSON.parse(text) as unknown]
+      .flat()
+      .filter(isRecord)
+      .filter((answer) => isAsked || 'data' in answer);
+    messages = answers.flatMap(({ errors }) =>
+      Array.isArray(errors) ? errors.filter(isRecord).map(({ message }) => message) : [],
+    );
+  } catch {
+    messages = isAsked ? [/"errors"\s*:\s*\[\s*\{\s*"message"\s*:\s*"((?:\\.|[^"\\])*)"/.exec(text)?.[1]] : [];
+  }
+  const texts = messages.filter((message) => typeof message === 'string').slice(0, MOST_GRAPHQL_ERRORS);
+  return texts.length ? texts.map((message) => scrub(message, 150)) : undefined;
+}
+
+async function exchangeOf({ host, network }: Page, id: number): Promise<Exchange | undefined> {
+  const exchange = network.exchanges.get(id);
+  await Promise.all(
+    [exchange?.request?.reading, exchange?.response?.reading].filter((reading) => reading !== undefined),
+  );
+  return host.allows('readBodies') ? exchange : undefined;
+}
+
+/** A GraphQL server answers a failure with status 200. */
+export function graphqlErrorsOf({ host, network }: Page, entry: NetworkEntry): string[] | undefined {
+  const exchange = host.allows('readBodies') ? network.exchanges.get(entry.id) : undefined;
+  return exchange && graphqlErrorsIn(entry, exchange);
+}
+
+/** Resolves once the bodies that are on their way have come, or `patience` has. */
+export async function bodiesRead(page: Page, entries: NetworkEntry[], patience: () => Promise<void>): Promise<void> {
+  const unread = entries.filter(({ id }) => {
+    const response = page.network.exchanges.get(id)?.response;
+    return response?.reading && response.text === undefined;
+  });
+  if (unread.length) await Promise.race([Promise.all(unread.map(({ id }) => exchangeOf(page, id))), patience()]);
+}
+
+export async function detailsOf(page: Page, entry: NetworkEntry): Promise<Fields> {
+  const exchange = await exchangeOf(page, entry.id);
+  const { request, response } = exchange ?? {};
+  const why = entry.isLoad
+    ? 'the browser made this request itself'
+    : 'readBodies was off at the time, or newer ones have taken their room';
+  return {
+    graphqlErrors: graphqlErrorsOf(page, entry),
+    requestHeaders: request && headersOf(request),
+    requestBody: request && bodyOf(request),
+    responseHeaders: response && headersOf(response),
+    responseBody: response && bodyOf(response),
+    note: request ? undefined : `Its headers and bodies were not kept: ${why}`,
+  };
+}

@@ -1,0 +1,91 @@
+// The file and the line of a CSS rule. The browser keeps no lines, so the rule's selector is looked for in the text.
+
+import type { Page } from '../page.js';
+import { fetchOwn, lineAt, pathOf, shortPathOf, sourceOf, urlOfFile } from '../source/files.js';
+import { mapIn, originalOf } from '../source/maps.js';
+import { escapeRegExp } from '../util.js';
+
+const DEEPEST_IMPORT = 2;
+
+/** Without what a build adds to scope it. */
+const asWritten = (selector: string): string =>
+  selector
+    .replace(/\[data-(v|astro-cid)-\w+\]|:where\(\.s(velte)?-[\w-]+\)|\.s(velte)?-[\w-]{6,}/g, '')
+    .replace(/\._([\w-]+?)_[a-z\d]{5}_\d+/g, '.$1');
+
+function sameInSheet(rule: CSSStyleRule): CSSRule[] {
+  const all = (owner: { cssRules?: CSSRuleList } | null): CSSRule[] =>
+    [...(owner?.cssRules ?? [])].flatMap((one) => [one, ...all(one as CSSGroupingRule)]);
+  return all(rule.parentStyleSheet).filter((one) => (one as CSSStyleRule).selectorText === rule.selectorText);
+}
+
+function offsetIn(text: string, rule: CSSStyleRule, selector: string): number | undefined {
+  const loose = escapeRegExp(selector.replace(/^& /, ''))
+    .replace(/ ?(,|>|\\\+|~) ?/g, '\\s*$1\\s*')
+    .replace(/ /g, '\\s+')
+    .replace(/"/g, `["']?`);
+  const found = [...text.matchAll(new RegExp(`(?<=(?:^|[{};>]|\\*/)\\s*)(?:& ?)?${loose}\\s*\\{([^{}]*)`, 'g'))];
+  const same = sameInSheet(rule);
+  if (found.length === same.length) return found[same.indexOf(rule)]?.index;
+  const bare = (css: string): string => css.replace(/\s+/g, '');
+  const holding = found.filter(([, block = '']) => bare(block).includes(bare(rule.style.cssText.split(';')[0] ?? '')));
+  return holding.length === 1 ? holding[0]?.index : undefined;
+}
+
+export class RuleSources {
+  readonly #page: Page;
+  readonly #texts = new Map<string, Promise<string | undefined>>();
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  #once(key: string, read: () => Promise<string | undefined>): Promise<string | undefined> {
+    if (!this.#texts.has(key)) this.#texts.set(key, read());
+    return this.#texts.get(key) as Promise<string | undefined>;
+  }
+
+  /** A dev server writes imported files into the one that imports them. */
+  async #inSaved(url: string, rule: CSSStyleRule, depth = 0): Promise<string | undefined> {
+    const text = (await this.#once(`saved ${url}`, () => sourceOf(this.#page, url))) ?? '';
+    const offset = offsetIn(text, rule, asWritten(rule.selectorText));
+    if (offset !== undefined) return `${pathOf(url)}:${lineAt(text, offset)}`;
+    for (const [, name = ''] of depth < DEEPEST_IMPORT
+      ? text.matchAll(/@import\s+(?:url\()?["']([^"']+\.\w+)["']/g)
+      : []) {
+      const found = await this.#inSaved(new URL(name, url).href, rule, depth + 1);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  async #inServed(text: string, url: string, rule: CSSStyleRule, isTheFile: boolean): Promise<string | undefined> {
+    const offset = offsetIn(text, rule, rule.selectorText);
+    if (offset === undefined) return undefined;
+    const line = lineAt(text, offset);
+    const map = await mapIn(this.#page, text, url);
+    const place = map && originalOf(map, url, line, offset - text.lastIndexOf('\n', offset));
+    return place ? `${place.path}:${place.line}` : isTheFile ? `${pathOf(url)}:${line}` : undefined;
+  }
+
+  async of(given: CSSStyleRule): Promise<string> {
+    let rule = given;
+    while (rule.selectorText === undefined && rule.parentRule) rule = rule.parentRule as CSSStyleRule;
+    const { href, ownerNode } = rule.parentStyleSheet ?? {};
+    if (href) {
+      const text = await this.#once(href, async () => (await fetchOwn(this.#page, href))?.text);
+      return (await this.#inServed(text ?? '', href, rule, true)) ?? pathOf(href);
+    }
+    const tag = ownerNode as HTMLStyleElement | null | undefined;
+    const file = tag?.dataset.viteDevId;
+    const url = file && urlOfFile(file);
+    const found =
+      (url && (await this.#inSaved(url, rule))) ||
+      (await this.#inServed(tag?.textContent ?? '', url || location.href, rule, false));
+    const marks = tag?.getAttributeNames().filter((name) => name.startsWith('data-')) ?? [];
+    return (
+      found ??
+      (file ? shortPathOf(file) : tag ? `<${['style', ...marks].join(' ')}>` : 'a style sheet made by a script')
+    );
+  }
+}

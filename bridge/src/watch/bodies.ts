@@ -1,0 +1,108 @@
+// Keeps requests' headers and the start of their text bodies, while the page allows that. They are redacted when read.
+
+import type { Host } from '../host/host.js';
+import { mask } from '../privacy/mask.js';
+
+const LONGEST = 65_536;
+const MOST_KEPT = 8 << 20;
+/** Of a larger body not even the start is read. */
+const LARGEST_READ = 1 << 20;
+/** While we read a copy, the app's own cancel waits for ours. So a body that is slow to end counts as a stream. */
+const LONGEST_READING = 1000;
+const TEXT = /^$|^text\/|json|xml|urlencoded|graphql/;
+const STREAM = /stream|ndjson|jsonl|json-seq|multipart/;
+
+/** A request or a response. */
+export interface Message {
+  headers: [string, string][];
+  type: string;
+  size?: number;
+  text?: string;
+  isCut?: boolean;
+  reading?: Promise<void>;
+}
+
+export type Exchange = Partial<Record<'request' | 'response', Message>>;
+
+export interface Bodies {
+  /** By the request's id, oldest first. */
+  kept: Map<number, Exchange>;
+  /** `body` is what `fetch` or XHR takes, or the `Request` or `Response` to read it from. */
+  keep(id: number, side: keyof Exchange, headers: HeadersInit | undefined, body: unknown): void;
+}
+
+const weightOf = (message?: Message): number => (message?.text?.length ?? 0) + String(message?.headers).length;
+
+export function keepBodies(host: Host, stop: AbortSignal): Bodies {
+  const kept = new Map<number, Exchange>();
+  stop.addEventListener(
+    'abort',
+    host.onChange(() => host.allows('readBodies') || kept.clear()),
+  );
+
+  function store(message: Message, text: string, isCut = text.length > LONGEST): void {
+    // A copy, since a slice would keep all of the original alive.
+    Object.assign(message, { text: structuredClone(mask(text.slice(0, LONGEST))), isCut });
+    let room = MOST_KEPT;
+    for (const [id, { request, response }] of [...kept].reverse())
+      if ((room -= weightOf(request) + weightOf(response)) < 0) kept.delete(id);
+  }
+
+  async function read(message: Message, reader: ReadableStreamDefaultReader<string>): Promise<void> {
+    let [text, isCut] = ['', false];
+    const giveUp = (): void => {
+      isCut = true;
+      reader.cancel().catch(() => undefined);
+    };
+    const timer = setTimeout(giveUp, LONGEST_READING);
+    try {
+      for (let part; !isCut && !(part = await reader.read()).done;) if ((text += part.value).length > LONGEST) giveUp();
+    } catch {
+      isCut = true;
+    }
+    clearTimeout(timer);
+    store(message, text, isCut);
+  }
+
+  return {
+    kept,
+    keep(id, side, given, body) {
+      const headers = new Headers(given);
+      const {
+        size,
+        byteLength,
+        type: ownType,
+      } = (body instanceof Response ? {} : (body ?? {})) as Partial<Blob & ArrayBuffer>;
+      const type = headers.get('content-type') ?? ownType ?? '';
+      const message: Message = {
+        headers: [...headers],
+        type,
+        size: Number(headers.get('content-length') ?? size ?? byteLength),
+      };
+      kept.set(id, { ...kept.get(id), [side]: message });
+      // The list of requests has no more.
+      for (const old of kept.keys()) if (old <= id - 500) kept.delete(old);
+      if (body instanceof FormData) {
+        const fields = [...body].map(([name, value]) => [
+          name,
+          typeof value === 'string' ? value : `[${value.name}, ${value.size} bytes]`,
+        ]);
+        body = JSON.stringify(Object.fromEntries(fields));
+      }
+      if (body instanceof URLSearchParams) [body, message.type] = [String(body), 'urlencoded'];
+      if (body instanceof Blob) body = new Response(body);
+      if (body instanceof Response || body instanceof Request) {
+        if (!body.body) message.text = '';
+        else if (TEXT.test(type) && !STREAM.test(type) && !(Number(message.size) > LARGEST_READ)) {
+          message.reading = read(
+            message,
+            (body.clone().body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader(),
+          );
+        }
+      } else if (typeof (body ??= '') === 'string') {
+        message.size = body.length;
+        if (message.size <= LARGEST_READ && (side === 'request' || TEXT.test(type))) store(message, body);
+      }
+    },
+  };
+}
