@@ -97,3 +97,15 @@ test('a long textarea is scrolled to its caret', async (t) => {
   await json('wu_press_key', { key: 'Control+Home' });
   assert.ok((await room())[0] < 5);
 });
+
+test('a formatter explains a prefix and decimals, but not digits that are out of order', async (t) => {
+  const { json, refusal } = await drive(
+    t,
+    chromium,
+    `<input id="sum" onchange="value = '$' + Number(value).toFixed(2)"><input id="turned" onchange="value = value.slice(1) + value[0]">
+    <input id="day" value="dd/mm" onkeypress="const at = value.search(/[dm]/); if (selectionStart <= at) { setRangeText(event.key, at, at + 1, 'end') } return false">`,
+  );
+  assert.equal((await json('wu_type', { selector: '#sum', text: '77' })).currentValue, '$77.00');
+  assert.equal((await json('wu_type', { selector: '#day', text: '2311' })).currentValue, '23/11');
+  assert.match(await refusal('wu_type', { selector: '#turned', text: '1234' }), /now holds .*2341/);
+});

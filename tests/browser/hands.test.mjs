@@ -185,3 +185,24 @@ test('in an app with no wiring, wu_goto opens a route, goes back, forward and re
   assert.match(await refusal('wu_goto', { url: '/' }), /Permission denied: navigate/);
   assert.equal(page.url(), orders);
 });
+
+test('an option that a virtual list has not marked is chosen by its keys', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    `<input role="combobox" readonly aria-controls="teas" aria-expanded="false" autocomplete="new-password" onclick="show(0)"
+      onkeydown="event.key === 'Enter' ? (value = teas.textContent, ariaExpanded = false) : show((at + 1) % 3)">
+    <div id="teas" role="listbox" style="height:0;overflow:hidden"></div>
+    <script>
+      function show(index) {
+        window.at = index;
+        teas.innerHTML = '<div role="option" id="o' + index + '">' + ['Assam', 'Bancha', 'Ceylon'][index] + '</div>';
+        document.querySelector('input').setAttribute('aria-activedescendant', 'o' + index);
+        document.querySelector('input').ariaExpanded = true;
+      }
+    </script>`,
+  );
+  const { changes } = await json('wu_fill', { fields: [{ selector: 'input', value: 'Ceylon' }] });
+  assert.equal(await page.inputValue('input'), 'Ceylon');
+  assert.match(changes.dom, /combobox.*: "Ceylon"/);
+});

@@ -20,6 +20,7 @@ const MOST_RENEWED = 10;
 const MOST_GLIMPSES = 200;
 /** A larger part that comes and goes is a screen, and no message. */
 const LARGEST_GLIMPSED = 300;
+const MOST_PLAIN_PASSED = 8;
 const URGENT = '[role=alert],[role=alertdialog],[role=status],[aria-live],[aria-invalid=true],output';
 
 interface Told {
@@ -49,7 +50,7 @@ export class DomChanges {
   readonly #before: Line[];
   readonly #texts: Map<Line, string>;
   /** Lines seen during the wait, by their words without digits, since a count or a percentage is one message. */
-  readonly #glimpses = new Map<string, Line>();
+  readonly #glimpses = new Map<string, { line: Line; isUrgent: boolean }>();
 
   constructor(mutations: Mutations, isPassword: Secrets['isPassword'], isNewPage: boolean) {
     this.#mutations = mutations;
@@ -77,7 +78,8 @@ export class DomChanges {
         continue;
       for (const line of this.#linesIn(top)) {
         const words = wordsOn(line);
-        if (words) this.#glimpses.set(words.replace(/\d+/g, '0'), line);
+        if (words)
+          this.#glimpses.set(words.replace(/\d+/g, '0'), { line, isUrgent: !!closest(line.item.element, URGENT) });
       }
     }
   }
@@ -86,9 +88,11 @@ export class DomChanges {
   #passed(after: Line[]): Told[] {
     if (!this.#glimpses.size) return [];
     const lasting = [...this.#before, ...after].map(wordsOn).join('\n');
-    return [...this.#glimpses.values()]
-      .filter((line) => !lasting.includes(wordsOn(line)))
-      .map((line) => ({ line: { ...line, parent: undefined }, sign: '+', remark: 'came and went', isLive: false }));
+    const passed = [...this.#glimpses.values()].filter(({ line }) => !lasting.includes(wordsOn(line)));
+    const isScreen = passed.filter(({ isUrgent }) => !isUrgent).length > MOST_PLAIN_PASSED;
+    return passed
+      .filter(({ isUrgent }) => isUrgent || !isScreen)
+      .map(({ line }) => ({ line: { ...line, parent: undefined }, sign: '+', remark: 'came and went', isLive: false }));
   }
 
   #present(after: Line[], { origins, changed, moved }: Diff): Told[] {

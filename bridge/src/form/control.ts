@@ -57,7 +57,7 @@ export function oneText(value: Value, element: Element): string {
   return String(value);
 }
 
-const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
+export const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
 
 /** The item with that name, in any case. Failing that, the only one whose name holds it. */
 export function named<Item>(

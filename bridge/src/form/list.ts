@@ -5,6 +5,7 @@ import { click } from '../input/click.js';
 import { moveFocus } from '../input/focus.js';
 import { stroke } from '../input/keyboard.js';
 import { namedKey } from '../input/keys.js';
+import { probeScrolling } from '../input/reach.js';
 import { textIn } from '../input/typed-text.js';
 import { typeText } from '../input/typing.js';
 import { quote } from '../privacy/mask.js';
@@ -13,14 +14,15 @@ import { attributeOf, isConnected, matches, rootOf, within } from '../read/dom.j
 import { shownNameOf } from '../read/find-by-text.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
-import { allRoots, closest, isVisible } from '../read/tree.js';
+import { allRoots, closest, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
-import { listed, named, textsOf, type Value } from './control.js';
+import { fold, listed, named, textsOf, type Value } from './control.js';
 import type { Hands } from './hands.js';
 
 const OPTION = '[role=option],[role=treeitem],[role=menuitemradio]';
 /** For options that come from a server, after a debounce. */
 const LONGEST_SEARCH = 2000;
+const MOST_KEYS = 300;
 const BRIEFLY = 600;
 
 const allOptions = (): Element[] =>
@@ -44,6 +46,39 @@ function optionsOf(box: Element, others: Element[]): Element[] {
 
 const optionNamed = (options: Element[], wanted: string): Element | undefined =>
   named(options, wanted, (option) => [shownNameOf(option), attributeOf(option, 'data-value')]);
+
+/** A list that has taken an option closes, or marks it, or shows it in the field. */
+async function demandTaken(box: Element, option: Element, text: string, hands: Hands): Promise<void> {
+  const isWaiting = (): boolean =>
+    (isOpen(box) || matches(box, '[role=listbox]')) && isConnected(option) && isVisible(option) && !isChosen(option);
+  const isInField = (): boolean =>
+    lineage(box)
+      .slice(1, 4)
+      .some((one) => !lineage(option).includes(one) && fold(visibleText(one)).includes(fold(text)));
+  const isRefused = (): boolean => isWaiting() && (matches(option, '[aria-selected=false]') || !isInField());
+  await hands.lull(0);
+  if (isRefused()) await hands.lull(BRIEFLY);
+  if (isRefused()) throw refuse(`The option ${quote(text, 100)} was picked, and is not selected`);
+}
+
+/** A long list draws only some options, and one that is virtual may mark none but those round the active one. */
+async function chooseByKeys(box: Element, text: string, hands: Hands): Promise<boolean> {
+  const seen = new Set<string>();
+  const activeId = (): string => attributeOf(box, 'aria-activedescendant') ?? '';
+  while (seen.size < MOST_KEYS && !seen.has(activeId())) {
+    hands.signal.throwIfAborted();
+    seen.add(activeId());
+    const active = rootOf(box).getElementById(activeId());
+    if (active && [shownNameOf(active), active.textContent].some((name) => fold(name) === fold(text))) {
+      await stroke(namedKey('Enter'), () => undefined);
+      await demandTaken(box, active, text, hands);
+      return true;
+    }
+    await stroke(namedKey('ArrowDown'), () => undefined);
+    if (seen.has(activeId())) await hands.lull(100);
+  }
+  return false;
+}
 
 /** Gives a note, where the text was left in the field since it is no option. */
 export async function setList(box: Element, value: Value, hands: Hands): Promise<string | void> {
@@ -69,15 +104,9 @@ export async function setList(box: Element, value: Value, hands: Hands): Promise
     const present = optionNamed(optionsOf(box, others), text);
     // In a list of several, a second click would take it back.
     if (present && isChosen(present) && closest(present, '[aria-multiselectable=true]')) return;
+    if (!(present && 'element' in probeScrolling(present)) && (await chooseByKeys(box, text, hands))) return;
     const option = await press(search);
-    await hands.lull(0);
-    const isRefused = (): boolean =>
-      isConnected(option) &&
-      isVisible(option) &&
-      matches(option, '[aria-selected=false]') &&
-      (isOpen(box) || matches(box, '[role=listbox]'));
-    if (isRefused()) await hands.lull(BRIEFLY);
-    if (isRefused()) throw refuse(`The option ${quote(text, 100)} was clicked, and is not selected`);
+    await demandTaken(box, option, text, hands);
   }
 
   try {

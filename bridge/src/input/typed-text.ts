@@ -1,7 +1,7 @@
 // Whether typing had the effect that was asked for.
 
 import { editContextOf, isField } from '../read/controls.js';
-import { drawnTextOf } from '../read/describe.js';
+import { drawnTextOf } from '../read/drawn-text.js';
 import { lineage } from '../read/tree.js';
 
 /** `formatted` is a difference that a mask or a formatter explains. */
@@ -9,6 +9,7 @@ export type Verdict = 'as asked' | 'formatted' | 'wrong';
 
 /** How much of the old text must still stand before the new, in an editor that may draw only a part. */
 const TAIL = 40;
+const LONGEST_MASKED = 40;
 
 export function textIn(element: HTMLElement): string {
   if (isField(element)) return drawnTextOf(element) ?? element.value;
@@ -44,10 +45,11 @@ const bare = (text: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 const lettersOf = (text: string): string => text.replace(/\p{N}/gu, '');
 
-function isInOrder(part: string, whole: string): boolean {
-  let at = 0;
-  for (const character of part) if ((at = whole.indexOf(character, at) + 1) === 0) return false;
-  return true;
+/** With a prefix, padding zeros, and a unit or a completion after it. Only letters and digits are given. */
+function isPaddedForm(text: string, shown: string): boolean {
+  return text.length > LONGEST_MASKED
+    ? shown.includes(text)
+    : new RegExp(`${[...text].join('0?')}(0*|0*\\p{L}.*)$`, 'u').test(shown);
 }
 
 /** `kept` is the text that was to stay, and `replaced` the text that was to go. */
@@ -60,11 +62,10 @@ export function judgeField(value: string, kept: string, typed: string, replaced:
   const hasLeftover = old.length > 1 && lettersOf(now).includes(old) && !wanted.includes(old) && !!typed;
   // A mask adds a prefix or decimals, and overwrites the zeros and the letters that it showed for what was missing.
   const isTemplate = /^(0*|[dmyhsax]*)$/.test(bare(kept));
-  const isDoubled =
-    wanted.length > 1 && now.length >= wanted.length * 2 && now.replace(/(.)\1/gu, '$1').length <= now.length / 2;
+  const isDoubled = wanted.length > 2 && [wanted.replace(/./gu, '$&$&'), wanted + wanted].includes(now);
   return !hasLeftover &&
     !isDoubled &&
-    isInOrder(isTemplate ? bare(typed) : wanted, now) &&
+    isPaddedForm(isTemplate ? bare(typed) : wanted, now) &&
     (!!typed || /^[0dmyhsax]*$|^\d{1,3}$/.test(now))
     ? 'formatted'
     : 'wrong';

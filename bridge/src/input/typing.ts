@@ -11,12 +11,12 @@ import {
   setNativeValue,
   type TextField,
 } from '../read/controls.js';
-import { drawnTextOf } from '../read/describe.js';
+import { drawnTextOf } from '../read/drawn-text.js';
 import { is, isConnected, matches, rootOf, shadowOf, within } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
-import { nextTask } from '../watch/clock.js';
+import { nextFrame, nextTask } from '../watch/clock.js';
 import { moveCaretToEnd, selectAll, selectedText } from './caret.js';
 import { paste } from './clipboard.js';
 import { commit, edit } from './editing.js';
@@ -31,6 +31,9 @@ const LONGEST_KEYED = 200;
 /** How long a page gets to place its own caret, or to draw what it was given. */
 const BRIEFLY = 150;
 const MOST_SELECTIONS = 3;
+/** What a mask shows for what has yet to be typed. */
+const BLANK = /__|\b(dd|mm|yy|hh)/i;
+const ENDS_BLANK = /(__|\W(dd|mm|yy|yyyy|ss))\W*$/i;
 
 export interface Typed {
   value: string;
@@ -116,19 +119,27 @@ async function selectInEditor(editor: Element, clear: boolean, pace: Pace): Prom
   }
 }
 
+/** For a mask that leaves the caret at its end, where it takes nothing. */
+function moveToBlank(field: HTMLInputElement): void {
+  const { value, selectionStart } = field;
+  const blank = value.search(BLANK);
+  if (blank >= 0 && selectionStart === value.length && ENDS_BLANK.test(value)) field.setSelectionRange(blank, blank);
+}
+
 /** Gives the element that has the keyboard, with its caret in place. */
 async function enter(element: HTMLElement, clear: boolean, pace: Pace): Promise<HTMLElement> {
   // Before the focus, so that a mask which places its own caret on focus has the last word.
   if (isField(element) && !isPicker(element) && !isEditor(element)) moveCaretToEnd(element);
   takeFocus(element);
-  const hasMask = isField(element) && /_|\b(dd|mm|yy)/i.test(element.value);
+  const hasMask = is(element, 'input') && BLANK.test(element.value);
   await (hasMask || isEditor(element) ? pace.lull(BRIEFLY) : nextTask());
   const receiver = (isEditable(focused()) ? focused() : element) as HTMLElement;
   if (isEditor(receiver)) await selectInEditor(receiver, clear, pace);
   else if (clear || isPart(receiver)) selectAll(receiver);
   else if (isField(receiver) && !isPicker(receiver) && selectedText(receiver) === receiver.value)
     moveCaretToEnd(receiver);
-  await nextTask();
+  if (hasMask && !clear) moveToBlank(receiver as HTMLInputElement);
+  await (is(receiver, 'input') && receiver.value ? nextFrame() : nextTask());
   return receiver;
 }
 
@@ -152,7 +163,10 @@ async function put(
     parts.add(target);
     // As keys, a line break or a tab would send a message or leave the field.
     if (isKeyed && !/[\n\t]/.test(piece)) {
+      const plain = is(target, 'input') && target.value + piece;
       await stroke(characterKey(piece));
+      // A mask puts its caret right a moment later, which is soon enough for a person's next key.
+      if (plain && plain !== (target as HTMLInputElement).value) await nextFrame();
     } else {
       if (isEditor(target)) paste(target, new Map([['text/plain', piece]]), 'insertText');
       else edit(target, 'insertText', piece);

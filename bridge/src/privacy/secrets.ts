@@ -1,7 +1,8 @@
 import { escapeRegExp } from '../util.js';
 import { addMasker, type Masker, REDACTED } from './mask.js';
 
-const PASSWORD_FIELD = 'input[type=password i],input[autocomplete*=password i]';
+// Custom selects claim to be a new password, to keep the browser's own suggestions away.
+const PASSWORD_FIELD = 'input[type=password i],input[autocomplete*=password i]:not([role=combobox])';
 // Masking anything shorter would garble ordinary text, and give the password away by where it did.
 const SHORTEST_MASKED = 6;
 const LONGEST_MASKED = 4096;

@@ -3,7 +3,8 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
 import { builtIn } from '../util.js';
 import { editContextOf, isField, isRichText } from './controls.js';
-import { boxOf, documentOf, is } from './dom.js';
+import { documentOf, is } from './dom.js';
+import { drawnTextOf } from './drawn-text.js';
 import { type Root, squeeze } from './tree.js';
 
 /** Roles that would add a line and tell a model nothing. */
@@ -109,20 +110,4 @@ export function canScroll(element: Element, axis: 'x' | 'y', style = getComputed
   const [whole, window] =
     axis === 'x' ? (['scrollWidth', 'clientWidth'] as const) : (['scrollHeight', 'clientHeight'] as const);
   return builtIn(element, whole) > builtIn(element, window) + 1;
-}
-
-/**
- * The text of an editor that takes keys in one element and draws its lines in another, hidden from screen readers.
- * Those are the lines in view, which may be in any order in the DOM.
- */
-export function drawnTextOf(element: Element): string | undefined {
-  if (!editContextOf(element) && !(is(element, 'textarea') && element.hasAttribute('aria-roledescription')))
-    return undefined;
-  const sheets = [...(element.parentElement?.querySelectorAll('[aria-hidden=true]') ?? [])].filter(
-    (sheet) => getComputedStyle(sheet).cursor === 'text' && sheet.children.length,
-  );
-  const [sheet] = sheets.sort((a, b) => b.textContent.length - a.textContent.length);
-  if (!sheet) return editContextOf(element) && ((element as HTMLElement).innerText || editContextOf(element)?.text);
-  const lines = [...sheet.children].sort((a, b) => boxOf(a).top - boxOf(b).top);
-  return lines.map((line) => line.textContent.replaceAll('\u00a0', ' ')).join('\n');
 }

@@ -70,7 +70,10 @@ function roleFor(can: ReadonlySet<Affordance>, scrolls: string[]): string {
 
 /** Component libraries give every button a handler for the context menu, to stop its ripple. */
 const marksFor = (can: ReadonlySet<Affordance>, role: string): string[] =>
-  [...can].filter((one) => one !== 'clickable' && one !== role && !(one === 'contextmenu' && CONTROL_ROLES.has(role)));
+  [...can].filter(
+    (one) =>
+      one !== 'clickable' && one !== role && role !== 'textbox' && !(one === 'contextmenu' && CONTROL_ROLES.has(role)),
+  );
 
 /** Whether a clickable element only frames controls that have refs of their own, or is a part of a label. */
 function addsNothing(children: Item[], isInLabel: boolean, onlyClicks: boolean): boolean {

@@ -8,6 +8,7 @@ import { faceOf, setChoices, setToggle } from '../form/toggles.js';
 import { toClick, toKeyInto } from '../input/choose.js';
 import { click } from '../input/click.js';
 import { formOf, submitFrom } from '../input/enter.js';
+import { moveFocus } from '../input/focus.js';
 import { optionsFor, selectOptions } from '../input/select.js';
 import { attempt, defaultButtonOf } from '../input/submit.js';
 import { clip } from '../privacy/mask.js';
@@ -78,6 +79,8 @@ export const fill = act({
       for (const field of fields as Field[]) {
         const { kind, element } = controlOf(await stage.find(aimAt(field)));
         notes.push((await SETTERS[kind](element, field.value, stage, stage.page.secrets.isPassword(element))) ?? '');
+        // Many fields commit their text, or close their calendar, only when they are left.
+        if (kind === 'text' && !(submit && filled.length === fields.length - 1)) moveFocus(undefined);
         filled.push(field.selector);
         if (isField(element) && kind === 'text') values.set(element, [field.selector, element.value]);
         last = element;

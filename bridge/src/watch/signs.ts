@@ -1,6 +1,7 @@
 // Signs that the page is still busy with an act. No event tells when they end, so they are looked at again and again.
 
 import { scrub } from '../privacy/redact.js';
+import { firstChildOf } from '../read/dom.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
 import { isVisible, lineage, type Root } from '../read/tree.js';
 import { describeElement } from '../util.js';
@@ -26,6 +27,10 @@ export function isPassing(animation: Animation): boolean {
   );
 }
 
+/** A ripple or a glow: there is nothing in it to read, and the pointer passes through. */
+const isOrnament = (element: Element): boolean =>
+  !firstChildOf(element) && getComputedStyle(element).pointerEvents === 'none';
+
 export function newAnimations(roots: Root[], isNoise: () => (element: Element) => boolean): Sign {
   const all = (): Animation[] => roots.flatMap((root) => root.getAnimations());
   const earlier = new Set(all());
@@ -36,7 +41,7 @@ export function newAnimations(roots: Root[], isNoise: () => (element: Element) =
       .filter((animation) => !earlier.has(animation) && isPassing(animation))
       .map(targetOf);
     const isNoisy = targets.length ? isNoise() : undefined;
-    const target = targets.find((element) => element && !isNoisy?.(element));
+    const target = targets.find((element) => element && !isOrnament(element) && !isNoisy?.(element));
     return target ? `an animation of ${describeElement(target)}` : undefined;
   };
 }
