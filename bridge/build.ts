@@ -14,7 +14,6 @@ const BUNDLED = {
 const forPages: OutputOptions = {
   dir: 'dist',
   minify: true,
-  comments: false,
   sourcemap: true,
   chunkFileNames: 'dom-[name].js',
 };
@@ -32,7 +31,7 @@ const withoutDom: BuildOptions = {
 await rm('dist', { recursive: true, force: true });
 await build([
   { ...withoutDom, input: 'src/index.ts', output: forPages },
-  { ...withoutDom, input: 'src/script.ts', output: { ...forPages, format: 'iife', strict: true } },
+  { ...withoutDom, input: 'src/script.ts', output: { ...forPages, format: 'iife', strict: true, comments: false } },
   { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
   { input: { vite: 'src/dev/index.ts' }, platform: 'node', external: ['vite'], output: { dir: 'dist' } },
 ]);

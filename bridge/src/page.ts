@@ -18,8 +18,8 @@ export interface Page {
   events: EventEntry[];
   /** How many actions a relay has started that have not ended. */
   actionsRunning: number;
-  /** Whether the document began to load another as it started, before any command could watch for that. */
-  hasRedirected: boolean;
+  /** When the document began to load another as it started, before any command could watch for that. */
+  redirectedAt?: number;
   stop: AbortSignal;
 }
 
@@ -40,12 +40,10 @@ export function openPage(host: Host, stop: AbortSignal): Page {
     network: captureNetwork(host, stop),
     events: captureEvents(host, stop),
     actionsRunning: 0,
-    hasRedirected: false,
     stop,
   };
   // Only for a while, since a browser may keep a page with this listener out of its back/forward cache.
   const whileStarting = { signal: AbortSignal.any([stop, AbortSignal.timeout(START_UP)]) };
-  addEventListener('beforeunload', () => (page.hasRedirected = true), whileStarting);
-  addEventListener('pageshow', ({ persisted }) => persisted && (page.hasRedirected = false), { signal: stop });
+  addEventListener('beforeunload', () => (page.redirectedAt = Date.now()), whileStarting);
   return page;
 }

@@ -3,6 +3,7 @@
 import { matches, parentNodeOf } from '../read/dom.js';
 import { fiberOf, rootIn } from '../read/react.js';
 import { lineage, wholePage } from '../read/tree.js';
+import { isLoadedLater } from '../source/own-code.js';
 import { sinceScriptsRan } from '../watch/waiting.js';
 
 /** `certain` is worth an error. A page that is only `likely` to be waiting may as well be plain HTML. */
@@ -20,6 +21,13 @@ const MOST_NODES = 5000;
 /** Frameworks hang their own fields on the nodes that they have taken over. */
 const isAlive = (node: Node): boolean =>
   Reflect.ownKeys(node).some((key) => typeof key === 'symbol' || /^[_$]/.test(key));
+
+/** A dev server's modules come one after another, long after the document's own scripts have run. */
+function sinceLastScript(): number {
+  const loads = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+  const last = loads.findLast(({ initiatorType, name }) => initiatorType === 'script' && !isLoadedLater(name));
+  return performance.now() - (last?.responseEnd ?? 0);
+}
 
 /** React takes over a root, and then each Suspense boundary, in a step of its own. */
 function awaitsReact(line: Element[]): boolean {
@@ -50,5 +58,5 @@ export function dormancyOf(element: Element): Dormancy {
   if (isMarked) return 'certain';
   const isMountPoint = (one: Element): boolean =>
     matches(one, MOUNT_POINT) || (one === wholePage() && one === element && !!one.querySelector(MOUNT_POINT));
-  return age < PATIENCE.mountPoint && line.some(isMountPoint) ? 'likely' : undefined;
+  return Math.min(age, sinceLastScript()) < PATIENCE.mountPoint && line.some(isMountPoint) ? 'likely' : undefined;
 }

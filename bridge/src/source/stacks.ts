@@ -3,8 +3,9 @@
 import { parseStack } from 'error-stack-parser-es/lite';
 import type { Page } from '../page.js';
 import { isLibrary, pathOf } from './files.js';
-import { compiledAt, originalOf, type Place } from './maps.js';
 import { FRAME_LINE } from './frame-line.js';
+import { compiledAt, originalOf, type Place } from './maps.js';
+import { isLoadedLater, OWN_FOLDER } from './own-code.js';
 
 const LONGEST_UNFOLDED = 2;
 const MOST_FILES = 20;
@@ -35,8 +36,8 @@ export const isLibraryFrame = ({ url }: Frame): boolean =>
 
 /** The frames under an act's events, and those of the wrappers that capture. */
 async function isOurs(page: Page, { url }: Frame): Promise<boolean> {
-  if (url.includes('wu-mcp-bridge') || url.startsWith(new URL('dom', import.meta.url).href)) return true;
-  const isBeside = new URL('.', import.meta.url).href === url.replace(/(index|script)\.js$/, '');
+  if (url.includes('wu-mcp-bridge') || isLoadedLater(url)) return true;
+  const isBeside = OWN_FOLDER === url.replace(/(index|script)\.js$/, '');
   return isBeside && !!(await compiledAt(page, url))?.map.sources.some((source) => source?.endsWith('watch/patch.ts'));
 }
 

@@ -34,7 +34,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
   const { outcome, leftAt, deadline, answers } = record;
   const watch = startWatching(call.page, { ...answers, isNewPage: true });
   try {
-    watch.departure.hasBegun = call.page.hasRedirected;
+    watch.departure.hasBegun = (call.page.redirectedAt ?? 0) > leftAt;
     // A document from the back/forward cache has older entries too.
     watch.requests.push(...call.page.network.ring.entries.filter(({ timestamp }) => timestamp >= leftAt));
     watch.signs.push(...startUpSigns(call));

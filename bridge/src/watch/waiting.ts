@@ -52,11 +52,7 @@ let loadAwaited = false;
 /** A call that waited through a reload comes right after the login, before the app has set its permissions. */
 export async function waitForScripts(signal: AbortSignal): Promise<void> {
   if (loadAwaited) return;
-  const haveRun = (wake: () => void): boolean => {
-    addEventListener('load', wake, { once: true, signal });
-    return scriptsRanAt() > 0;
-  };
-  await waitUntil(haveRun, LONGEST_LOAD, signal);
+  await waitUntil(() => scriptsRanAt() > 0, LONGEST_LOAD, signal);
   loadAwaited = true;
 }
 
