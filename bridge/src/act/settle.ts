@@ -44,7 +44,8 @@ export async function settle(
     if (departure.hasBegun) return [];
     // Work that ends here may go on in the promises that wait for it.
     await nextTask();
-    if (performance.now() - lastLook >= FRAME) {
+    const isLook = performance.now() - lastLook >= FRAME;
+    if (isLook) {
       onLook?.();
       lastLook = performance.now();
     }
@@ -56,13 +57,16 @@ export async function settle(
       return pending.length || quietLeft <= 0 || cap <= quiet * 2 ? pending : ['the page is still changing'];
     }
     if (departure.hasBegun) return [];
-    if (jobs.length) await rest(deadline - now);
-    else if (quietLeft > 0) await rest(Math.min(quietLeft, deadline - now));
-    else if (!shownSigns().length) return [];
-    else {
+    if (jobs.length) {
+      await rest(deadline - now);
+    } else if ((isLook || quietLeft <= 0) && shownSigns().length) {
       await rest(Math.min(FRAME, deadline - now));
       // What a sign's end sets off gets its own quiet time.
-      work.lastStir = performance.now() - (shownSigns().length ? quiet : 0);
+      work.stir();
+    } else if (quietLeft > 0) {
+      await rest(Math.min(quietLeft, deadline - now));
+    } else {
+      return [];
     }
   }
 }

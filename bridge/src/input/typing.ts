@@ -166,7 +166,7 @@ async function put(
       const plain = is(target, 'input') && target.value + piece;
       await stroke(characterKey(piece));
       // A mask puts its caret right a moment later, which is soon enough for a person's next key.
-      if (plain && plain !== (target as HTMLInputElement).value) await nextFrame();
+      if (plain && plain !== target.value) await nextFrame();
     } else {
       if (isEditor(target)) paste(target, new Map([['text/plain', piece]]), 'insertText');
       else edit(target, 'insertText', piece);

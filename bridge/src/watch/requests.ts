@@ -58,7 +58,7 @@ export function followPromises(work: Work, stop: AbortSignal): void {
   function follow(owner: object | undefined, methods: string, description: string, patience?: number): void {
     for (const method of methods.split(' ').filter((name) => owner && name in owner)) {
       patch(owner as Record<string, unknown>, method, stop, (proceed) => {
-        const cause = work.causeNow();
+        const cause = work.causeNow() ?? (patience ? undefined : work.likelyCause);
         const promise = proceed() as Promise<unknown>;
         if (!cause) return promise;
         const end =

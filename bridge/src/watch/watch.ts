@@ -44,6 +44,7 @@ export function startWatching(
   const roots = allRoots();
   const views = roots.flatMap((root) => (root as Document).defaultView ?? []);
   const work = new Work();
+  if (isNewPage) work.likelyCause = 'act';
   const mutations = new Mutations(work, roots, restless, stop);
   const requests = followRequests(page.network, work, stop);
   const dialogs = answerDialogs(views, page, answers, stop);

@@ -12,6 +12,8 @@ export class Work {
   effects = 0;
   /** Whether the act has asked a server for something, whose answer may come by another way. */
   hasAsked = false;
+  /** In a document that the act loaded, a body that is being read is the act's, though its request began unwatched. */
+  likelyCause: Cause;
   /** Called on every stir. */
   onStir?: () => void;
   /** The causes of the events from a request, a socket or a worker. */
