@@ -19,7 +19,9 @@ function textOf(overlay: Element): string {
 /** What a dev server's error overlay says, without the stack of the server's own code. */
 export function buildError(): string | undefined {
   const tops = [...document.documentElement.children, ...wholePage().children];
-  const overlays = tops.flatMap((top) => (tagOf(top) === 'script' ? [...top.children] : [top])).filter(isDevOverlay);
+  const overlays = tops
+    .flatMap((top) => (tagOf(top) === 'script' ? [...top.children] : [top]))
+    .filter((top) => isDevOverlay(top));
   const lines = overlays.flatMap((overlay) => textOf(overlay).split('\n'));
   const stack = lines.findIndex((line) => /^\s*at .*:\d+/.test(line));
   const text = lines

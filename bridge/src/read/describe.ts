@@ -10,10 +10,13 @@ import { type Root, squeeze } from './tree.js';
 /** Roles that would add a line and tell a model nothing. */
 const SILENT = /^(generic|none|presentation|rowgroup|document|legend|paragraph|term|definition|separator)$/;
 const ARIA_STATE = /^aria-(checked|pressed|selected|expanded|disabled|required|readonly|invalid|current|busy)$/;
+const USUAL = new Map(Object.entries({ div: '', span: '', td: 'cell', tr: 'row', li: 'listitem', button: 'button' }));
 const INPUT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
 
 export function roleOf(element: Element): string | undefined {
-  const role = getRole(element);
+  const tag = element.localName;
+  // Most of a large page, and the library is slow to say so.
+  const role = USUAL.has(tag) && !element.hasAttribute('role') ? USUAL.get(tag) : getRole(element);
   if (role && !SILENT.test(role)) return role;
   if (is(element, 'input')) return isField(element) ? 'textbox' : 'button';
   if (editContextOf(element) || (element.hasAttribute('contenteditable') && isRichText(element))) return 'textbox';

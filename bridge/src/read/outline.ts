@@ -53,8 +53,8 @@ const NEEDS_NAME = /^(region|group|figure)$/;
 /** Roles of our own, for what has none. They are named by their text, where that is all they hold. */
 const OUR_ROLE = /^(clickable|draggable|droppable|area)$/;
 /** Their handlers are the whole page's, or their role says all. */
-const PASSIVE = /^(html|body|iframe|input|textarea|select|button)$/;
-const NEVER_SCROLLS = /^(tr|td|th)$/;
+const PASSIVE = new Set(['html', 'body', 'iframe', 'input', 'textarea', 'select', 'button']);
+const NEVER_SCROLLS = new Set(['tr', 'td', 'th']);
 const FIELD = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 const NOTHING: ReadonlySet<Affordance> = new Set();
 
@@ -99,7 +99,8 @@ export function entriesIn(items: Item[], found: Entry[] = []): Entry[] {
 /** Joins the runs of text that no block or entry divides. */
 function tidy(pieces: Piece[], top: Element): Item[] {
   const items: Item[] = [];
-  let [run, element] = ['', top];
+  let run = '';
+  let element = top;
   pieces.push({ block: top });
   for (const piece of pieces) {
     if (typeof piece === 'string') {
@@ -171,21 +172,21 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
   }
 
   function walk(element: Element, into: Piece[], around: Surroundings): void {
-    const rendering = renderingOf(element);
+    const tag = tagOf(element);
+    const rendering = renderingOf(element, tag);
     if (!rendering || isShutOff(element, rendering.style)) return;
     const { style, isShown, isInline } = rendering;
-    const tag = tagOf(element);
     const cursor = style.getPropertyValue('cursor');
     const labelled = tag === 'label' ? (element as HTMLLabelElement).control : null;
     // A styled checkbox hides its input, and its label is what a person clicks.
     const standsIn =
       labelled?.matches('[type=checkbox],[type=radio],[type=file]') && !isVisible(labelled) ? labelled : undefined;
-    const subject = standsIn ?? withoutFields(element);
-    const isPassive = !isShown || !!labelled || PASSIVE.test(tag);
+    const subject = standsIn ?? (tag === 'form' ? withoutFields(element) : element);
+    const isPassive = !isShown || !!labelled || PASSIVE.has(tag);
     const can = isPassive
       ? NOTHING
       : affordancesOf(element, subject, cursor === around.cursor ? '' : cursor, around.isInZone);
-    const scrolls = isPassive || isInline || NEVER_SCROLLS.test(tag) ? [] : scrollMarksOf(element, style);
+    const scrolls = isPassive || isInline || NEVER_SCROLLS.has(tag) ? [] : scrollMarksOf(element, style);
     const isOffered =
       can.size > 0 || scrolls.length > 0 || (!isPassive && (tag === 'canvas' || dropTargets.has(element)));
     const ownRole = isShown ? roleOf(subject) : undefined;
@@ -201,7 +202,7 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
       isInZone: can.has('droppable'),
     };
     if (!isInline) into.push({ block: element });
-    for (const child of childrenOf(element)) {
+    for (const child of childrenOf(element, tag)) {
       if (isElement(child)) walk(child, pieces, inside);
       else if (isShown && !isMuted && isText(child) && child.data) pieces.push(child.data);
     }
@@ -215,7 +216,7 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
       const entry = isWrapper
         ? undefined
         : entryFor(element, subject, role, isOffered || CONTROL_ROLES.has(role), children);
-      if (entry && isOffered) entry.marks.push(...marksFor(can, role), ...scrolls);
+      if (entry && (can.size || scrolls.length)) entry.marks.push(...marksFor(can, role), ...scrolls);
       if (
         entry &&
         (!NEEDS_NAME.test(role) ||

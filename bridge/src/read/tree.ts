@@ -21,19 +21,20 @@ export type Root = Document | ShadowRoot;
 export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Elements whose children are not drawn as text. */
-const OPAQUE =
-  /^(select|textarea|video|audio|canvas|object|progress|meter|iframe|noscript|script|style|title|desc|defs|metadata)$/;
+const OPAQUE = new Set(
+  'select textarea video audio canvas object progress meter iframe noscript script style title desc defs metadata'.split(
+    ' ',
+  ),
+);
 
 /** What a dev server lays over the app. It is no part of the page, and may quote the very text that is awaited. */
-export function isDevOverlay(element: Element): boolean {
-  const tag = tagOf(element);
+export function isDevOverlay(element: Element, tag = tagOf(element)): boolean {
   return tag === 'iframe'
     ? /dev-server.*overlay|error-overlay|refresh-overlay/.test(element.id)
     : tag.length > 10 && /error-overlay|^nextjs-portal$/.test(tag);
 }
 
-export function childrenOf(element: Element): Iterable<Node> {
-  const tag = tagOf(element);
+export function childrenOf(element: Element, tag = tagOf(element)): Iterable<Node> {
   const shadow = tag !== 'form' && element.shadowRoot;
   if (shadow) return shadow.childNodes;
   const body = tag === 'iframe' && (element as HTMLIFrameElement).contentDocument?.body;
@@ -42,7 +43,7 @@ export function childrenOf(element: Element): Iterable<Node> {
   if (assigned && assigned.length) return assigned;
   if (tag === 'details' && !element.hasAttribute('open'))
     return [...element.children].filter((child) => is(child, 'summary')).slice(0, 1);
-  if (OPAQUE.test(tag)) return [];
+  if (OPAQUE.has(tag)) return [];
   // Following siblings is several times faster than iterating over childNodes.
   const children = [];
   for (let child = firstChildOf(element); child; child = nextSiblingOf(child)) children.push(child);
@@ -90,13 +91,14 @@ interface Rendering {
 }
 
 /** How an element is drawn, or nothing if neither it nor its content is. */
-export function renderingOf(element: Element): Rendering | undefined {
+export function renderingOf(element: Element, tag = tagOf(element)): Rendering | undefined {
   const style = getComputedStyle(element);
   const display = style.getPropertyValue('display');
-  if (display === 'none' || attributeOf(element, 'hidden') === 'until-found' || isDevOverlay(element)) return undefined;
+  if (display === 'none' || attributeOf(element, 'hidden') === 'until-found' || isDevOverlay(element, tag))
+    return undefined;
   const isShown = style.getPropertyValue('visibility') === 'visible';
-  if (!isShown && is(element, 'iframe')) return undefined;
-  return { style, isShown, isInline: (display === 'inline' || display === 'contents') && !is(element, 'br') };
+  if (!isShown && tag === 'iframe') return undefined;
+  return { style, isShown, isInline: (display === 'inline' || display === 'contents') && tag !== 'br' };
 }
 
 export function isVisible(element: Element): boolean {

@@ -1,7 +1,7 @@
 import type { Call } from '../page.js';
 import { failureOf, type Fields } from '../util.js';
 import { waitForScripts } from '../watch/waiting.js';
-import * as atOnce from './at-once.js';
+import { atOnce } from './at-once.js';
 import { later } from './later.js';
 import { checkArguments, demand, type Tool } from './tool.js';
 

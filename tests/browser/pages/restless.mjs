@@ -1,7 +1,7 @@
 /** A page with a clock, two spinners, polling and an event stream, and a button that does nothing. */
 export const RESTLESS = `<style>@keyframes turn { to { rotate: 1turn } }</style>
   <button>Nothing</button><button onclick="this.after('Done')">Something</button>
-  <p>Time <span id="clock">0</span></p><div role="progressbar" style="animation: turn 1s infinite">|</div><div id="dial">/</div>
+  <p>Time <span id="clock">0</span></p><div role="progressbar" style="width: 1em; margin: 1em; animation: turn 1s infinite">|</div><div id="dial" style="width: 1em; margin: 1em">/</div>
   <p id="poll">Load 0</p><ul id="feed"></ul>
   <script>
     setInterval(() => (clock.textContent = Date.now()), 20);
