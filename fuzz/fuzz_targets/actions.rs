@@ -38,7 +38,8 @@ libfuzzer_sys::fuzz_target!(|list: &str| {
     scene.write(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}));
     let tools = scene.lines()[0]["result"]["tools"].take();
     let mut names = BTreeSet::new();
-    for tool in &tools.as_array().unwrap()[24..] {
+    let is_built_in = |tool: &&Value| tool["name"].as_str().unwrap().starts_with("wu_");
+    for tool in tools.as_array().unwrap().iter().skip_while(is_built_in) {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
         assert!(
             name.len() <= 40
