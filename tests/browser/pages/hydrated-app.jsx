@@ -10,7 +10,7 @@ function Counter({ name }) {
   );
 }
 
-const later = (value) => new Promise((resolve) => setTimeout(resolve, 600, value));
+const later = (value) => new Promise((resolve) => setTimeout(resolve, 400, value));
 const Late = lazy(() => later({ default: Counter }));
 
 void later().then(() =>
