@@ -13,11 +13,10 @@ import { noteRestless } from '../watch/mutations.js';
 import { startWatching } from '../watch/watch.js';
 import { Changes } from './changes.js';
 import { handOver } from './hand-over.js';
-import { QUIET, settle } from './settle.js';
+import { LONGEST_CAP, QUIET, settle, settleAndEnd } from './settle.js';
 import { type Aim, awaitTarget, type Target } from './target.js';
 
 const USUAL_CAP = 3000;
-const LONGEST_CAP = 30_000;
 const OF_EVERY_ACT = { settle: 'number?', dialog: 'name?', promptText: 'string?' } as const;
 
 /** A result, in which a function stands for a value that is read once the page has settled. */
@@ -75,9 +74,7 @@ async function perform(
     const outcome = await Promise.race([gesture(target, lull).catch(failureOf), cutShort]);
     const cap = Math.min(wanted, LONGEST_CAP);
     const deadline = Date.now() + cap;
-    const settling = settle(watch, { cap, quiet: QUIET, signal: call.signal, onLook: () => changes.look() });
-    const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
-    watch.end();
+    const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook: () => changes.look() });
     if (watch.departure.hasBegun) return handOver(read(outcome), changes.events(), watch.departure, deadline, answers);
     return { ...read(outcome), changes: await changes.report(), ...(pending.length && { settled: false, pending }) };
   } finally {

@@ -3,6 +3,7 @@ import type { Watch } from '../watch/watch.js';
 
 /** Two frames, in which observers and the browser's own events get to report. */
 export const QUIET = FRAME * 2;
+export const LONGEST_CAP = 30_000;
 const MOST_PENDING_TOLD = 8;
 
 interface Patience {
@@ -69,4 +70,11 @@ export async function settle(
       return [];
     }
   }
+}
+
+/** Settles and ends the watch. In the document's last moment there is no time for another look. */
+export async function settleAndEnd(watch: Watch, patience: Patience): Promise<string[]> {
+  const pending = await Promise.race([settle(watch, patience), watch.departure.gone.then(() => [])]);
+  watch.end();
+  return pending;
 }

@@ -2,8 +2,8 @@
 
 import { clip } from '../privacy/mask.js';
 import { isField, isRichText } from '../read/controls.js';
-import { is, matches, shadowOf, within } from '../read/dom.js';
-import { isVisible, parentOf } from '../read/tree.js';
+import { is, matches, withinAndShadow } from '../read/dom.js';
+import { fold, isVisible, parentOf } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 
 export type Value = string | number | boolean | (string | number | boolean)[];
@@ -36,7 +36,7 @@ export function controlOf(found: Element): { kind: Kind; element: Element } {
 
   const isOffered = (one: Element): boolean =>
     !matches(one, '[aria-hidden=true]') && (isVisible(one) || matches(one, TOGGLE));
-  const inner = [...(shadowOf(holder)?.querySelectorAll('*') ?? []), ...within(holder, '*')]
+  const inner = withinAndShadow(holder, '*')
     .filter((one) => kindOf(one) && isOffered(one) && !one.parentElement?.isContentEditable)
     .map((element) => ({ kind: kindOf(element) as Kind, element }));
   const [first] = inner;
@@ -56,8 +56,6 @@ export function oneText(value: Value, element: Element): string {
     throw refuse(`${describeElement(element)} takes one value, not a list`);
   return String(value);
 }
-
-export const fold = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
 
 /** The item with that name, in any case. Failing that, the only one whose name holds it. */
 export function named<Item>(

@@ -14,9 +14,9 @@ import { attributeOf, isConnected, matches, rootOf, within } from '../read/dom.j
 import { shownNameOf } from '../read/find-by-text.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
-import { allRoots, closest, isVisible, lineage, visibleText } from '../read/tree.js';
+import { allRoots, closest, fold, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
-import { fold, listed, named, textsOf, type Value } from './control.js';
+import { listed, named, textsOf, type Value } from './control.js';
 import type { Hands } from './hands.js';
 
 const OPTION = '[role=option],[role=treeitem],[role=menuitemradio]';

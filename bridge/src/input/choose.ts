@@ -73,11 +73,13 @@ export const toClick = (candidates: Candidates, offset?: Offset): Element =>
     offset,
   );
 
+export function toSee([first]: Candidates): Element {
+  if (!isVisible(first)) throw new NotYet(`${describeElement(first)} is hidden`);
+  return first;
+}
+
 /** A disabled control may still have a tooltip. */
-export const toPointAt = ([first]: Candidates): Element =>
-  firstInReach([first], (element) => {
-    if (!isVisible(element)) throw new NotYet(`${describeElement(element)} is hidden`);
-  });
+export const toPointAt = ([first]: Candidates): Element => firstInReach([first], (element) => toSee([element]));
 
 /** The keyboard gets past a field's own label or placeholder and a neighbour's open list, but not past a veil. */
 export function toKeyInto(element: Element, isAgent: boolean): Element {

@@ -9,7 +9,7 @@ import { edit, type InputType } from './editing.js';
 let copied: Map<string, string> | undefined;
 
 /** Returns false if the app took the event over. */
-export function fireClipboard(type: 'copy' | 'cut' | 'paste', element: Element, data: DataTransfer): boolean {
+function fireClipboard(type: 'copy' | 'cut' | 'paste', element: Element, data: DataTransfer): boolean {
   const event = new (viewOf(element).ClipboardEvent)(type, { bubbles: true, cancelable: true, composed: true });
   // Firefox ignores the constructor's own option.
   return dispatch(element, Object.defineProperty(event, 'clipboardData', { value: data }));

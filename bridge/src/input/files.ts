@@ -1,7 +1,7 @@
 // Gives files to the page, as a file chooser or a drop does.
 
 import { announceChange } from '../read/controls.js';
-import { is, matches, shadowOf, viewOf, within } from '../read/dom.js';
+import { is, matches, viewOf, withinAndShadow } from '../read/dom.js';
 import { closest } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { nextTask } from '../watch/clock.js';
@@ -18,7 +18,7 @@ const LONGEST_OPENING = 1000;
 /** The file input that an element is, labels or holds. */
 export function fileInputOf(element: Element): HTMLInputElement | undefined {
   const labelled = (closest(element, 'label') as HTMLLabelElement | undefined)?.control;
-  const held = [...within(element, FILE_INPUT), ...(shadowOf(element)?.querySelectorAll(FILE_INPUT) ?? [])];
+  const held = withinAndShadow(element, FILE_INPUT);
   return [element, labelled, held.length === 1 ? held[0] : undefined].find((one) => one && matches(one, FILE_INPUT)) as
     HTMLInputElement | undefined;
 }

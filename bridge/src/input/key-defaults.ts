@@ -2,13 +2,14 @@
 
 import { isEditable, isField, isPicker, isRichText } from '../read/controls.js';
 import { documentOf, is, matches, viewOf } from '../read/dom.js';
+import { extentOf } from '../read/scroll-extent.js';
 import { refuse } from '../util.js';
 import { moveCaret, selectAll, type Unit } from './caret.js';
 import { copy, paste } from './clipboard.js';
 import { announceEdit, edit, type InputType } from './editing.js';
 import { isCharacter, isMac, type Key } from './keys.js';
 import { lastPressed } from './pointer.js';
-import { extentOf, mainScroller, scrollBy, scrollerFor } from './scrolling.js';
+import { mainScroller, scrollBy, scrollerFor } from './scrolling.js';
 import { seekOption, stepNumber, stepRadio, stepSelect } from './stepping.js';
 import { defaultButtonOf, fieldsOf, submitImplicitly } from './submit.js';
 import { lastOpen, tab } from './tab-order.js';

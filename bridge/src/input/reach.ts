@@ -23,7 +23,7 @@ const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] a
 
 export const offsetOf = (x?: number, y?: number): Offset | undefined => ((x ?? y) === undefined ? undefined : { x, y });
 
-export function elementAt(root: Root, x: number, y: number): Element | null {
+function elementAt(root: Root, x: number, y: number): Element | null {
   const top = root.elementFromPoint(x, y);
   const shadow = top && shadowOf(top);
   return (shadow && shadow !== root ? elementAt(shadow, x, y) : null) ?? top;

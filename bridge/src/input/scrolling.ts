@@ -1,25 +1,7 @@
-import { canScroll } from '../read/describe.js';
 import { dispatch, documentOf, viewOf } from '../read/dom.js';
+import { type Axis, canScroll, extentOf } from '../read/scroll-extent.js';
 import { lineage } from '../read/tree.js';
 import { builtIn } from '../util.js';
-
-export type Axis = 'x' | 'y';
-
-export interface Extent {
-  position: number;
-  /** The largest position. */
-  most: number;
-  window: number;
-}
-
-export function extentOf(box: Element, axis: Axis): Extent {
-  const [position, whole, window] = (
-    axis === 'x'
-      ? (['scrollLeft', 'scrollWidth', 'clientWidth'] as const)
-      : (['scrollTop', 'scrollHeight', 'clientHeight'] as const)
-  ).map((key) => builtIn(box, key)) as [number, number, number];
-  return { position, most: whole - window, window };
-}
 
 /** Positions run from 0 downwards where the content starts at the right or at the bottom. */
 function runsBackwards(box: Element, axis: Axis): boolean {

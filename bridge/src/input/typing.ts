@@ -12,7 +12,7 @@ import {
   type TextField,
 } from '../read/controls.js';
 import { drawnTextOf } from '../read/drawn-text.js';
-import { is, isConnected, matches, rootOf, shadowOf, within } from '../read/dom.js';
+import { is, isConnected, matches, rootOf, shadowOf, withinAndShadow } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
@@ -58,11 +58,7 @@ export function editableOf(element: Element): HTMLElement {
   // A field in sections keeps its whole value in an input that a person never meets.
   const standsFor = isField(named) && matches(named, '[aria-hidden=true]') ? named.parentElement : null;
   const holder = standsFor ?? named;
-  const inner = (
-    isField(holder) || isRichText(holder)
-      ? []
-      : [...(shadowOf(holder)?.querySelectorAll('*') ?? []), ...within(holder, '*')]
-  )
+  const inner = (isField(holder) || isRichText(holder) ? [] : withinAndShadow(holder, '*'))
     .filter(isOffered)
     .filter((one) => !one.parentElement?.isContentEditable);
   const [first] = inner;

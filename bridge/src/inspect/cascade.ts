@@ -1,6 +1,7 @@
 // The CSS rules that match an element, and which of their declarations win.
 
 import { matches, rootOf } from '../read/dom.js';
+import { split } from '../read/split-css.js';
 import { builtIn } from '../util.js';
 
 export interface Declaration {
@@ -29,18 +30,6 @@ interface Context {
 const UNLAYERED = 1e6;
 const [ID, CLASS] = [1e6, 1e3];
 
-/** Splits at a character that stands outside brackets and quotes. */
-function split(text: string, separator: string): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const [token] of text.matchAll(/\\.|"(?:\\.|[^"\\])*"|./gs)) {
-    depth += '([{'.includes(token) ? 1 : ')]}'.includes(token) ? -1 : 0;
-    if (token === separator && !depth) parts.push('');
-    else parts[parts.length - 1] += token;
-  }
-  return parts.map((part) => part.trim()).filter(Boolean);
-}
-
 function specificityOf(selector: string): number {
   let rest = selector.replace(/\\./g, 'x').replace(/\[(?:"[^"]*"|[^\]])*\]/g, '.x');
   // From the innermost out, each list becomes the weight of its heaviest.
@@ -59,7 +48,8 @@ function specificityOf(selector: string): number {
 
 function declarationsIn(style: CSSStyleDeclaration): Declaration[] {
   const scratch = document.createElement('div').style;
-  return split(style.cssText, ';').map((text) => {
+  return split(style.cssText, /^;$/).map((part) => {
+    const text = part.trim();
     scratch.cssText = text;
     return { text, longhands: [...scratch], isImportant: text.endsWith('!important'), isOverridden: false };
   });
@@ -109,7 +99,9 @@ export function cascadeOf(element: Element): { found: Match[]; unread: number } 
     if (selector && style) {
       context.parent = selector;
       const fitting =
-        style.length && tryMatch(element, selector) ? split(selector, ',').filter((one) => tryMatch(element, one)) : [];
+        style.length && tryMatch(element, selector)
+          ? split(selector, /^,$/).filter((one) => tryMatch(element, one))
+          : [];
       const specificity = Math.max(...fitting.map(specificityOf));
       if (fitting.length)
         ranked.push({ ...context, rule: rule as CSSStyleRule, specificity, declarations: declarationsIn(style) });

@@ -2,7 +2,7 @@
 // cannot be seen, so this goes by handler properties, by the fields that frameworks hang on a node, and by looks.
 
 import { builtIn } from '../util.js';
-import { canScroll } from './describe.js';
+import { canScroll, extentOf } from './scroll-extent.js';
 import { parentOf } from './tree.js';
 
 export type Affordance = 'clickable' | 'dblclick' | 'contextmenu' | 'draggable' | 'droppable';
@@ -82,11 +82,9 @@ export function likelyDropTargets(top: Element): Set<Element> {
 /** Such as `scroll=120/9000`: how far it is scrolled, and how far it can be. */
 export function scrollMarksOf(element: Element, style: CSSStyleDeclaration): string[] {
   if (!/auto|scroll/.test(style.getPropertyValue('overflow'))) return [];
-  const [top, height, innerHeight, left, width, innerWidth] = (
-    ['scrollTop', 'scrollHeight', 'clientHeight', 'scrollLeft', 'scrollWidth', 'clientWidth'] as const
-  ).map((key) => Math.round(builtIn(element, key))) as [number, number, number, number, number, number];
-  return [
-    ...(canScroll(element, 'y', style) ? [`scroll=${top}/${height - innerHeight}`] : []),
-    ...(canScroll(element, 'x', style) ? [`scrollX=${left}/${width - innerWidth}`] : []),
-  ];
+  const axes = (['y', 'x'] as const).filter((axis) => canScroll(element, axis, style));
+  return axes.map((axis) => {
+    const { position, most } = extentOf(element, axis);
+    return `${axis === 'x' ? 'scrollX' : 'scroll'}=${Math.round(position)}/${most}`;
+  });
 }

@@ -1,9 +1,8 @@
 // What a snapshot says of one element.
 
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { builtIn } from '../util.js';
 import { editContextOf, isField, isRichText } from './controls.js';
-import { documentOf, is } from './dom.js';
+import { is } from './dom.js';
 import { drawnTextOf } from './drawn-text.js';
 import { type Root, squeeze } from './tree.js';
 
@@ -92,25 +91,4 @@ export function valueOf(element: Element): string | undefined {
   if (isField(element)) return element.value;
   if (is(element, 'progress') || is(element, 'meter')) return `${element.value} of ${element.max}`;
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
-}
-
-/** Whether a person can scroll the element along `axis`. The page's own scrolling is that of its scrolling element. */
-export function canScroll(element: Element, axis: 'x' | 'y', style = getComputedStyle(element)): boolean {
-  const { scrollingElement, documentElement, body } = documentOf(element);
-  const overflowOf = (one: Element): string => getComputedStyle(one).getPropertyValue(`overflow-${axis}`);
-  if (element === scrollingElement) {
-    const overflow = [documentElement, body]
-      .filter(Boolean)
-      .map(overflowOf)
-      .find((one) => one !== 'visible');
-    if (overflow === 'hidden' || overflow === 'clip') return false;
-  } else if (
-    !/auto|scroll/.test(style.getPropertyValue(`overflow-${axis}`)) ||
-    (element === body && overflowOf(documentElement) === 'visible')
-  ) {
-    return false;
-  }
-  const [whole, window] =
-    axis === 'x' ? (['scrollWidth', 'clientWidth'] as const) : (['scrollHeight', 'clientHeight'] as const);
-  return builtIn(element, whole) > builtIn(element, window) + 1;
 }

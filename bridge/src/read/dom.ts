@@ -47,6 +47,12 @@ export const within = (element: Element, selector: string): Element[] => [
   ...Element.prototype.querySelectorAll.call(element, selector),
 ];
 
+/** The same, with what is in the element's own shadow root first. */
+export const withinAndShadow = (element: Element, selector: string): Element[] => [
+  ...(shadowOf(element)?.querySelectorAll(selector) ?? []),
+  ...within(element, selector),
+];
+
 /** Returns false if the app prevented the default. */
 export const dispatch = (target: EventTarget, event: Event): boolean =>
   EventTarget.prototype.dispatchEvent.call(target, event);

@@ -4,25 +4,11 @@ import { isBehindModal } from './controls.js';
 import { matches } from './dom.js';
 import { NotYet } from './not-yet.js';
 import { elementOf, parseRef } from './refs.js';
+import { split } from './split-css.js';
 import { allRoots, isVisible, lineage } from './tree.js';
 
 /** Best first. */
 export type Candidates = [Element, ...Element[]];
-
-/** Splits a selector at the `separator` characters that stand outside brackets and quotes. */
-function split(selector: string, separator: RegExp): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const [token] of selector.matchAll(
-    /\\[\da-f]{1,6} ?|\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\s*[>+~]\s*|./gis,
-  )) {
-    if (token === '(' || token === '[') depth++;
-    if (token === ')' || token === ']') depth--;
-    if (depth === 0 && separator.test(token)) parts.push('');
-    else parts[parts.length - 1] += token;
-  }
-  return parts.filter((part) => part.trim());
-}
 
 /** Matches `#cart button` where the button is in the shadow root, or the frame, of `#cart`. */
 function queryAcross(roots: ParentNode[], selector: string): Element[] {

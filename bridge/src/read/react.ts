@@ -20,7 +20,7 @@ const SUSPENSE = 13;
 const TRANSITION_LANES = 0x3fffc0;
 const MOST_FIBERS = 50_000;
 
-export function privateField<Value>(node: Node, prefix: string): Value | undefined {
+function privateField<Value>(node: Node, prefix: string): Value | undefined {
   const key = Object.keys(node).find((name) => name.startsWith(prefix));
   return key === undefined ? undefined : (node as unknown as Record<string, Value>)[key];
 }

@@ -19,6 +19,8 @@ import {
 export type Root = Document | ShadowRoot;
 
 export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
+/** A text as it is compared with what an agent asks for. */
+export const fold = (text: string): string => squeeze(text).normalize().toLowerCase();
 
 /** Elements whose children are not drawn as text. */
 const OPAQUE = new Set(

@@ -1,10 +1,9 @@
 import { act } from '../act/act.js';
 import { locate } from '../act/target.js';
-import { toPress } from '../input/choose.js';
+import { toPress, toSee } from '../input/choose.js';
 import { drag as dragFrom, type Point } from '../input/drag.js';
 import { offsetOf, probe, type Spot, spotAt } from '../input/reach.js';
 import { boxOf, documentOf, scrollTo, viewOf } from '../read/dom.js';
-import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { isVisible } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
@@ -27,15 +26,10 @@ function spotOn(target: Element): Spot {
   return spotAt(owner, middle.x, middle.y);
 }
 
-function chooseDestination([first]: Candidates): Element {
-  if (!isVisible(first)) throw new NotYet(`${describeElement(first)} is hidden`);
-  return first;
-}
-
 /** The destination, if it is there before the drag. A stale ref is refused now, before anything is pressed. */
 function destinationNow(selector: string): Element | undefined {
   try {
-    return locate({ selector, choose: chooseDestination }, true).element;
+    return locate({ selector, choose: toSee }, true).element;
   } catch (error) {
     if (error instanceof NotYet) return undefined;
     throw error;
@@ -54,7 +48,7 @@ export const drag = act({
     const heading = to ? { x: there ? there.x - here.x : 0, y: there ? there.y - here.y : 20 } : { x: dx, y: dy };
     async function destination(start: Spot): Promise<Point> {
       if (!to) return { x: start.x + dx, y: start.y + dy };
-      return spotOn(known && isVisible(known) ? known : await stage.find({ selector: to, choose: chooseDestination }));
+      return spotOn(known && isVisible(known) ? known : await stage.find({ selector: to, choose: toSee }));
     }
     const dragged = describeElement(element);
     const { dropped } = await dragFrom(element, { from: offsetOf(x, y), heading, destination }, stage);

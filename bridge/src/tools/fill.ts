@@ -65,9 +65,9 @@ async function submitAfter(last: Element, stage: Stage): Promise<Fields> {
 export const fill = act({
   args: { fields: 'array', submit: 'boolean?' },
   aim({ fields }) {
-    const isField = (field: unknown): boolean =>
+    const isComplete = (field: unknown): boolean =>
       isRecord(field) && typeof field.selector === 'string' && (field.value ?? null) !== null;
-    if (!fields.length || !fields.every(isField)) throw refuse('"fields" must have one or more {selector, value}');
+    if (!fields.length || !fields.every(isComplete)) throw refuse('"fields" must have one or more {selector, value}');
     return undefined;
   },
   async gesture(_target, { fields, submit }, stage) {

@@ -3,7 +3,7 @@
 import { Changes } from '../act/changes.js';
 import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
 import { dormancyOf } from '../act/hydration.js';
-import { settle } from '../act/settle.js';
+import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
 import type { Call } from '../page.js';
 import { outline } from '../read/outline.js';
 import { wholePage } from '../read/tree.js';
@@ -18,7 +18,6 @@ import { tool } from './tool.js';
 /** What started before we watched cannot be followed, so a new page has to be quiet for longer. */
 const QUIET = 100;
 const LONGEST_BLANK = 1000;
-const LONGEST_CAP = 30_000;
 
 function startUpSigns({ page }: Call): Sign[] {
   const early = page.network.ring.entries.filter(({ pending }) => pending);
@@ -39,9 +38,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
     watch.requests.push(...call.page.network.ring.entries.filter(({ timestamp }) => timestamp >= leftAt));
     watch.signs.push(...startUpSigns(call));
     const changes = new Changes(call.page, watch, record);
-    const settling = settle(watch, { cap, quiet: QUIET, signal: call.signal });
-    const pending = await Promise.race([settling, watch.departure.gone.then(() => [])]);
-    watch.end();
+    const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal });
     if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
     const report = await changes.report();
     return {

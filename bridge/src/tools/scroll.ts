@@ -1,14 +1,12 @@
 import { act } from '../act/act.js';
-import { toPointAt } from '../input/choose.js';
+import { toPointAt, toSee } from '../input/choose.js';
 import { leaveHover } from '../input/css-hover.js';
 import { fire } from '../input/pointer-events.js';
 import { moveTo } from '../input/pointer.js';
 import { probe, reach, spotAt } from '../input/reach.js';
-import { type Axis, extentOf, mainScroller, roomIn, scrollBy, scrollerFor, scrollersOf } from '../input/scrolling.js';
+import { mainScroller, roomIn, scrollBy, scrollerFor, scrollersOf } from '../input/scrolling.js';
 import { documentOf, scrollTo } from '../read/dom.js';
-import type { Candidates } from '../read/find.js';
-import { NotYet } from '../read/not-yet.js';
-import { isVisible } from '../read/tree.js';
+import { type Axis, extentOf } from '../read/scroll-extent.js';
 import { describeElement, type Fields, refuse } from '../util.js';
 import { nextFrame } from '../watch/clock.js';
 
@@ -24,11 +22,6 @@ function positionOf(box: Element, axis: Axis, sign: number): Fields {
 }
 
 const thePage = (): Element => document.scrollingElement ?? document.documentElement;
-
-function toReveal([first]: Candidates): Element {
-  if (!isVisible(first)) throw new NotYet(`${describeElement(first)} is hidden`);
-  return first;
-}
 
 async function turnWheel(element: Element | undefined, distances: Record<Axis, number>): Promise<Fields> {
   const main: Axis = Math.abs(distances.x) > Math.abs(distances.y) ? 'x' : 'y';
@@ -60,7 +53,7 @@ export const scroll = act({
   args: { selector: 'name?', x: 'number?', y: 'number?' },
   aim({ selector, x, y }) {
     if ((selector ?? x ?? y) === undefined) throw refuse('Give "selector", "x" or "y"');
-    return selector ? { selector, choose: x || y ? toPointAt : toReveal } : undefined;
+    return selector ? { selector, choose: x || y ? toPointAt : toSee } : undefined;
   },
   async gesture(target, { x = 0, y = 0 }) {
     if (x || y || !target) return turnWheel(target?.element, { x, y });

@@ -5,7 +5,7 @@ import { sameJson } from '../privacy/serialize.js';
 import { buildError } from '../read/build-error.js';
 import { missing, query } from '../read/find.js';
 import { parseRef } from '../read/refs.js';
-import { allRoots, isVisible, squeeze, visibleText } from '../read/tree.js';
+import { allRoots, fold, isVisible, visibleText } from '../read/tree.js';
 import { refuse } from '../util.js';
 import { waitUntil } from '../watch/waiting.js';
 import { demand, tool } from './tool.js';
@@ -31,8 +31,6 @@ function storeCondition(path: string, equals: unknown, gone: boolean, { page: { 
     release: () => unsubscribe?.(),
   };
 }
-
-const fold = (text: string): string => squeeze(text).normalize().toLowerCase();
 
 function domCondition(selector: string | undefined, text: string | undefined, gone: boolean): Condition {
   const subject = [text && `the text ${quote(text, 500)}`, selector && clip(selector, 500)]

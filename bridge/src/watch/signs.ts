@@ -15,7 +15,7 @@ const LONGEST_ANIMATION = 2000;
 /** A change of these moves nothing and hides nothing. */
 const ONLY_PAINT = /color|shadow|background|outline|^(fill|stroke|filter)/;
 
-export const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
+const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
 
 /** Whether it runs now, will end soon, and may change what a person can see or reach. */
 export function isPassing(animation: Animation): boolean {
