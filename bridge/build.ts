@@ -1,7 +1,10 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { build, type BuildOptions, type OutputOptions } from 'rolldown';
 
-/** Bundled, so that a dev server does not discover them on first use and reload the page under a running command. */
+/**
+ * Bundled, so that the package has no dependencies, and a dev server does not discover them on first use and reload
+ * the page under a running command.
+ */
 const BUNDLED = {
   'dom-accessibility-api': 'LICENSE.md',
   'modern-screenshot': 'LICENSE',
@@ -9,6 +12,9 @@ const BUNDLED = {
   '@jridgewell/trace-mapping': 'LICENSE',
   '@jridgewell/sourcemap-codec': 'LICENSE',
   '@jridgewell/resolve-uri': 'LICENSE',
+  '@babel/parser': 'LICENSE',
+  'magic-string': 'LICENSE',
+  'on-headers': 'LICENSE',
 };
 
 const forPages: OutputOptions = {
@@ -17,23 +23,43 @@ const forPages: OutputOptions = {
   sourcemap: true,
   chunkFileNames: 'dom-[name].js',
 };
+const asScript: OutputOptions = { ...forPages, format: 'iife', strict: true, comments: false };
 
-// The DOM code is a file of its own, which both the module and the script load on first use.
-const withoutDom: BuildOptions = {
-  plugins: [
-    {
-      name: 'lazy-dom',
-      resolveId: (source) => (source.endsWith('/on-first-use.js') ? { id: './dom.js', external: 'absolute' } : null),
-    },
-  ],
-};
+/** Leaves the module whose path ends in `ending` to the built file `id`. */
+const keeping = (ending: string, id: string): BuildOptions => ({
+  plugins: [{ name: 'keep', resolveId: (source) => (source.endsWith(ending) ? { id, external: 'absolute' } : null) }],
+});
+// The DOM code is a file of its own, which the module and the scripts load on first use.
+const withoutDom = keeping('/on-first-use.js', './dom.js');
+
+const forNode: BuildOptions = { platform: 'node', external: ['vite'] };
+const plugins = { vite: 'src/dev/vite.ts', next: 'src/dev/next.ts', nuxt: 'src/dev/nuxt.ts' };
+const commands = { launcher: 'src/cli/launcher.ts', 'edit-config': 'src/cli/edit/main.ts' };
 
 await rm('dist', { recursive: true, force: true });
 await build([
   { ...withoutDom, input: 'src/index.ts', output: forPages },
-  { ...withoutDom, input: 'src/script.ts', output: { ...forPages, format: 'iife', strict: true, comments: false } },
+  { ...withoutDom, input: 'src/script.ts', output: asScript },
+  { ...withoutDom, input: { 'dev-script': 'src/dev/page/script.ts' }, output: { ...asScript, sourcemap: false } },
+  {
+    ...keeping('/index.js', './index.js'),
+    input: { 'next-page': 'src/dev/page/next.ts' },
+    output: { ...forPages, sourcemap: false },
+  },
   { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
-  { input: { vite: 'src/dev/index.ts' }, platform: 'node', external: ['vite'], output: { dir: 'dist' } },
+  { ...forNode, input: { ...plugins, ...commands }, output: { dir: 'dist', chunkFileNames: 'node-[name].js' } },
+  // For configs that are CommonJS, or are compiled to it.
+  {
+    ...forNode,
+    input: { vite: plugins.vite, next: plugins.next },
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      exports: 'named',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: 'node-[name].cjs',
+    },
+  },
 ]);
 
 const notices = Object.entries(BUNDLED).map(

@@ -168,6 +168,8 @@ export interface Wu {
   ai: Ai;
   aiReady(): Promise<Ai>;
   store: Store;
+  /** Puts the app's own state behind `store`, in place of what was there. */
+  attachStore<State>(store: StoreAdapter<State>): void;
   /** `*` in the name matches any text. */
   on(event: string, listener: (event: WuEvent) => void): Unsubscribe;
   emit(event: string, data?: unknown, options?: { appName?: string }): void;

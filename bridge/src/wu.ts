@@ -4,12 +4,14 @@ import { createApps } from './host/apps.js';
 import { createBus } from './host/bus.js';
 import { BRIDGE_NAME, type Host } from './host/host.js';
 import { createStore } from './host/store.js';
+import { ON_OWN_STORE, shared } from './shared.js';
 import type { StoreAdapter, Wu } from './types.js';
 
 /** A separate instance, with its own actions and link. `store` puts the app's own state behind `wu.store`. */
 export function createWu<State>(options: { store?: StoreAdapter<State> } = {}): Wu {
   const bus = createBus();
-  const state = createStore(options.store);
+  const state = createStore();
+  if (options.store) state.attach(options.store);
   const apps = createApps();
   const toolListeners = new Set<() => void>();
   const { ai, awaitsConsent } = createAi(state.store, bus, () => toolListeners.forEach((listener) => listener()));
@@ -34,12 +36,14 @@ export function createWu<State>(options: { store?: StoreAdapter<State> } = {}): 
     unmount: apps.unmount,
   };
   const mcp = bridgeOver(() => host);
+  if (options.store) shared[ON_OWN_STORE]?.(mcp);
 
   return {
     mcp,
     ai,
     aiReady: () => Promise.resolve(ai),
     store: state.store,
+    attachStore: state.attach,
     on: bus.on,
     emit: (event, data, source) => void bus.emit(event, data, source?.appName),
     define: apps.define,

@@ -17,9 +17,22 @@ pub fn is_origin_allowed(origin: &str, allowed: Option<&[String]>) -> bool {
     if let Some(allowed) = allowed {
         return allowed.iter().any(|entry| entry == origin);
     }
-    split(origin).is_some_and(|(scheme, host, _)| {
-        matches!(scheme, "http" | "https") && matches!(host, "localhost" | "127.0.0.1" | "[::1]")
-    })
+    matches!(web_host(origin), Some("localhost" | "127.0.0.1" | "[::1]"))
+}
+
+/// The host of an `http` or `https` origin.
+pub(crate) fn web_host(origin: &str) -> Option<&str> {
+    let (scheme, host, _) = split(origin)?;
+    matches!(scheme, "http" | "https").then_some(host)
+}
+
+/// A host's name as a person typed it, alone or as the address of a page, spelled as a browser would.
+pub(crate) fn canonical_host(typed: &str) -> Option<String> {
+    let origin = match typed.contains("://") {
+        true => canonical(typed),
+        false => canonical(&format!("http://{typed}")),
+    };
+    web_host(&origin?).map(String::from)
 }
 
 /// An origin as a person typed it, spelled as a browser would send it.

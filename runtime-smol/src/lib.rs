@@ -31,7 +31,7 @@ mod streams;
 
 pub use driver::Driver;
 pub use server::Server;
-pub use stdio::{load_config, main};
+pub use stdio::{load_config, main, main_with};
 pub use wu_mcp_core::{
     CallError, Config, ConfigBuilder, ConfigError, ErrorKind, Event, EventKind, Image, LogLevel,
     PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP, is_origin_allowed,

@@ -30,8 +30,13 @@ pub fn load_config() -> Result<Config, ConfigError> {
 ///
 /// It blocks, and gives 0, or 2 for an invalid setting. Return the code from your own `main`.
 pub fn main() -> ExitCode {
+    main_with(load_config())
+}
+
+/// [`main`], with settings from elsewhere than this process's variables.
+pub fn main_with(config: Result<Config, ConfigError>) -> ExitCode {
     let started =
-        load_config().and_then(|config| Server::share(config).map_err(ConfigError::cannot_listen));
+        config.and_then(|config| Server::share(config).map_err(ConfigError::cannot_listen));
     let (code, problem) = match started.map(|(server, driver)| run(&Arc::new(server), driver)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => (1, error.to_string()),

@@ -28,8 +28,13 @@ pub fn load_config() -> Result<Config, ConfigError> {
 /// Gives 0, or 2 for an invalid setting. A thread may be left blocked on stdin, so return the code
 /// from your own `main`.
 pub fn main() -> ExitCode {
+    main_with(load_config())
+}
+
+/// [`main`], with settings from elsewhere than this process's variables.
+pub fn main_with(config: Result<Config, ConfigError>) -> ExitCode {
     let started =
-        load_config().and_then(|config| Server::share(config).map_err(ConfigError::cannot_listen));
+        config.and_then(|config| Server::share(config).map_err(ConfigError::cannot_listen));
     match started.map(|server| run(&Arc::new(server))) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(error)) => {

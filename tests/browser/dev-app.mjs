@@ -17,8 +17,11 @@ export async function driveDevApp(t, chromium, files, { plugins = [], routes = {
   };
   const backend = {
     name: 'backend',
-    configureServer({ middlewares }) {
-      middlewares.use((request, response, next) => (all[request.url] ?? (() => next()))(request, response));
+    configureServer: {
+      order: 'pre',
+      handler({ middlewares }) {
+        middlewares.use((request, response, next) => (all[request.url] ?? (() => next()))(request, response));
+      },
     },
   };
   const entry = Object.keys(files).find((path) => path.startsWith('src/main.'));

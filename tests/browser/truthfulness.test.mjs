@@ -23,7 +23,7 @@ test('wu_set_state says when no app reads the store, and how to attach one', asy
   await json('wu_get_state');
   assert.match(
     (await json('wu_set_state', { path: 'a', value: 1 })).note,
-    /No app store is attached.*createWu\({ store }\)/,
+    /No app store is attached.*wu\.attachStore\(store\)/,
   );
   await page.evaluate(() => wu.store.get('a'));
   assert.deepEqual(await json('wu_set_state', { path: 'a', value: 2 }), { path: 'a', value: 2, updated: true });

@@ -1,36 +1,22 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { launchChromium } from '../support/browsers.mjs';
+import { repoRoot } from '../support/paths.mjs';
 import { freePort } from '../support/ports.mjs';
-import { packBridge } from '../support/tarball.mjs';
+import { fullTarball } from '../support/tarball.mjs';
 import { until } from '../support/wait.mjs';
-import { edit, newUser, run } from './user.mjs';
+import { envOf, filesIn, npmInstall, startServer, succeed } from './shell.mjs';
+import { edit, entryIn, newUser } from './user.mjs';
 
-async function npm(cwd, ...args) {
-  const { code, stdout, stderr } = await run('npm', args, { cwd });
-  assert.equal(code, 0, `npm ${args.join(' ')}\n${stdout}${stderr}`);
-}
-
-function textsIn(folder) {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.name === 'node_modules') return [];
-    return entry.isDirectory() ? textsIn(path) : [readFileSync(path, 'utf8')];
-  });
-}
+const npm = (cwd, ...args) => succeed(cwd, ['npm', ...args]);
+const textsIn = (folder) => Object.values(filesIn(folder));
 
 async function startVite(user, cwd) {
   const port = await freePort();
-  const args = ['node_modules/vite/bin/vite.js', '--host', '127.0.0.1', '--port', port, '--strictPort'];
-  const vite = spawn(process.execPath, args, { cwd, env: { HOME: user.home }, stdio: ['pipe', 'ignore', 'inherit'] });
-  const exited = once(vite, 'exit');
-  user.defer(() => vite.kill() && exited);
   const url = `http://localhost:${port}`;
-  await until(() => fetch(url).catch(() => false), 'Vite to start');
+  await startServer(user, cwd, ['npm', 'run', 'dev', '--', '--host', '127.0.0.1', '--port', port], url);
   return url;
 }
 
@@ -38,18 +24,14 @@ test('a new Vite and React app, from nothing to its own action', async (t) => {
   const user = newUser(t);
   const app = join(user.home, 'app');
   await npm(user.home, 'create', '--yes', 'vite@9.4.1', 'app', '--', '--template', 'react-ts', '--no-interactive');
-  await npm(app, 'install', '--prefer-offline', '--no-audit', '--save-dev', await packBridge(user.home));
-  const { printed, token } = await user.init(app);
+  await npmInstall(app, '--save-dev', fullTarball());
+  await succeed(app, ['npx', 'wu-mcp-server', 'init'], envOf(user));
+  const token = readFileSync(entryIn(app).env.WU_MCP_TOKEN_FILE, 'utf8').trim();
 
-  // The code is the very lines that `init` printed.
-  const lines = printed.match(/^ {4}.*/gm);
-  assert.ok(lines.length <= 5, printed);
-  const [pluginImport, plugins, ...appLines] = lines;
-  edit(join(app, 'vite.config.ts'), (text) =>
-    `${pluginImport}\n${text}`.replace('plugins: [react()],', plugins.replace('/* yours, */', 'react(),')),
-  );
+  // The action is the README's own example.
+  const [, example] = /```js\n([^]*?)```/.exec(readFileSync(join(repoRoot, 'README.md'), 'utf8'));
   const appFile = join(app, 'src/App.tsx');
-  edit(appFile, (text) => `${text}\n${appLines.join('\n')}\n`);
+  edit(appFile, (text) => `${text}\n${example}`);
 
   const editor = await user.openEditor(app);
   const browser = await launchChromium();

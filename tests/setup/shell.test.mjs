@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
@@ -219,6 +219,8 @@ describe('doctor', () => {
 
     chmodSync(project.tokenFile, 0o644);
     assert.match(await report(), /FAIL +configuration +other users can read/);
+    writeFileSync(project.tokenFile, 'short');
+    assert.ok((await report()).includes(`bytes long: ${project.tokenFile}. Run \`wu-mcp-server init\``));
     rmSync(project.tokenFile);
     assert.match(await report(), /FAIL +configuration .*token is gone.*init/);
   });

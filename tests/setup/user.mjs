@@ -58,15 +58,17 @@ export function newUser(t) {
   }
 
   /** Starts the project's entry as an editor opened from a dock would: with no useful PATH, in another folder. */
-  async function openEditor(root) {
+  async function openEditor(root, changes) {
     const { command, args, env } = entryIn(root);
     const client = new Client({ name: 'wu-mcp-tests', version: '1.0.0' });
     defer(() => client.close());
-    const options = { command, args, env: { HOME: home, PATH: '', ...env }, cwd: '/', stderr: 'ignore' };
+    const options = { command, args, env: { HOME: home, PATH: '', ...env }, cwd: '/', stderr: 'ignore', ...changes };
     await client.connect(new StdioClientTransport(options));
     const actions = async () => (await client.listTools()).tools.map(({ name }) => name).filter((n) => /^app_/.test(n));
-    return {
+    const editor = {
+      client,
       actions,
+      waitForPage: () => until(async () => (await editor.json('wu_conexion')).app_conectada, 'a page', 120_000),
       waitForAction: (name) => until(async () => (await actions()).includes(name), name),
       async json(name, args = {}) {
         const { isError, content } = await client.callTool({ name, arguments: args });
@@ -74,9 +76,10 @@ export function newUser(t) {
         return JSON.parse(content[0].text);
       },
     };
+    return editor;
   }
 
   return { home, defer, cli, init, newProject, openEditor };
 }
 
-const entryIn = (root) => JSON.parse(readFileSync(join(root, '.mcp.json'), 'utf8')).mcpServers.wu;
+export const entryIn = (root) => JSON.parse(readFileSync(join(root, '.mcp.json'), 'utf8')).mcpServers.wu;

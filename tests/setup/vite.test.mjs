@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { request } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { build, createServer, preview } from 'vite';
@@ -11,6 +8,7 @@ import { launchChromium } from '../support/browsers.mjs';
 import { bridgeDist, bridgeRoot } from '../support/paths.mjs';
 import { freePort } from '../support/ports.mjs';
 import { serveSite } from '../support/site.mjs';
+import { ask } from './shell.mjs';
 import { newUser, write } from './user.mjs';
 
 const { default: wuMcp, tokenHandler } = await import(pathToFileURL(join(bridgeDist(), 'vite.js')));
@@ -54,15 +52,6 @@ async function open(user, url) {
   user.defer(() => page.close());
   await page.goto(url);
   return page;
-}
-
-/** Asks on loopback as the app's own page does, but for `changes`. A header set to null is left out. */
-async function ask(port, { method = 'POST', path = TOKEN_PATH, ...changes } = {}) {
-  const host = changes.host ?? `localhost:${port}`;
-  const wanted = { host, origin: `http://${host}`, 'sec-fetch-site': 'same-origin', ...changes };
-  const headers = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
-  const [response] = await once(request({ host: '127.0.0.1', port, method, path, headers, agent: false }).end(), 'response');
-  return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
 test('two projects open at once each reach their own page, one under a base path', async (t) => {
@@ -139,7 +128,7 @@ test('a page on another localhost port can read the loader, but not the token', 
     );
 
   const loader = await read('/@wu-mcp/connect');
-  assert.ok(loader.includes('wu.mcp.connect') && !loader.includes(token), loader);
+  assert.ok(loader.includes('auth_hello') && !loader.includes(token), loader);
   for (const mode of ['cors', 'no-cors']) {
     for (const method of ['GET', 'POST']) assert.match(await read(TOKEN_PATH, { mode, method }), /Failed to fetch/);
   }
@@ -157,7 +146,7 @@ test('the project is found from a subfolder or a link, but not from a worktree i
   write(join(worktree, '.git'), 'gitdir: ../.git/worktrees/worktree');
   const named = await startVite(user, worktree, { options: { project: '..', connect: false } });
   assert.equal(JSON.parse((await ask(named.port)).body).token, token);
-  assert.doesNotMatch((await ask(named.port, { method: 'GET', path: '/' })).body, /@wu-mcp/);
+  assert.doesNotMatch((await ask(named.port, { method: 'GET', path: '/', accept: 'text/html' })).body, /@wu-mcp/);
 
   const { port, url } = await startVite(user, worktree);
   const page = await open(user, 'about:blank');

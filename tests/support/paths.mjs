@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 export const repoRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const bridgeRoot = join(repoRoot, 'bridge');
 
-function built(path, command) {
+export function built(path, command) {
   if (!existsSync(path)) throw new Error(`${path} is missing: run \`${command}\` first`);
   return path;
 }

@@ -20,7 +20,18 @@ export function readCredentials(start: string): Credentials {
     return Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined;
   });
   // Not localhost, which may mean [::1], where another program could listen on the same port.
-  return { url: `ws://127.0.0.1:${port}`, token: read(join(stored, 'token'), (text) => text) };
+  const url = `ws://127.0.0.1:${port}`;
+  return { url, token: read(join(stored, 'token'), (text) => (Buffer.byteLength(text) < 16 ? undefined : text)) };
+}
+
+/** The names that `init --allow-host` stored. Why a project cannot be read is for `readCredentials` to say. */
+export function readHosts(start: string): string[] {
+  try {
+    const { hosts } = read(join(findStored(start), 'project.json'), (text) => JSON.parse(text) as { hosts?: unknown });
+    return Array.isArray(hosts) ? hosts.map((host) => String(host).trim().toLowerCase()) : [];
+  } catch {
+    return [];
+  }
 }
 
 function findStored(start: string): string {

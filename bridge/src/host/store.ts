@@ -55,17 +55,16 @@ interface State extends Pick<Host, 'isRead' | 'hasAppStore'> {
   store: Store;
   /** The same store for the bridge, whose reading is no sign that the app uses it. */
   unwatched: Store;
+  attach: (store: StoreAdapter) => void;
   release(): void;
 }
 
 /** An app that makes up paths without end is taken to read them all. */
 const MOST_KEYS_NOTED = 1000;
 
-export function createStore(attached?: StoreAdapter): State {
-  const adapter = attached ?? memoryAdapter();
-  if (typeof adapter.getState !== 'function') {
-    throw new TypeError('createWu: `store` needs getState(), and may have setState(next) and subscribe(listener)');
-  }
+export function createStore(): State {
+  let adapter = memoryAdapter();
+  let isAttached = false;
   const watchers = new Set<Watcher>();
   let unsubscribe: Unsubscribe | undefined;
 
@@ -106,6 +105,17 @@ export function createStore(attached?: StoreAdapter): State {
     };
   }
 
+  function attach(store: StoreAdapter): void {
+    if (typeof store?.getState !== 'function') {
+      throw new TypeError('`store` needs getState(), and may have setState(next) and subscribe(listener)');
+    }
+    unsubscribe?.();
+    adapter = store;
+    isAttached = true;
+    unsubscribe = watchers.size ? adapter.subscribe?.(notifyChanged) : undefined;
+    notifyChanged();
+  }
+
   const keysRead = new Set<string>();
   const keyOf = (path: string): string => path.replace(/\..*/s, '');
   function noteRead(path: string): string {
@@ -116,8 +126,9 @@ export function createStore(attached?: StoreAdapter): State {
   return {
     store: { get: (path) => get(noteRead(path || '')), set, on: (path, listener) => on(noteRead(path), listener) },
     unwatched: { get, set, on },
-    isRead: (path) => keysRead.has('') || keysRead.has(keyOf(path)) || (!!attached && get(path) !== undefined),
-    hasAppStore: () => !!attached || keysRead.size > 0,
+    isRead: (path) => keysRead.has('') || keysRead.has(keyOf(path)) || (isAttached && get(path) !== undefined),
+    hasAppStore: () => isAttached || keysRead.size > 0,
+    attach,
     release,
   };
 }

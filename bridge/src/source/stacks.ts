@@ -36,7 +36,7 @@ export const isLibraryFrame = ({ url }: Frame): boolean =>
 
 /** The frames under an act's events, and those of the wrappers that capture. */
 async function isOurs(page: Page, { url }: Frame): Promise<boolean> {
-  if (url.includes('wu-mcp-bridge') || isLoadedLater(url)) return true;
+  if (/wu-mcp-bridge|\/@wu-mcp\//.test(url) || isLoadedLater(url)) return true;
   const isBeside = OWN_FOLDER === url.replace(/(index|script)\.js$/, '');
   return isBeside && !!(await compiledAt(page, url))?.map.sources.some((source) => source?.endsWith('watch/patch.ts'));
 }

@@ -6,7 +6,7 @@ import { tool } from './tool.js';
 
 const NO_APP_STORE =
   "No app store is attached, so the app did not change: the value is only in the bridge's own store, which the app " +
-  'has never read. Attach one by connecting createWu({ store }), with connect: false for the Vite plugin';
+  'has never read. Attach one in the app with wu.attachStore(store)';
 
 export const set_state = tool({
   needs: 'writeStore',

@@ -73,6 +73,7 @@ impl Default for ConfigBuilder {
             auth_timeout: Duration::from_secs(5),
             max_payload: 1 << 20,
             origins: None,
+            allowed_hosts: Vec::new(),
             profile: Profile::Classic,
             log_level: LogLevel::Info,
             reload_grace: Duration::from_secs(5),
@@ -122,6 +123,12 @@ impl ConfigBuilder {
     /// The exact origins that may connect, in place of the loopback ones.
     pub fn origins(mut self, origins: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.config.origins = Some(origins.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Names such as `shop.localhost` whose `http` and `https` pages may connect too, on any port.
+    pub fn allowed_hosts(mut self, hosts: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.config.allowed_hosts = hosts.into_iter().map(Into::into).collect();
         self
     }
 
@@ -182,6 +189,7 @@ impl ConfigBuilder {
             .as_deref()
             .map(canonical_origins)
             .transpose()?;
+        config.allowed_hosts = canonical_hosts(&config.allowed_hosts)?;
         check_token(&config, self.insecure)?;
         Ok(config)
     }
@@ -217,6 +225,18 @@ fn canonical_origins(typed: &[String]) -> Result<Vec<String>, ConfigError> {
     } else {
         Ok(origins)
     }
+}
+
+fn canonical_hosts(typed: &[String]) -> Result<Vec<String>, ConfigError> {
+    let rule = "must be host names separated by commas, like shop.localhost, \
+                in ASCII and with no wildcard";
+    let entries = typed.iter().map(|entry| entry.trim());
+    (entries.filter(|entry| !entry.is_empty()))
+        .map(|entry| {
+            origin::canonical_host(entry)
+                .ok_or_else(|| ConfigError::new("WU_MCP_ALLOW_HOSTS", rule))
+        })
+        .collect()
 }
 
 fn check_token(config: &Config, insecure: bool) -> Result<(), ConfigError> {

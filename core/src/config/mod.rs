@@ -10,6 +10,8 @@ use core::fmt;
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use core::time::Duration;
 
+use crate::origin::{is_origin_allowed, web_host};
+
 pub use builder::ConfigBuilder;
 pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_TIMEOUT};
 pub use variables::VARIABLES_HELP;
@@ -24,6 +26,7 @@ pub struct Config {
     auth_timeout: Duration,
     max_payload: usize,
     origins: Option<Vec<String>>,
+    allowed_hosts: Vec<String>,
     profile: Profile,
     log_level: LogLevel,
     reload_grace: Duration,
@@ -100,6 +103,11 @@ impl Config {
         self.origins.as_deref()
     }
 
+    /// The further names whose pages may connect, in lower case.
+    pub fn allowed_hosts(&self) -> &[String] {
+        &self.allowed_hosts
+    }
+
     /// Which tools are listed.
     pub fn profile(&self) -> Profile {
         self.profile
@@ -147,6 +155,11 @@ impl Config {
             text.to_ascii_lowercase()
                 .contains(&token.to_ascii_lowercase())
         })
+    }
+
+    pub(crate) fn allows_origin(&self, origin: &str) -> bool {
+        is_origin_allowed(origin, self.origins())
+            || web_host(origin).is_some_and(|host| self.allowed_hosts.iter().any(|h| h == host))
     }
 
     pub(crate) fn is_agent(&self) -> bool {

@@ -20,6 +20,7 @@ Environment:
   WU_MCP_HOST           Where to listen [127.0.0.1]
   WU_MCP_PORT           1 to 65535 [19100]
   WU_MCP_ORIGINS        Exact origins that may connect, comma-separated [any http(s) loopback]
+  WU_MCP_ALLOW_HOSTS    More names that may connect, such as shop.localhost, comma-separated
   WU_MCP_PROFILE        classic (WU's 18 tools) or agent [classic]
   WU_MCP_TIMEOUT        For each command, 50 to 300000 ms [30000]
   WU_MCP_AUTH_TIMEOUT   For a login, 50 to 60000 ms [5000]
@@ -75,6 +76,9 @@ impl Config {
         }
         if let Some(origins) = vars.trimmed("WU_MCP_ORIGINS")? {
             builder = builder.origins(origins.split(','));
+        }
+        if let Some(hosts) = vars.trimmed("WU_MCP_ALLOW_HOSTS")? {
+            builder = builder.allowed_hosts(hosts.split(','));
         }
         if let Some(folder) = vars.trimmed("WU_MCP_FILES")? {
             builder = builder.files(folder);

@@ -34,7 +34,8 @@ impl fmt::Display for Absence {
                 return write!(
                     f,
                     "A page was refused because its Origin, {origin}, is not allowed. \
-                     If that is your app, add it to WU_MCP_ORIGINS."
+                     If that is your app, add it to WU_MCP_ORIGINS, or allow its name with \
+                     `wu-mcp-server init --allow-host NAME`."
                 );
             }
             Self::Origin(None) => {

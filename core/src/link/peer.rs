@@ -13,7 +13,7 @@ use super::pages::{Actions, Features, Page, Presence, Seat};
 use super::port::Obstacle;
 use super::seating::{LONGEST_PAGE_ID, MOST_PAGES};
 use crate::json::Json;
-use crate::origin::{self, is_origin_allowed};
+use crate::origin;
 use crate::text::{is_plain_name, prefix};
 use crate::{CallError, ErrorKind, EventKind, SocketId};
 
@@ -67,7 +67,7 @@ impl Link {
             seat.watch = watch;
         } else if self.pages.len() + self.hidden_pages.len() >= MOST_COPIED_PAGES {
             return None;
-        } else if is_origin_allowed(&origin, self.config.origins()) {
+        } else if self.config.allows_origin(&origin) {
             // The holder does the pinging, and knows which other features the page has.
             let features = Features {
                 actions: !is_stock,
@@ -104,7 +104,7 @@ impl Link {
         let (id, origin) = identity(frame)?;
         let grace = self.config.reload_grace();
         let is_new = self.pages.iter().all(|page| page.id != id);
-        if is_new && !grace.is_zero() && is_origin_allowed(&origin, self.config.origins()) {
+        if is_new && !grace.is_zero() && self.config.allows_origin(&origin) {
             let page = Page::new(id, origin, Presence::AwayUntil(self.now));
             self.pages.push(Page {
                 actions: Actions::listed_in(frame),

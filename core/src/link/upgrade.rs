@@ -10,7 +10,7 @@ use super::absence::Absence;
 use super::proof::Role;
 use super::sockets::Stage;
 use crate::SocketId;
-use crate::origin::{self, PEER_ORIGIN, is_origin_allowed};
+use crate::origin::{self, PEER_ORIGIN};
 
 /// Browsers send every cookie of `localhost` along, whatever its port.
 const LONGEST_HEAD: usize = 60 << 10;
@@ -142,7 +142,7 @@ impl Link {
                 socket.stage = Stage::Upgraded;
                 return Ok(());
             }
-            Some(origin) if is_origin_allowed(origin, self.config.origins()) => {
+            Some(origin) if self.config.allows_origin(origin) => {
                 socket.origin = origin.into();
                 socket.stage = Stage::Upgraded;
                 if !self.config.requires_token() {

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{BINARY, User, read, read_json, write};
+use crate::{BINARY, User, files_in, read, read_json, write};
 
 const JSON_CLIENTS: [(&str, &str, &str); 3] = [
     ("claude", ".mcp.json", "mcpServers"),
     ("cursor", ".cursor/mcp.json", "mcpServers"),
-    ("vscode", ".vscode/mcp.json", "servers"),
+    ("vscode", ".mcp.json", "mcpServers"),
 ];
 const CODEX_FILE: &str = ".codex/config.toml";
 
@@ -20,6 +20,7 @@ fn expected_entry(user: &User, app: &Path) -> Value {
         "command": dunce::canonicalize(BINARY).unwrap(),
         "args": [],
         "env": {
+            "WU_MCP_FILES": app,
             "WU_MCP_PORT": user.port(app).to_string(),
             "WU_MCP_PROFILE": "agent",
             "WU_MCP_TOKEN_FILE": user.stored(app).join("token"),
@@ -66,15 +67,101 @@ fn each_client_gets_its_own_format() {
         let expected = json!({ key: { "wu": expected_entry(&user, &app) } });
         assert_eq!(read_json(&app.join(file)), expected);
     }
-    user.init(&app, &["--client", "Codex"]);
+    let printed = user.init(&app, &["--client", "Codex"]);
     assert_codex_entry(&user, &app);
+    assert!(printed.contains("approval_mode") && !read(&app.join(CODEX_FILE)).contains("approv"));
+    assert!(!app.join(".vscode").exists());
+
+    user.init(&app, &["--client", "gemini", "--client", "opencode"]);
+    let Value::Object(usual) = expected_entry(&user, &app) else {
+        unreachable!()
+    };
+    let gemini = json!({ "command": usual["command"], "args": [], "env": usual["env"] });
+    let opencode =
+        json!({ "type": "local", "command": [usual["command"]], "environment": usual["env"] });
+    assert_eq!(
+        read_json(&app.join(".gemini/settings.json")),
+        json!({ "mcpServers": { "wu": gemini } })
+    );
+    assert_eq!(
+        read_json(&app.join("opencode.json")),
+        json!({ "mcp": { "wu": opencode } })
+    );
+}
+
+#[test]
+fn an_entry_in_the_older_file_of_vs_code_is_kept_up_and_none_is_added_there() {
+    let user = User::new();
+    let app = user.app("app");
+    let older = app.join(".vscode/mcp.json");
+    write(
+        &older,
+        r#"{"servers":{"wu":{"command":"/gone/wu-mcp-server"}}}"#,
+    );
+    user.init(&app, &[]);
+    assert_eq!(
+        read_json(&older)["servers"]["wu"],
+        expected_entry(&user, &app)
+    );
+    assert!(!app.join(".mcp.json").exists());
+
+    write(&older, "{}");
+    user.init(&app, &[]);
+    assert!(read(&older) == "{}" && app.join(".mcp.json").exists());
+}
+
+#[test]
+fn a_shared_entry_holds_nothing_of_this_machine_and_stays_shared() {
+    let user = User::new();
+    let app = user.app("app");
+    write(&app.join("opencode.jsonc"), "// ours\n{}");
+    let clients = ["claude", "cursor", "codex", "gemini", "opencode"].map(|c| ["--client", c]);
+    user.init(&app, clients.as_flattened());
+    user.init(&app, &["--shared"]);
+    let files = files_in(&app);
+    assert_eq!(files.len(), 6);
+    for (text, _) in files.values().filter(|(text, _)| text != "{}") {
+        assert!(text.contains("\"wu-mcp-server\""), "{text}");
+        let own = [user.home.to_str().unwrap(), "TOKEN", "PORT", BINARY];
+        assert!(!own.iter().any(|word| text.contains(word)), "{text}");
+    }
+    assert_eq!(user.init(&app, &[]).matches("(unchanged)").count(), 5);
+    assert_eq!(files_in(&app), files);
+}
+
+#[test]
+fn a_folder_for_uploads_that_the_user_chose_is_kept() {
+    let user = User::new();
+    let app = user.app("app");
+    user.init(&app, &[]);
+    let mut config = read_json(&app.join(".mcp.json"));
+    config["mcpServers"]["wu"]["env"]["WU_MCP_FILES"] = json!(app.join("fixtures"));
+    write(&app.join(".mcp.json"), config.to_string());
+    assert!(user.init(&app, &[]).contains("(unchanged)"));
+}
+
+#[test]
+fn a_path_that_a_client_would_expand_is_refused() {
+    let user = User::new();
+    for (folder, client) in [
+        ("${a}", "claude"),
+        ("$a", "gemini"),
+        ("{env:a}", "opencode"),
+    ] {
+        let app = user.app(folder);
+        assert!(
+            user.refused(&app, &["--client", client])
+                .contains("as a variable")
+        );
+        user.init(&app, &["--client", client, "--shared"]);
+    }
 }
 
 #[test]
 fn json_as_people_save_it_is_kept() {
     let user = User::new();
     let app = user.app("app");
-    let commented = "// ours\n{\n\t\"inputs\": [1.50,], /* ñ */\n\t\"servers\": {\n\
+    let commented = "// ours\n{\n\t\"inputs\": [1.50,], /* ñ */\n\t\"mcpServers\": {\n\
                      \t\t\"db\": { \"url\": \"http://localhost/a//b\" }, // last\n\t},\n}\n";
     for before in [
         "",
@@ -83,15 +170,15 @@ fn json_as_people_save_it_is_kept() {
         "// nothing yet",
         "{}",
         "{ // empty\n}",
-        "{\"servers\":{\"db\":{\"command\":\"db\"} // no comma\n}}",
-        "{\"servers\": {\"old\": {}}, \"servers\": {}}",
+        "{\"mcpServers\":{\"db\":{\"command\":\"db\"} // no comma\n}}",
+        "{\"mcpServers\": {\"old\": {}}, \"mcpServers\": {}}",
         commented,
         &format!("\u{feff}{}", commented.replace('\n', "\r\n")),
     ] {
-        let after = added_to(&user, &app, "vscode", ".vscode/mcp.json", before);
+        let after = added_to(&user, &app, "cursor", ".cursor/mcp.json", before);
         let text = after.trim_start_matches('\u{feff}');
         let config: Value = jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap();
-        assert_eq!(config["servers"]["wu"], expected_entry(&user, &app));
+        assert_eq!(config["mcpServers"]["wu"], expected_entry(&user, &app));
     }
 }
 
@@ -209,7 +296,7 @@ fn links_and_permissions_stay_as_they_are() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let user = User::new();
     let app = user.app("app");
-    let (target, link) = (app.join(".vscode/mcp.json"), app.join(".mcp.json"));
+    let (target, link) = (app.join(".cursor/mcp.json"), app.join(".mcp.json"));
     symlink(&target, &link).unwrap();
     assert!(user.refused(&app, &["--client", "claude"]).contains("link"));
 
@@ -222,6 +309,5 @@ fn links_and_permissions_stay_as_they_are() {
     assert!(link.is_symlink());
     assert_eq!(link.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     let config = read_json(&target);
-    assert_eq!(config["servers"], config["mcpServers"]);
-    assert_eq!(config["servers"]["wu"], expected_entry(&user, &app));
+    assert_eq!(config["mcpServers"]["wu"], expected_entry(&user, &app));
 }

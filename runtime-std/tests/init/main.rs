@@ -1,6 +1,8 @@
 //! `wu-mcp-server init`, run as a user would, in a home folder of its own.
 
 mod client_files;
+#[cfg(unix)]
+mod mishaps;
 mod projects;
 
 use std::collections::BTreeMap;

@@ -23,7 +23,7 @@ fn the_stored_format_is_as_documented() {
     assert!((20000..24000).contains(&port));
     assert!(token.len() == 64 && token.bytes().all(|digit| digit.is_ascii_hexdigit()));
 
-    assert!(printed.contains("wu.mcp.connect(") && !printed.contains(&token));
+    assert!(printed.contains("wu-mcp-server script") && !printed.contains(&token));
     let in_project = files_in(&app);
     assert!(in_project.values().all(|(text, _)| !text.contains(&token)));
 }
@@ -51,14 +51,14 @@ fn a_record_written_by_hand_or_by_a_later_release_is_kept() {
 fn a_second_run_changes_nothing() {
     let user = User::new();
     let app = user.app("app");
-    for client in ["claude", "cursor", "vscode", "codex"] {
+    for client in ["claude", "cursor", "vscode", "codex", "gemini", "opencode"] {
         user.init(&app, &["--client", client]);
     }
     let everything = || (files_in(&app), files_in(&user.stored(&app)));
     let before = everything();
     // The port is in use whenever the editor is open.
     let _relay = TcpListener::bind(("127.0.0.1", user.port(&app)));
-    assert_eq!(user.init(&app, &[]).matches("(unchanged)").count(), 4);
+    assert_eq!(user.init(&app, &[]).matches("(unchanged)").count(), 5);
     assert_eq!(everything(), before);
 }
 
@@ -115,6 +115,20 @@ fn a_lost_token_is_made_again_on_the_same_port() {
     user.init(&app, &[]);
     assert_eq!(user.port(&app), port);
     assert_ne!(user.token(&app), token);
+}
+
+#[test]
+fn a_token_that_no_relay_would_take_is_replaced() {
+    let user = User::new();
+    let app = user.app("app");
+    for token in [b"short\n".to_vec(), vec![b'a'; 4097], vec![0xff; 32]] {
+        write(&user.stored(&app).join("token"), token);
+        assert!(
+            user.init(&app, &[])
+                .contains("new, since the old one is not")
+        );
+        assert_eq!(user.token(&app).len(), 64);
+    }
 }
 
 #[test]

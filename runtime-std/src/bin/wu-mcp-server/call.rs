@@ -73,7 +73,7 @@ fn read_arguments(given: &str) -> Result<String> {
         "-" => io::read_to_string(io::stdin()).map_err(|e| format!("cannot read stdin: {e}"))?,
         _ => given.to_owned(),
     };
-    let problem = match serde_json::from_str::<&RawValue>(text.trim_start_matches('\u{feff}')) {
+    let problem = match serde_json::from_str::<&RawValue>(files::without_bom(&text)) {
         // Valid JSON has line breaks only between tokens.
         Ok(json) if json.get().starts_with('{') => {
             return Ok(json.get().replace(['\r', '\n'], " "));

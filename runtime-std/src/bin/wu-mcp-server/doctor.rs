@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use wu_mcp_std::{Config, ErrorKind, PageInfo, PortState, Server};
 
-use crate::client::{Client, Entry, PORT, TOKEN, TOKEN_FILE};
+use crate::app::{self, App};
+use crate::client::{Client, Entry, HOSTS, PORT, TOKEN, TOKEN_FILE};
+use crate::package::{self, Edit};
 use crate::project::{Project, Store};
 use crate::visit::{self, Visit, describe};
 use crate::{Result, exit_code, files, say, settings};
@@ -61,6 +63,9 @@ fn check_all(report: &mut Report, options: &visit::Options) -> Option<()> {
 
     let pages = visit.wait_for_pages();
     let presence = visit.server.wait_for_page(Duration::ZERO);
+    if let Some(project) = &project {
+        check_apps(report, project, presence.is_ok());
+    }
     let remedy = "If the app is open already, reload it and read its console.";
     report.require(
         "page",
@@ -98,7 +103,7 @@ fn configuration(config: &Config, project: Option<&Project>) -> Result<String> {
 
 fn check_clients(report: &mut Report, project: &Project) {
     let mut has_entry = false;
-    for client in Client::all() {
+    for client in Client::one_for_each_file(Client::all(), &project.root) {
         if let Some(entry) = client.entry(&project.root).transpose() {
             let file = client.file(&project.root).display().to_string();
             let finding = entry.and_then(|entry| match entry_fault(&entry, project) {
@@ -118,18 +123,58 @@ fn check_clients(report: &mut Report, project: &Project) {
 fn entry_fault(entry: &Entry, project: &Project) -> Option<String> {
     let differs = |name, wanted: &str| entry.env.get(name).map(|v| v.trim()) != Some(wanted);
     let command = Path::new(&entry.command);
-    let fault = if entry.env.contains_key(TOKEN) {
+    let fault = if entry.is_shared() {
+        if entry.command != "npx" || package::has_launcher(&project.root) {
+            return settings::config_of(entry, project).err();
+        }
+        return Some("npx finds no wu-mcp-server here. Install the project's packages.".into());
+    } else if entry.env.contains_key(TOKEN) {
         "the entry holds a token"
     } else if differs(TOKEN_FILE, &project.token_file.to_string_lossy())
         || differs(PORT, &project.port.to_string())
     {
         "the token file or the port is that of another machine or folder"
+    } else if !project.hosts.is_empty() && differs(HOSTS, &project.hosts.join(",")) {
+        "the allowed names are not those of the project"
     } else if command.is_absolute() && !command.is_file() {
         "the command does not exist"
     } else {
-        return settings::config_of(entry).err();
+        return settings::config_of(entry, project).err();
     };
     Some(format!("{fault}. {RUN_INIT}"))
+}
+
+/// A config may get the plugin in a way that we cannot see, so a page that is here settles it.
+fn check_apps(report: &mut Report, project: &Project, has_page: bool) {
+    let apps = app::all_in(&project.root);
+    if apps.is_empty() && !has_page {
+        report.note("app", app::FOR_OTHER_SERVERS);
+    }
+    for app in apps {
+        match missing_step(&app) {
+            Some(step) if has_page => report.note("app", format_args!("{app}: {step}")),
+            Some(step) => drop(report.check("app", Err(format!("{app}: {step}")))),
+            None if has_page => drop(report.check("app", Ok(app.to_string()))),
+            None => {
+                let step = "Start or restart its dev server, and open it on localhost.";
+                report.check("app", Ok(format!("{app} is set up. {step}")));
+            }
+        }
+    }
+}
+
+fn missing_step(app: &App) -> Option<String> {
+    match package::edit(app) {
+        Edit::Present => None,
+        Edit::NoPackage(cause) => Some(format!(
+            "{cause}. {} Then run `npx wu-mcp-server init`.",
+            package::HOW_TO_INSTALL
+        )),
+        Edit::Changed { .. } | Edit::Refused(_) => Some(format!(
+            "the config does not load {}. `npx wu-mcp-server init` adds it, or prints the lines.",
+            app.framework.entry_point()
+        )),
+    }
 }
 
 fn port_holder(server: &Server, project: Option<&Project>) -> Result<String> {
@@ -175,7 +220,7 @@ fn check_permissions(report: &mut Report, server: &Server) {
     if off.is_empty() {
         report.check("permissions", Ok("all are on".into()));
     } else {
-        let remedy = "Switch on those that you need in wuMcp({ permissions }) or \
+        let remedy = "Switch on those that you need in the dev server's config, or with \
                       wu.ai.init({ permissions }).";
         let off = off.join(", ");
         report.note("permissions", format_args!("off: {off}. {remedy}"));

@@ -1,10 +1,8 @@
-//! Reading and replacing small text files without ever leaving half of one.
+//! Reading small text files.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
-
-use tempfile::NamedTempFile;
 
 use crate::Result;
 
@@ -26,41 +24,8 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
-/// Replaces the file in one step. It keeps its permissions, and a link stays a link.
-pub fn write(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        let Ok(target) = dunce::canonicalize(path) else {
-            fs::create_dir_all(folder_of(path))?;
-            return fs::File::create_new(path)?.write_all(text.as_bytes());
-        };
-        let permissions = fs::metadata(&target)?.permissions();
-        if permissions.readonly() {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let draft = draft_beside(&target, text)?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.persist(target)?;
-        Ok(())
-    };
-    write().map_err(|error| cannot_write(path, &error))
-}
-
-/// Writes a file that only its owner can read, from its first byte on.
-pub fn write_private(path: &Path, text: &str) -> Result<()> {
-    draft_beside(path, text)
-        .and_then(|draft| Ok(draft.persist(path).map(drop)?))
-        .map_err(|error| cannot_write(path, &error))
-}
-
-/// Makes a folder, and any missing above it, that only the owner can enter.
-pub fn create_private_folder(path: &Path) -> Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    builder.recursive(true);
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder
-        .create(path)
-        .map_err(|error| cannot_write(path, &error))
+pub fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 /// Whether other users may read the file. On Windows the profile folder's own rules apply.
@@ -71,6 +36,18 @@ pub fn is_open_to_others(path: &Path) -> bool {
         #[cfg(not(unix))]
         false
     })
+}
+
+/// Whether two files belong to different users.
+pub fn have_other_owners(_one: &Path, _other: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let owner = |path| fs::metadata(path).map(|metadata| metadata.uid()).ok();
+        owner(_one) != owner(_other)
+    }
+    #[cfg(not(unix))]
+    false
 }
 
 /// The path as text, since it goes into JSON and TOML.
@@ -85,15 +62,4 @@ pub fn as_text(path: &Path) -> Result<&str> {
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> String {
     format!("cannot write {}: {error}", path.display())
-}
-
-fn draft_beside(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut draft = NamedTempFile::new_in(folder_of(path))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
 }

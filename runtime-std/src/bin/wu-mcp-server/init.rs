@@ -1,37 +1,18 @@
-//! `init`: a token, a port and a client's entry for the project in the working folder.
+//! `init`: a token, a port, a client's entry and the dev server's config, for the project in the
+//! working folder.
 
 use std::path::Path;
 use std::process::ExitCode;
 
+use similar::TextDiff;
+use wu_mcp_std::Config;
+
+use crate::app::{self, App};
 use crate::client::{Client, Entry, TOKEN};
+use crate::package::{self, Edit};
 use crate::project::{Project, Store, current_folder};
+use crate::writer::Writer;
 use crate::{Result, files, say, warn};
-
-const LINES_WITH_VITE: &str = "\
-Install the package wu-mcp-bridge in the app. Then add to vite.config:
-
-    import wuMcp from 'wu-mcp-bridge/vite'
-    plugins: [/* yours, */ wuMcp({ permissions: { readDOM: true, modifyDOM: true } })],
-
-and, to offer an action of your own, to the app's main module:
-
-    import wu from 'wu-mcp-bridge'
-    if (import.meta.env.DEV)
-      wu.ai.action('get_title', { description: 'Read the page title', handler: () => document.title })
-";
-
-const LINES_WITHOUT_VITE: &str = "\
-Without Vite, add to the development server (Express or Connect):
-
-    import { tokenHandler } from 'wu-mcp-bridge/vite'
-    app.use(tokenHandler())
-
-and to the page, in development only:
-
-    import wu from 'wu-mcp-bridge'
-    const { url, token } = await (await fetch('/__wu-mcp/token', { method: 'POST' })).json()
-    await wu.mcp.connect(url, { token })
-";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,36 +20,63 @@ pub struct Options {
     /// that have a file in the project, or else claude]
     #[arg(long = "client", value_name = "CLIENT", ignore_case = true)]
     clients: Vec<Client>,
+    /// Write an entry with no path, port or secret, which a team can commit
+    #[arg(long)]
+    shared: bool,
+    /// Leave the dev server's config alone, and print the lines that it needs
+    #[arg(long)]
+    no_edit: bool,
+    /// Also let pages connect under this name, such as shop.localhost; may be repeated
+    #[arg(long = "allow-host", value_name = "NAME")]
+    hosts: Vec<String>,
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
     let store = Store::open()?;
     let here = current_folder()?;
     let root = project_root(&store, &here)?;
-    let _lock = store.lock()?;
-    let (project, outer) = match store.get(root)? {
+    let writer = store.writer()?;
+    let (mut project, outer) = match store.get(root)? {
         Some(project) => (project, None),
         None => (store.draft(root)?, store.find(root).ok().flatten()),
     };
-    let entry = Entry::for_project(&project)?;
-    let clients = match options.clients {
-        named if named.is_empty() => clients_in_use(root),
-        named => named,
-    };
+    allow_hosts(&mut project, &options.hosts)?;
+    let apps = app::all_in(root);
+    let program = package::program(apps.iter().map(|app| &*app.folder).chain([root]))?;
+    let clients = chosen_clients(root, &options.clients);
 
     // One file that cannot be used stops the run before anything is written.
-    for client in &clients {
+    let mut entries = Vec::new();
+    for client in Client::one_for_each_file(clients.iter().copied(), root) {
+        let entry = match client.entry(root)? {
+            Some(old) if old.is_shared() => old,
+            _ if options.shared => Entry::for_a_team(root, &program, client)?,
+            old => Entry::for_this_machine(&project, &program, old.as_ref())?,
+        };
         client.edited(root, &entry)?;
+        entries.push((client, entry));
     }
-    let age = if store.save(&project)? { "new" } else { "kept" };
+    let token = store.save(&project, &writer)?;
     say(format_args!("Project  {}", root.display()));
     say(format_args!("Port     {}", project.port));
     say(format_args!(
-        "Token    {} ({age})",
+        "Token    {} ({token})",
         project.token_file.display()
     ));
-    for client in &clients {
-        add_entry(*client, &project, &entry)?;
+    if !project.hosts.is_empty() {
+        let hosts = project.hosts.join(", ");
+        say(format_args!(
+            "Names    {hosts} (a running MCP client needs a restart for a new one)"
+        ));
+    }
+    for (client, entry) in &entries {
+        add_entry(*client, root, entry, &writer)?;
+    }
+    for app in &apps {
+        set_up(app, options.no_edit, &writer);
+    }
+    if apps.is_empty() {
+        say(format_args!("\n{}", app::FOR_OTHER_SERVERS));
     }
     if let Some(outer) = outer {
         say(format_args!(
@@ -78,18 +86,32 @@ pub fn run(options: Options) -> Result<ExitCode> {
             store.folder_of(root).display()
         ));
     }
-    say(format_args!("\n{LINES_WITH_VITE}"));
-    if !uses_vite(root) {
-        say(LINES_WITHOUT_VITE);
+    say_what_is_next(&clients, root);
+    if files::have_other_owners(root, &project.token_file) {
+        warn(
+            "the project's folder belongs to another user, who cannot read this token. \
+             Run `init` as the user who runs the editor and the dev server.",
+        );
     }
-    for client in &clients {
-        if let Some(objection) = client.objection(root) {
-            warn(objection);
-        }
-        say(client.next_step());
-    }
-    say("With the page open, `wu-mcp-server doctor` checks the link.");
     Ok(ExitCode::SUCCESS)
+}
+
+fn say_what_is_next(clients: &[Client], root: &Path) {
+    say("\nStart the dev server, and open the app on localhost.");
+    let mut steps: Vec<_> = clients.iter().map(|client| client.next_step()).collect();
+    steps.dedup();
+    steps.iter().for_each(say);
+    let npx = if package::has_launcher(root) {
+        "npx "
+    } else {
+        ""
+    };
+    say(format_args!(
+        "With the page open, `{npx}wu-mcp-server doctor` checks the link."
+    ));
+    for objection in clients.iter().filter_map(|client| client.objection(root)) {
+        warn(objection);
+    }
 }
 
 /// The nearest folder that looks like the top of a project, or else `here`.
@@ -111,41 +133,100 @@ fn project_root<'a>(store: &Store, here: &'a Path) -> Result<&'a Path> {
     Ok(below_home.find(is_top).unwrap_or(here))
 }
 
-fn uses_vite(root: &Path) -> bool {
-    let config = root.join("vite.config.js");
-    ["js", "ts", "mjs", "mts"]
-        .iter()
-        .any(|ending| config.with_extension(ending).exists())
+fn allow_hosts(project: &mut Project, typed: &[String]) -> Result<()> {
+    for name in typed.iter().flat_map(|names| names.split(',')) {
+        // The relay's own rule, so that the two cannot differ.
+        let checked = Config::builder()
+            .insecure(true)
+            .allowed_hosts([name])
+            .build();
+        let checked = checked.map_err(|_| {
+            format!("--allow-host takes a name like shop.localhost, with no wildcard, not {name:?}")
+        })?;
+        for host in checked.allowed_hosts() {
+            if !project.hosts.contains(host) {
+                project.hosts.push(host.clone());
+            }
+        }
+    }
+    Ok(())
 }
 
-fn clients_in_use(root: &Path) -> Vec<Client> {
+fn chosen_clients(root: &Path, named: &[Client]) -> Vec<Client> {
     let has_entry = |client: &Client| matches!(client.entry(root), Ok(Some(_)));
     let has_file = |client: &Client| client.file(root).exists();
-    let choices: [Vec<_>; 2] = [
-        Client::all().filter(has_entry).collect(),
-        Client::all().filter(has_file).collect(),
+    let with_old_file = |client: Client| match client {
+        Client::Vscode if has_entry(&Client::VscodeFolder) => vec![client, Client::VscodeFolder],
+        _ => vec![client],
+    };
+    let with_new_file = |client: Client| match client {
+        Client::VscodeFolder => Client::Vscode,
+        _ => client,
+    };
+    let choices: [Vec<_>; 3] = [
+        named.iter().copied().flat_map(with_old_file).collect(),
+        Client::one_for_each_file(Client::all().filter(has_entry), root),
+        Client::one_for_each_file(Client::all().filter(has_file).map(with_new_file), root),
     ];
     let choice = choices.into_iter().find(|clients| !clients.is_empty());
     choice.unwrap_or(vec![Client::Claude])
 }
 
 /// Reads the file afresh, since one client's file may be a link to another's.
-fn add_entry(client: Client, project: &Project, entry: &Entry) -> Result<()> {
-    let path = client.file(&project.root);
-    let old = client.entry(&project.root)?;
-    let outcome = match client.edited(&project.root, entry)? {
+fn add_entry(client: Client, root: &Path, entry: &Entry, writer: &Writer) -> Result<()> {
+    let path = client.file(root);
+    let old = client.entry(root)?;
+    let is_kept = entry.is_shared() && old.as_ref().is_some_and(Entry::is_shared);
+    let outcome = match client.edited(root, entry)?.filter(|_| !is_kept) {
         None => "unchanged",
         Some(text) => {
-            files::write(&path, &text)?;
+            writer.write(&path, &text)?;
             match old {
-                None => "added; it holds this machine's paths, so each teammate runs `init`",
                 Some(old) if old.env.contains_key(TOKEN) => {
                     "updated; WU_MCP_TOKEN is removed, and the page needs the new token and port"
                 }
+                _ if entry.is_shared() => "shared; commit it, and each teammate runs `init` once",
+                None => "added; it holds this machine's paths, which --shared would leave out",
                 Some(_) => "updated for this machine",
             }
         }
     };
     say(format_args!("Entry    {} ({outcome})", path.display()));
     Ok(())
+}
+
+/// A config that cannot be edited is no failure: the lines do the same.
+fn set_up(app: &App, no_edit: bool, writer: &Writer) {
+    let (cause, first) = match package::edit(app) {
+        Edit::Present => {
+            return say(format_args!(
+                "App      {app} (unchanged; it has the plugin)"
+            ));
+        }
+        Edit::NoPackage(cause) => (cause, format!("{} Then add", package::HOW_TO_INSTALL)),
+        _ if no_edit => ("of --no-edit".into(), "Add".into()),
+        Edit::Refused(cause) => (cause, "Add".into()),
+        Edit::Changed { old, new } => match writer.write(&app.config, &new) {
+            Ok(()) => return show_change(app, &old, &new),
+            Err(cause) => (format!("we {cause}"), "Add".into()),
+        },
+    };
+    let cause = cause.trim_end_matches('.');
+    say(format_args!("App      {app} (not edited, because {cause})"));
+    say(format_args!(
+        "\n{first} at the top of that file:\n\n{}",
+        app.lines()
+    ));
+}
+
+fn show_change(app: &App, old: &str, new: &str) {
+    let outcome = if old.is_empty() { "created" } else { "edited" };
+    let diff = TextDiff::from_lines(files::without_bom(old), files::without_bom(new));
+    // No lines of context: a config may hold secrets.
+    let mut lines = diff.unified_diff();
+    say(format_args!("App      {app} ({outcome})\n"));
+    say(lines.context_radius(0).missing_newline_hint(false));
+    say(
+        "Remove any permission that the agent should not have. runScripts, for wu_evaluate, is off.",
+    );
 }

@@ -1,14 +1,17 @@
 //! The command line.
 
+mod app;
 mod call;
 mod client;
 mod doctor;
 mod files;
 mod init;
+mod package;
 mod project;
 mod session;
 mod settings;
 mod visit;
+mod writer;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -29,26 +32,47 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Give this project a token and a port, and add the relay to an MCP client
+    /// Set this project up: a token, a port, the MCP client's entry and the dev server's config
     Init(init::Options),
     /// Check each link from the configuration to the page
     Doctor(visit::Options),
     /// Call one tool and print its result
     Call(call::Options),
+    /// Serve the bridge to the pages of any dev server, through one script tag (with npx)
+    #[command(disable_help_flag = true)]
+    Script {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
     // Every editor window starts a relay, and that start should not pay for a parser.
     let has_arguments = std::env::args_os().len() > 1;
     let outcome = match has_arguments.then(|| Cli::parse().command).flatten() {
-        None => return wu_mcp_std::main(),
+        None => return serve(),
         Some(Command::Init(options)) => init::run(options),
         Some(Command::Doctor(options)) => Ok(doctor::run(&options)),
         Some(Command::Call(options)) => call::run(&options),
+        Some(Command::Script { .. }) => Err(format!(
+            "`script` is a part of the npm package. {} Then run `npx wu-mcp-server script`.",
+            package::HOW_TO_INSTALL
+        )),
     };
     outcome
         .inspect_err(|e| warn(e))
         .unwrap_or(ExitCode::FAILURE)
+}
+
+fn serve() -> ExitCode {
+    match settings::project_to_serve() {
+        Ok(None) => wu_mcp_std::main(),
+        Ok(Some(project)) => wu_mcp_std::main_with(settings::config_to_serve(&project)),
+        Err(problem) => {
+            warn(problem);
+            ExitCode::from(2)
+        }
+    }
 }
 
 fn exit_code(has_succeeded: bool) -> ExitCode {

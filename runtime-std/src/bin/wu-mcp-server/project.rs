@@ -1,9 +1,9 @@
 //! What `init` stores for each project, under `~/.wu-mcp/projects`.
 //!
-//! docs/setup.md promises this format, and the Vite plugin reads it too.
+//! docs/setup.md promises this format, and the npm package reads it too.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener};
 use std::ops::Range;
@@ -13,6 +13,8 @@ use data_encoding::HEXLOWER;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::files::without_bom;
+use crate::writer::Writer;
 use crate::{Result, files};
 
 /// Clear of the relay's default port, and below the ports that systems hand out by themselves.
@@ -24,6 +26,23 @@ pub struct Project {
     pub root: PathBuf,
     pub port: u16,
     pub token_file: PathBuf,
+    /// Names besides `localhost` under which its pages may be opened.
+    pub hosts: Vec<String>,
+}
+
+impl Project {
+    /// Why a relay would not take the stored token.
+    pub fn token_fault(&self) -> Option<&'static str> {
+        let is_usable = |text: &str| (16..=4096).contains(&without_bom(text).trim().len());
+        match fs::read_to_string(&self.token_file) {
+            Ok(text) if is_usable(&text) => None,
+            Ok(_) => Some("is not 16 to 4096 bytes long"),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Some("is gone"),
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => Some("is not text"),
+            // It may be a good token, and whoever reads it next names the cause.
+            Err(_) => None,
+        }
+    }
 }
 
 /// The projects of this user.
@@ -55,24 +74,26 @@ impl Store {
 
     /// The project whose folder is exactly `root`.
     pub fn get(&self, root: &Path) -> Result<Option<Project>> {
-        let port = read_port(&self.folder_of(root))?;
-        Ok(port.map(|port| self.project(root, port)))
+        Ok(
+            read_record(&self.folder_of(root))?.map(|(port, record)| Project {
+                hosts: hosts_in(&record),
+                ..self.project(root, port)
+            }),
+        )
     }
 
-    /// Keeps other runs of `init` out until the file is dropped, so that two never pick one port.
-    pub fn lock(&self) -> Result<File> {
-        files::create_private_folder(&self.folder)?;
-        let path = self.folder.with_file_name("lock");
-        File::create(&path)
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|error| files::cannot_write(&path, &error))
+    /// Keeps other runs of `init` out until it is dropped, so that two never pick one port.
+    pub fn writer(&self) -> Result<Writer> {
+        let writer = Writer::lock(&self.home.join(".wu-mcp"))?;
+        writer.create_private_folder(&self.folder)?;
+        Ok(writer)
     }
 
     /// A project that is not saved yet, on a port that no other project has and nothing uses.
     pub fn draft(&self, root: &Path) -> Result<Project> {
         let taken: BTreeSet<u16> = fs::read_dir(&self.folder)
             .map_err(|error| format!("cannot read {}: {error}", self.folder.display()))?
-            .filter_map(|other| read_port(&other.ok()?.path()).ok()?)
+            .filter_map(|other| Some(read_record(&other.ok()?.path()).ok()??.0))
             .collect();
         // Starting from the key spreads out users who share a machine but not a store.
         let key = key(root);
@@ -92,23 +113,33 @@ impl Store {
             })
     }
 
-    /// Writes whatever is missing. Says whether it made a token.
-    pub fn save(&self, project: &Project) -> Result<bool> {
-        let folder = self.folder_of(&project.root);
-        files::create_private_folder(&folder)?;
-        let token = files::read(&project.token_file)?.filter(|text| !text.trim().is_empty());
-        match &token {
-            None => files::write_private(&project.token_file, &new_token()?)?,
-            Some(token) if files::is_open_to_others(&project.token_file) => {
-                files::write_private(&project.token_file, token)?;
-            }
-            Some(_) => {}
+    /// Writes whatever is missing or unusable. Says what became of the token.
+    pub fn save(&self, project: &Project, writer: &Writer) -> Result<String> {
+        let (folder, token_file) = (self.folder_of(&project.root), &project.token_file);
+        writer.create_private_folder(&folder)?;
+        let outcome = match project.token_fault() {
+            Some(fault) if token_file.exists() => format!("new, since the old one {fault}"),
+            Some(_) => "new".to_owned(),
+            None => "kept".to_owned(),
+        };
+        if project.token_fault().is_some() {
+            writer.write_private(token_file, &new_token()?)?;
+        } else if let Some(token) = files::read(token_file)?
+            && files::is_open_to_others(token_file)
+        {
+            writer.write_private(token_file, &token)?;
         }
-        if read_port(&folder)?.is_none() {
-            let record = json!({ "path": files::as_text(&project.root)?, "port": project.port });
-            files::write_private(&folder.join(RECORD), &format!("{record:#}\n"))?;
+
+        let old = read_record(&folder)?.map(|(_, record)| record);
+        let new = json!({ "path": files::as_text(&project.root)?, "port": project.port });
+        let mut record = old.clone().unwrap_or(new);
+        if hosts_in(&record) != project.hosts {
+            record["hosts"] = json!(project.hosts);
         }
-        Ok(token.is_none())
+        if old.as_ref() != Some(&record) {
+            writer.write_private(&folder.join(RECORD), &format!("{record:#}\n"))?;
+        }
+        Ok(outcome)
     }
 
     pub fn folder_of(&self, root: &Path) -> PathBuf {
@@ -120,6 +151,7 @@ impl Store {
             root: root.to_owned(),
             port,
             token_file: self.folder_of(root).join("token"),
+            hosts: Vec::new(),
         }
     }
 }
@@ -133,15 +165,21 @@ fn key(root: &Path) -> [u8; 32] {
     Sha256::digest(root.to_string_lossy().as_bytes()).into()
 }
 
-fn read_port(folder: &Path) -> Result<Option<u16>> {
+fn hosts_in(record: &Value) -> Vec<String> {
+    let hosts = record["hosts"].as_array().into_iter().flatten();
+    hosts.filter_map(Value::as_str).map(str::to_owned).collect()
+}
+
+/// The port, and all that the record holds.
+fn read_record(folder: &Path) -> Result<Option<(u16, Value)>> {
     let path = folder.join(RECORD);
     let Some(text) = files::read(&path)? else {
         return Ok(None);
     };
-    serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'))
+    serde_json::from_str::<Value>(without_bom(&text))
         .ok()
-        .and_then(|record| u16::try_from(record["port"].as_u64()?).ok())
-        .filter(|port| *port != 0)
+        .and_then(|record| Some((u16::try_from(record["port"].as_u64()?).ok()?, record)))
+        .filter(|(port, _)| *port != 0)
         .map(Some)
         .ok_or_else(|| {
             format!(

@@ -3,7 +3,7 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 
-use super::{Document, ENTRY_NAME, Entry, TOKEN};
+use super::{Document, ENTRY_NAME, Entry};
 use crate::Result;
 
 /// What VS Code reads, the most lenient of the clients.
@@ -20,30 +20,42 @@ const JSONC: ParseOptions = ParseOptions {
     allow_unary_plus_numbers: false,
 };
 
+/// How a client lays out its entries.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub servers_key: &'static str,
+    pub entry_type: Option<&'static str>,
+    pub env_key: &'static str,
+    /// Whether `command` is a list that holds the arguments too.
+    pub is_one_list: bool,
+}
+
 pub struct Json {
     root: CstRootNode,
-    servers_key: &'static str,
+    layout: Layout,
 }
 
 impl Json {
-    pub fn parse(text: &str, servers_key: &'static str) -> Result<Self> {
+    pub fn parse(text: &str, layout: Layout) -> Result<Self> {
         let root = CstRootNode::parse(text, &JSONC).map_err(|error| error.to_string())?;
-        Ok(Self { root, servers_key })
+        Ok(Self { root, layout })
     }
 }
 
 impl Document for Json {
     fn entry(&self) -> Option<Entry> {
-        let servers = property(&self.root.object_value()?, self.servers_key)?.object_value()?;
+        let servers =
+            property(&self.root.object_value()?, self.layout.servers_key)?.object_value()?;
         let entry = property(&servers, ENTRY_NAME)?.object_value()?;
         let field = |name| property(&entry, name)?.value();
-        let args = field("args").and_then(|args| args.as_array());
-        let env = field("env").and_then(|env| env.as_object());
+        let mut words = ["command", "args"]
+            .into_iter()
+            .filter_map(field)
+            .flat_map(|node| node.as_array().map_or(vec![node], |list| list.elements()));
+        let env = field(self.layout.env_key).and_then(|env| env.as_object());
         Some(Entry {
-            command: field("command").map(text).unwrap_or_default(),
-            args: (args.iter().flat_map(|args| args.elements()))
-                .map(text)
-                .collect(),
+            command: words.next().map(text).unwrap_or_default(),
+            args: words.map(text).collect(),
             env: (env.iter().flat_map(CstObject::properties))
                 .filter_map(|variable| Some((variable.decoded_name()?, text(variable.value()?))))
                 .collect(),
@@ -53,19 +65,28 @@ impl Document for Json {
     fn with_entry(&mut self, wanted: &Entry) -> Result<String> {
         let top = self.root.object_value_or_create();
         let top = top.ok_or("it does not hold a JSON object")?;
-        let entry = object(&object(&top, self.servers_key)?, ENTRY_NAME)?;
-        set(&entry, "type", "stdio");
-        set(&entry, "command", &wanted.command);
-        match property(&entry, "args") {
-            Some(args) => args.set_value(CstInputValue::Array(Vec::new())),
-            None => drop(entry.append("args", CstInputValue::Array(Vec::new()))),
+        let entry = object(&object(&top, self.layout.servers_key)?, ENTRY_NAME)?;
+        let list = |words: &[String]| CstInputValue::from(words.to_vec());
+        if let Some(entry_type) = self.layout.entry_type {
+            set(&entry, "type", entry_type);
         }
-        let env = object(&entry, "env")?;
-        for (name, value) in &wanted.env {
-            set(&env, name, value);
+        if self.layout.is_one_list {
+            let command = [std::slice::from_ref(&wanted.command), &wanted.args].concat();
+            set(&entry, "command", list(&command));
+        } else {
+            set(&entry, "command", wanted.command.as_str());
+            set(&entry, "args", list(&wanted.args));
         }
-        while let Some(token) = property(&env, TOKEN) {
-            token.remove();
+        if !wanted.env.is_empty() || property(&entry, self.layout.env_key).is_some() {
+            let env = object(&entry, self.layout.env_key)?;
+            for (name, value) in &wanted.env {
+                set(&env, name, value.as_str());
+            }
+            for name in wanted.unwanted() {
+                while let Some(variable) = property(&env, name) {
+                    variable.remove();
+                }
+            }
         }
         Ok(self.root.to_string())
     }
@@ -89,7 +110,7 @@ fn object(parent: &CstObject, name: &str) -> Result<CstObject> {
     }
 }
 
-fn set(object: &CstObject, name: &str, value: &str) {
+fn set(object: &CstObject, name: &str, value: impl Into<CstInputValue>) {
     match property(object, name) {
         Some(property) => property.set_value(value.into()),
         None => drop(object.append(name, value.into())),

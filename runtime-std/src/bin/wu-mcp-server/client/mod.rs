@@ -1,24 +1,22 @@
 //! The MCP clients that `init` knows, and our entry in their project files.
 
+mod entry;
 mod json;
 mod toml;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde_json::value::RawValue;
 
-use crate::project::Project;
+pub use self::entry::{Entry, FILES, HOSTS, PORT, PROJECT, TOKEN, TOKEN_FILE, variables_of};
+use self::json::{Json, Layout};
 use crate::{Result, files};
 
 /// Short, because clients put it in front of every tool's name and limit the sum.
 const ENTRY_NAME: &str = "wu";
 const BOM: &str = "\u{feff}";
-pub const TOKEN: &str = "WU_MCP_TOKEN";
-pub const TOKEN_FILE: &str = "WU_MCP_TOKEN_FILE";
-pub const PORT: &str = "WU_MCP_PORT";
-pub const PROFILE: &str = "WU_MCP_PROFILE";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Client {
@@ -26,37 +24,48 @@ pub enum Client {
     Claude,
     /// Cursor: .cursor/mcp.json
     Cursor,
-    /// VS Code: .vscode/mcp.json
+    /// VS Code: .mcp.json
     Vscode,
     /// Codex: .codex/config.toml
     Codex,
-}
-
-/// How a client starts the relay.
-pub struct Entry {
-    pub command: String,
-    pub args: Vec<String>,
-    pub env: BTreeMap<String, String>,
+    /// Gemini CLI: .gemini/settings.json
+    Gemini,
+    /// OpenCode: opencode.json
+    Opencode,
+    /// VS Code's older file, where we keep an entry up but add none.
+    #[value(skip)]
+    VscodeFolder,
 }
 
 /// A client's file, parsed so that an edit keeps everything else as it was.
 trait Document {
     fn entry(&self) -> Option<Entry>;
-    /// The whole text with `wanted` merged into our entry, less its arguments and any token.
+    /// The whole text with `wanted` merged into our entry, less the variables that it rules out.
     fn with_entry(&mut self, wanted: &Entry) -> Result<String>;
 }
 
 impl Client {
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::value_variants().iter().copied()
+        let named = Self::value_variants().iter().copied();
+        named.chain([Self::VscodeFolder])
+    }
+
+    pub fn one_for_each_file(clients: impl IntoIterator<Item = Self>, root: &Path) -> Vec<Self> {
+        let mut seen = BTreeSet::new();
+        let is_first = |client: &Self| seen.insert(client.file(root));
+        clients.into_iter().filter(is_first).collect()
     }
 
     pub fn file(self, root: &Path) -> PathBuf {
         match self {
-            Self::Claude => root.join(".mcp.json"),
+            Self::Claude | Self::Vscode => root.join(".mcp.json"),
             Self::Cursor => root.join(".cursor").join("mcp.json"),
-            Self::Vscode => root.join(".vscode").join("mcp.json"),
+            Self::VscodeFolder => root.join(".vscode").join("mcp.json"),
             Self::Codex => root.join(".codex").join("config.toml"),
+            Self::Gemini => root.join(".gemini").join("settings.json"),
+            Self::Opencode => Some(root.join("opencode.jsonc"))
+                .filter(|file| file.exists())
+                .unwrap_or(root.join("opencode.json")),
         }
     }
 
@@ -65,8 +74,16 @@ impl Client {
         match self {
             Self::Claude => "Start Claude Code in the project and approve the server \"wu\".",
             Self::Cursor => "Open the project in Cursor and switch on the MCP server \"wu\".",
-            Self::Vscode => "Open the project in VS Code and start \"wu\" from MCP: List Servers.",
-            Self::Codex => "Start Codex in the project and mark the folder as trusted.",
+            Self::Vscode | Self::VscodeFolder => {
+                "Open the project in VS Code and start \"wu\" from MCP: List Servers."
+            }
+            Self::Codex => {
+                "Start Codex in the project and mark the folder as trusted. Codex asks before each \
+                 tool that changes the page, and `codex exec` refuses those. To let them run, add \
+                 default_tools_approval_mode = \"approve\" under [mcp_servers.wu]."
+            }
+            Self::Gemini => "Start Gemini CLI in the project and trust the folder.",
+            Self::Opencode => "Start OpenCode in the project.",
         }
     }
 
@@ -94,15 +111,35 @@ impl Client {
     /// The file's text with `wanted` in it, or `None` where it is there already.
     pub fn edited(self, root: &Path, wanted: &Entry) -> Result<Option<String>> {
         let path = self.file(root);
+        self.check_literal(wanted)?;
         let text = files::read(&path)?.unwrap_or_default();
         self.edit(&text, wanted)
             .map_err(|cause| unusable(&path, &cause))
     }
 
+    /// Clients expand variables in an entry and offer no way to escape them.
+    fn check_literal(self, entry: &Entry) -> Result<()> {
+        let marks: &[&str] = match self {
+            _ if entry.is_shared() => &[],
+            Self::Gemini => &["$"],
+            Self::Opencode => &["${", "{env:", "{file:"],
+            _ => &["${"],
+        };
+        for text in entry.env.values().chain([&entry.command]) {
+            if let Some(mark) = marks.iter().find(|mark| text.contains(**mark)) {
+                return Err(format!(
+                    "MCP clients would read the \"{mark}\" in {text} as a variable. \
+                     Rename that folder, or use --shared."
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn edit(self, text: &str, wanted: &Entry) -> Result<Option<String>> {
         let mut document = self.parse(text)?;
         match document.entry() {
-            Some(entry) if entry.command == wanted.command && entry.starts_like(wanted) => {
+            Some(entry) if entry.starts_like(wanted) => {
                 return Ok(None);
             }
             Some(entry) if !entry.is_ours() => {
@@ -116,54 +153,31 @@ impl Client {
 
     fn parse(self, text: &str) -> Result<Box<dyn Document>> {
         let text = text.trim_start_matches(BOM);
-        Ok(match self {
-            Self::Claude | Self::Cursor => Box::new(json::Json::parse(text, "mcpServers")?),
-            Self::Vscode => Box::new(json::Json::parse(text, "servers")?),
-            Self::Codex => Box::new(toml::Toml::parse(text)?),
-        })
-    }
-}
-
-impl Entry {
-    /// Paths are absolute: an editor started from a dock has neither the shell's PATH nor a
-    /// working folder to rely on.
-    pub fn for_project(project: &Project) -> Result<Self> {
-        let program = std::env::current_exe()
-            .and_then(dunce::canonicalize)
-            .map_err(|error| format!("cannot find this program's own path: {error}"))?;
-        let env = [
-            (PORT, project.port.to_string()),
-            (PROFILE, "agent".to_owned()),
-            (TOKEN_FILE, literal(&project.token_file)?),
-        ];
-        Ok(Self {
-            command: literal(&program)?,
-            args: Vec::new(),
-            env: env.map(|(name, value)| (name.to_owned(), value)).into(),
-        })
-    }
-
-    fn starts_like(&self, wanted: &Self) -> bool {
-        self.args.is_empty()
-            && !self.env.contains_key(TOKEN)
-            && (wanted.env.iter()).all(|(name, value)| self.env.get(name) == Some(value))
-    }
-
-    /// True also for what a teammate's `init` wrote, and for an entry of WU's Node relay.
-    fn is_ours(&self) -> bool {
-        let mut words = self.args.iter().chain([&self.command]);
-        words.any(|word| word.contains("wu-mcp"))
-            || self.env.keys().any(|name| name.starts_with("WU_MCP_"))
-    }
-}
-
-/// Clients expand `${...}` in an entry and offer no way to escape it.
-fn literal(path: &Path) -> Result<String> {
-    match files::as_text(path)? {
-        text if text.contains("${") => Err(format!(
-            "MCP clients would read the \"${{\" in {text} as a variable. Rename that folder."
-        )),
-        text => Ok(text.to_owned()),
+        let usual = Layout {
+            servers_key: "mcpServers",
+            entry_type: Some("stdio"),
+            env_key: "env",
+            is_one_list: false,
+        };
+        let layout = match self {
+            Self::Codex => return Ok(Box::new(toml::Toml::parse(text)?)),
+            Self::Claude | Self::Cursor | Self::Vscode => usual,
+            Self::VscodeFolder => Layout {
+                servers_key: "servers",
+                ..usual
+            },
+            Self::Gemini => Layout {
+                entry_type: None,
+                ..usual
+            },
+            Self::Opencode => Layout {
+                servers_key: "mcp",
+                entry_type: Some("local"),
+                env_key: "environment",
+                is_one_list: true,
+            },
+        };
+        Ok(Box::new(Json::parse(text, layout)?))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::{Document, ENTRY_NAME, Entry, TOKEN};
+use super::{Document, ENTRY_NAME, Entry};
 use crate::Result;
 
 const SERVERS_KEY: &str = "mcp_servers";
@@ -55,12 +55,17 @@ impl Document for Toml {
         }
         let entry = table(table(self.document.as_item_mut(), SERVERS_KEY)?, ENTRY_NAME)?;
         set(entry, "command", &wanted.command);
-        remove(entry, "args");
-        let env = table(entry, "env")?;
-        for (name, value) in &wanted.env {
-            set(env, name, value);
+        match wanted.args.is_empty() {
+            true => remove(entry, "args"),
+            false => entry["args"] = toml_edit::value(toml_edit::Array::from_iter(&wanted.args)),
         }
-        remove(env, TOKEN);
+        if !wanted.env.is_empty() || entry.get("env").is_some() {
+            let env = table(entry, "env")?;
+            for (name, value) in &wanted.env {
+                set(env, name, value);
+            }
+            wanted.unwanted().for_each(|name| remove(env, name));
+        }
 
         let text = self.document.to_string();
         // The library writes LF.

@@ -1,0 +1,74 @@
+// All that a dev server does for the bridge, whatever the framework.
+
+import type { Permissions } from '../types.js';
+import { pageFiles } from './files.js';
+import { type Middleware, pathOf, tokenEndpoint, type TokenHandlerOptions } from './handler.js';
+import { injectScript, isForPage } from './inject.js';
+import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
+
+export interface WuMcpOptions extends TokenHandlerOptions {
+  /** What the agent may do in the page, beyond running actions. */
+  permissions?: Permissions;
+  /** `false` only serves the token, for an app that connects an instance of its own. */
+  connect?: boolean;
+}
+
+/** What the framework knows. */
+interface Surroundings {
+  base: string;
+  warn(line: string): void;
+  /** See `Allowed`. */
+  origins?: string[];
+}
+
+/** Our script is the first thing that a page runs, so a page that has not asked by then does not have it. */
+const TIME_TO_ASK = 5000;
+const MOST_WARNINGS = 20;
+
+const NOT_IN_PAGE =
+  'A browser opened the app, but the bridge did not start in its page. If a Content-Security-Policy blocks it, allow ' +
+  "'self' in script-src and connect-src in development. If another server makes the HTML, run " +
+  '`npx wu-mcp-server script ORIGIN` and add the tag that it prints.';
+const BLOCKED =
+  "The page's Content-Security-Policy forbids the link to the relay. Add ws://127.0.0.1:* to connect-src in development.";
+
+export function devMiddleware(
+  { project = '.', permissions = {}, connect = true }: WuMcpOptions,
+  surroundings: Surroundings,
+): Middleware {
+  const { base, origins } = surroundings;
+  const said = new Set<string>();
+  function warnOnce(line: string): void {
+    if (said.has(line) || said.size >= MOST_WARNINGS) return;
+    said.add(line);
+    surroundings.warn(`[wu-mcp] ${line}`);
+  }
+
+  let hasAsked = false;
+  let patience: NodeJS.Timeout | undefined;
+  function expectToBeAsked(): void {
+    // The immediate lets a server that was busy compiling read its sockets first.
+    patience ??= setTimeout(() => setImmediate(() => hasAsked || warnOnce(NOT_IN_PAGE)), TIME_TO_ASK).unref();
+  }
+
+  const files = pageFiles({ base, permissions });
+  const token = tokenEndpoint(project, origins, (error) => {
+    hasAsked = true;
+    if (error) warnOnce(error);
+  });
+  const rest: Middleware = (request, response, next) => {
+    const path = pathOf(request);
+    if (path.endsWith(`/${BLOCKED_PATH}`)) {
+      warnOnce(BLOCKED);
+      return void response.writeHead(204).end();
+    }
+    if (connect) {
+      const afterLoad = (): void => void (request.headers['sec-fetch-dest'] && response.once('finish', expectToBeAsked));
+      if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
+      else if (path.endsWith('/@vite/client')) afterLoad();
+    }
+    next();
+  };
+  return (request, response, next) =>
+    token(request, response, () => files(request, response, () => rest(request, response, next)));
+}

@@ -1,0 +1,56 @@
+import { subscribe } from 'node:diagnostics_channel';
+import type { Server } from 'node:http';
+import type { Socket } from 'node:net';
+import { putInFront } from './front.js';
+import { devMiddleware, type WuMcpOptions } from './middleware.js';
+import type { PageSettings } from './page/start.js';
+
+export type { WuMcpOptions };
+
+interface NextConfig {
+  env?: object;
+  instrumentationClientInject?: string[];
+}
+type ConfigFunction = (...args: unknown[]) => Promise<NextConfig>;
+
+const SETTINGS = 'WU_MCP_PAGE_SETTINGS';
+
+/** Next has no hook ahead of its router, so Node tells us of its server. */
+function serveInFront(options: WuMcpOptions): void {
+  const middleware = devMiddleware(options, { base: '/', warn: (line) => console.warn(line) });
+  // `next dev` sets this to the port that it got. The app may run other servers in the process.
+  const port = Number(process.env.PORT);
+  subscribe('http.server.request.start', (message) => {
+    const { server, socket } = message as { server: Server; socket: Socket };
+    if (!port || socket.localPort === port) putInFront(server, middleware);
+  });
+}
+
+/**
+ * Connects the app to `wu-mcp-server` under `next dev`, and leaves the config as it is in every other phase.
+ * `config` is anything that a Next config may export.
+ */
+export function withWuMcp(config: object = {}, options: WuMcpOptions = {}): ConfigFunction {
+  let isServing = false;
+  return async (...args) => {
+    const [phase, context] = args as [string, { defaultConfig?: object }?];
+    const own = await (typeof config === 'function' ? (config as ConfigFunction)(...args) : (config as NextConfig));
+    // Where the config is wrapped twice, the inner wrapper counts.
+    if (phase !== 'phase-development-server' || SETTINGS in (own.env ?? {})) return own;
+    if (!isServing) serveInFront(options);
+    isServing = true;
+
+    const settings: PageSettings = { base: '/', permissions: options.permissions ?? {} };
+    // Next takes requests before it has read its config, and such a page misses our script. Since 16.3 we can be in
+    // the bundle too.
+    const canBundle = options.connect !== false && 'instrumentationClientInject' in (context?.defaultConfig ?? {});
+    const injected = ['wu-mcp-bridge/next/page', ...(own.instrumentationClientInject ?? [])];
+    return {
+      ...own,
+      env: { ...own.env, [SETTINGS]: JSON.stringify(settings) },
+      ...(canBundle && { instrumentationClientInject: injected }),
+    };
+  };
+}
+
+export default withWuMcp;

@@ -1,0 +1,22 @@
+import type { Server } from 'node:http';
+import { resolve } from 'node:path';
+import { putInFront } from './front.js';
+import { devMiddleware, type WuMcpOptions } from './middleware.js';
+
+export type { WuMcpOptions };
+
+interface Nuxt {
+  options: { dev: boolean; rootDir: string };
+  hook(name: 'listen', listener: (server: Server) => void): unknown;
+}
+
+const installed = new WeakSet<Nuxt>();
+
+/** A Nuxt module that connects the app to `wu-mcp-server` under `nuxt dev`. Nuxt's pages do not pass through Vite. */
+export default function wuMcp(options: WuMcpOptions | undefined, nuxt: Nuxt): void {
+  if (!nuxt.options.dev || installed.has(nuxt)) return;
+  installed.add(nuxt);
+  const project = resolve(nuxt.options.rootDir, options?.project ?? '.');
+  const middleware = devMiddleware({ ...options, project }, { base: '/', warn: (line) => console.warn(line) });
+  nuxt.hook('listen', (server) => putInFront(server, middleware));
+}

@@ -1,0 +1,7 @@
+// What a page asks of the dev server. Each path may follow any prefix, since the app may have a base path.
+
+export const TOKEN_PATH = '__wu-mcp/token';
+export const FILES_PATH = '@wu-mcp/';
+export const SCRIPT_PATH = `${FILES_PATH}connect`;
+/** A page's word that its Content-Security-Policy forbids the link. */
+export const BLOCKED_PATH = `${FILES_PATH}blocked`;

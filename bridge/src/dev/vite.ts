@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import type { Plugin } from 'vite';
+import { tokenHandler, type TokenHandlerOptions } from './handler.js';
+import { devMiddleware, type WuMcpOptions } from './middleware.js';
+import { SCRIPT_PATH } from './paths.js';
+import { readCredentials } from './project.js';
+
+export { tokenHandler, type TokenHandlerOptions, type WuMcpOptions };
+
+const NAME = 'wu-mcp';
+
+/** Connects the app to `wu-mcp-server` under Vite's dev server. It takes no part in a build or a preview. */
+export function wuMcp(options: WuMcpOptions = {}): Plugin {
+  let script: string | undefined;
+  return {
+    name: NAME,
+    // Vitest also runs a dev server, and its pages are not the app.
+    apply: (_config, { command, isPreview }) => command === 'serve' && !isPreview && !process.env.VITEST,
+    api: options,
+
+    configureServer: {
+      // Ahead of plugins that answer with the app's pages.
+      order: 'pre',
+      handler({ config, middlewares }) {
+        // Where the plugin is listed twice, the first counts.
+        if (config.plugins.find(({ name }) => name === NAME)?.api !== options) return;
+        const { base, logger, root } = config;
+        const project = resolve(root, options.project ?? '.');
+        if (options.connect !== false) script = base + SCRIPT_PATH;
+        middlewares.use(devMiddleware({ ...options, project }, { base, warn: (line) => logger.warn(line) }));
+        try {
+          readCredentials(project);
+        } catch (error) {
+          logger.warn(`[${NAME}] ${(error as Error).message}`);
+        }
+      },
+    },
+
+    // Vite's own HTML entries are the app in a frame too.
+    transformIndexHtml: () => (script ? [{ tag: 'script', attrs: { src: script }, injectTo: 'head-prepend' }] : []),
+  };
+}
+
+export default wuMcp;

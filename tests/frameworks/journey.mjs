@@ -1,0 +1,114 @@
+// From an app, through the two commands and the dev server, to an agent at work; and then to a build.
+
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { ask, envOf, filesIn, npmInstall, startServer, succeed } from '../setup/shell.mjs';
+import { entryIn, newUser, run, write } from '../setup/user.mjs';
+import { launchChromium } from '../support/browsers.mjs';
+import { freePort } from '../support/ports.mjs';
+import { fullTarball } from '../support/tarball.mjs';
+import { until } from '../support/wait.mjs';
+
+async function setUp(user, root, app) {
+  const { scripts, dependencies, type = 'module' } = app;
+  write(join(root, 'package.json'), JSON.stringify({ private: true, type, scripts, dependencies }));
+  for (const [path, text] of Object.entries(app.files)) write(join(root, path), text);
+  await npmInstall(root, '--save-dev', fullTarball());
+
+  const init = () => succeed(root, ['npx', 'wu-mcp-server', 'init'], envOf(user));
+  const before = filesIn(root);
+  const printed = await init();
+  const after = filesIn(root);
+  assert.deepEqual(
+    Object.keys(after).filter((path) => after[path] !== before[path]),
+    ['.mcp.json', app.config],
+  );
+  assert.match(printed, new RegExp(`App +${app.framework}, .*\\(edited\\)[^]*\\n\\+\\s+readDiagnostics: true`));
+  assert.match(entryIn(root).command, /node_modules\/wu-mcp-bridge\/native\/.*\/wu-mcp-server$/);
+  await init();
+  assert.deepEqual(filesIn(root), after);
+}
+
+async function work(editor, page, url) {
+  const visit = async () => {
+    await page.goto(url, { waitUntil: 'commit' });
+    await editor.waitForPage();
+  };
+  // A first visit makes the dev server compile, and some then reload the page.
+  await visit();
+  await until(async () => /start-up fault/.test(JSON.stringify(await editor.json('wu_console').catch(String))));
+  await page.waitForLoadState('networkidle');
+
+  for (let load = 0; load < 3; load++) {
+    await page.goto('about:blank');
+    await until(async () => !(await editor.json('wu_conexion')).app_conectada);
+    await visit();
+    const { changes } = await editor.json('wu_click', { text: 'Count 0', timeout: 20_000 });
+    assert.match(JSON.stringify(changes), /Count 1/);
+    const { messages } = await editor.json('wu_console', { level: 'error' });
+    assert.equal(messages.length, 1, JSON.stringify(messages));
+    assert.match(messages[0].message, /start-up fault\n.*fault\.js:1:/);
+  }
+  assert.doesNotMatch(JSON.stringify(await editor.json('wu_network')), /wu-mcp/);
+  await editor.json('wu_click', { text: 'About', timeout: 20_000 });
+  await editor.json('wu_wait_for', { text: 'About us', timeout: 60_000 });
+  assert.match((await editor.json('wu_snapshot')).snapshot, /heading "About us"/);
+  assert.equal((await editor.json('wu_pages')).pages.length, 1);
+  await assert.rejects(editor.json('wu_evaluate', { script: '1' }), /runScripts/);
+}
+
+async function checkGuards(port, base, token) {
+  const path = `${base}__wu-mcp/token`;
+  assert.equal(JSON.parse((await ask(port, { path })).body).token, token);
+  for (const changes of [
+    { method: 'GET' },
+    { origin: 'http://localhost:1', 'sec-fetch-site': null },
+    { 'sec-fetch-site': 'same-site' },
+    { host: `rebound.example:${port}` },
+    { 'x-forwarded-for': '127.0.0.1' },
+  ]) {
+    const { status, body } = await ask(port, { path, ...changes });
+    assert.ok(status === 403 && !body.includes(token), JSON.stringify(changes));
+  }
+}
+
+export function journey(name, app) {
+  test(name, async (t) => {
+    const user = newUser(t);
+    const root = join(user.home, 'app');
+    await setUp(user, root, app);
+    const token = readFileSync(entryIn(root).env.WU_MCP_TOKEN_FILE, 'utf8').trim();
+    const port = await freePort();
+    const url = `http://localhost:${port}${app.path ?? '/'}`;
+    const serve = (script) => startServer(user, root, ['npm', 'run', script, '--', '--port', port], url);
+
+    const server = await serve('dev');
+    const browser = await launchChromium();
+    user.defer(() => browser.close());
+    await work(await user.openEditor(root), await browser.newPage(), url).catch((error) => {
+      t.diagnostic(server.output());
+      throw error;
+    });
+    const doctor = await run('npx', ['wu-mcp-server', 'doctor'], { cwd: root, env: envOf(user) });
+    assert.match(doctor.stdout, new RegExp(`ok +app +${app.framework}, [^]*ok +round trip`));
+    assert.doesNotMatch(server.output(), /\[wu-mcp]/);
+    await checkGuards(port, app.path ?? '/', token);
+    await server.stop();
+
+    await succeed(root, ['npm', 'run', 'build'], envOf(user));
+    // Next keeps what its dev server made, and its caches, beside the build.
+    const built = Object.entries(filesIn(join(root, app.output), /^(dev|cache)$/));
+    assert.ok(built.some(([, text]) => text.includes('About us')));
+    // The home folder of a test has our name in it too.
+    const hasTrace = ([, text]) => /wu.?mcp|auth_hello/i.test(text.replaceAll(/wu-mcp-\w{6}\W+home-/g, '')) || text.includes(token);
+    assert.deepEqual(built.filter(hasTrace).map(([path]) => path), []);
+
+    if (app.scripts.start) {
+      rmSync(join(root, 'node_modules/wu-mcp-bridge'), { recursive: true });
+      await serve('start');
+      assert.ok(!(await ask(port)).body.includes(token));
+    }
+  });
+}
