@@ -53,12 +53,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To be the page instead, use [`Login`].
+//! With the feature `websocket`, which needs `std`, a `Connection` does all of WebSocket too, and the
+//! loop only moves bytes. To be the page instead, use [`Login`].
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "websocket")]
+extern crate std;
 
 mod config;
 mod error;
@@ -72,6 +75,8 @@ mod origin;
 mod relay;
 mod reply;
 mod text;
+#[cfg(feature = "websocket")]
+mod websocket;
 
 pub use config::{Config, ConfigBuilder, ConfigError, LogLevel, Profile, VARIABLES_HELP};
 pub use error::{CallError, ErrorKind};
@@ -85,3 +90,9 @@ pub use mcp::{Image, ToolResult, is_reserved_event};
 pub use origin::{PEER_ORIGIN, is_origin_allowed};
 pub use relay::Relay;
 pub use reply::Reply;
+/// For our own runtimes, and no part of the promised API.
+#[cfg(feature = "websocket")]
+#[doc(hidden)]
+pub use websocket::codec;
+#[cfg(feature = "websocket")]
+pub use websocket::{Connection, Flow};

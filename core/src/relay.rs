@@ -7,7 +7,7 @@ use core::net::IpAddr;
 use core::time::Duration;
 
 use crate::json::Json;
-use crate::link::{Command, Delivery, Link, PageResult};
+use crate::link::{Command, Delivery, Face, Link, PageResult};
 use crate::mcp::Session;
 use crate::{
     CallError, CallId, ClientId, Config, ErrorKind, Event, FileError, FileRequest, Incoming,
@@ -26,7 +26,7 @@ const HOST: ClientId = ClientId(0);
 /// | For | In | Out |
 /// |---|---|---|
 /// | Sockets | [`handle_accept`](Self::handle_accept), [`handle_upgrade`](Self::handle_upgrade), [`handle_traffic`](Self::handle_traffic), [`handle_message`](Self::handle_message), [`handle_disconnect`](Self::handle_disconnect) | [`poll_frame`](Self::poll_frame) |
-/// | MCP clients | [`open_client`](Self::open_client), [`handle_input`](Self::handle_input), [`handle_input_end`](Self::handle_input_end), [`close_client`](Self::close_client) | [`poll_output`](Self::poll_output) |
+/// | MCP clients | [`open_client`](Self::open_client), [`handle_input`](Self::handle_input), [`handle_input_end`](Self::handle_input_end), [`close_client`](Self::close_client) | [`poll_output`](Self::poll_output) or [`read_output`](Self::read_output) |
 /// | Direct calls | [`call`](Self::call), [`cancel`](Self::cancel), [`select_page`](Self::select_page) | [`poll_outcome`](Self::poll_outcome) |
 /// | Time | [`handle_timeout`](Self::handle_timeout) | [`poll_timeout`](Self::poll_timeout) |
 /// | The port | [`handle_listening`](Self::handle_listening), [`share_port`](Self::share_port), [`handle_port_taken`](Self::handle_port_taken), [`handle_dialed`](Self::handle_dialed), [`shut_down`](Self::shut_down) | [`port_state`](Self::port_state) |
@@ -68,22 +68,22 @@ impl Relay {
 
     /// The settings.
     pub fn config(&self) -> &Config {
-        &self.link.config
+        self.link.context().config()
     }
 
     /// The next thing to do. Take tasks until there is none, after each call that changes the relay.
     pub fn poll_task(&mut self) -> Option<Task> {
-        self.link.poll_task()
+        self.link.context_mut().poll_task()
     }
 
     /// The next event for the log. The newest 64 are kept.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.link.poll_event()
+        self.link.context_mut().poll_event()
     }
 
     /// When to call [`handle_timeout`](Self::handle_timeout). Asking is cheap.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        self.link.wake_at()
+        self.link.context().wake_at()
     }
 
     /// Acts on every deadline that has passed. Calling it early does no harm.
@@ -131,7 +131,7 @@ impl Relay {
                 }
                 Some(Delivery::Progress(client, call, progress)) => {
                     relay.with_session(client, |session, _| {
-                        session.report_progress(call, &progress)
+                        session.handle_progress(call, &progress)
                     });
                 }
                 None => {}
@@ -159,7 +159,7 @@ impl Relay {
         self.step(now, |relay| {
             let (client, request) = relay.link.finish_read(call)?;
             relay.with_session(client, |session, link| {
-                session.take_file(call, &request, content, link)
+                session.handle_file(call, &request, content, link)
             })
         });
     }
@@ -176,7 +176,7 @@ impl Relay {
         self.last_client += 1;
         let client = ClientId(self.last_client);
         self.sessions
-            .insert(client, Session::new(client, &self.link));
+            .insert(client, Session::new(&self.link.face(client)));
         client
     }
 
@@ -203,9 +203,23 @@ impl Relay {
     /// Appends the whole lines that wait for the client, and says whether there were any. Given an
     /// empty buffer it copies nothing. Take output only as fast as the client reads it.
     pub fn poll_output(&mut self, client: ClientId, buffer: &mut Vec<u8>) -> bool {
-        self.sessions
-            .get_mut(&client)
-            .is_some_and(|session| session.poll_output(buffer))
+        let before = buffer.len();
+        if let Some(session) = self.sessions.get_mut(&client) {
+            session.output().take_all(buffer);
+        }
+        buffer.len() > before
+    }
+
+    /// Like [`poll_output`](Self::poll_output), for a device with little memory: fills `buffer`
+    /// with the next bytes, cut anywhere, and gives how many. The tool list is then never in memory
+    /// whole. Read until it gives 0.
+    pub fn read_output(&mut self, client: ClientId, buffer: &mut [u8]) -> usize {
+        self.sessions.get_mut(&client).map_or(0, |session| {
+            let room = buffer.len();
+            session
+                .output()
+                .take_some(room, |piece| buffer[..piece.len()].copy_from_slice(piece))
+        })
     }
 
     /// Forgets a client, with its unread output, and cancels its calls.
@@ -214,7 +228,7 @@ impl Relay {
             relay
                 .sessions
                 .remove(&client)
-                .map(|s| s.close(&mut relay.link))
+                .map(|s| s.close(&mut relay.link.face(client)))
         });
     }
 
@@ -234,7 +248,7 @@ impl Relay {
             let message = "The parameters must be a JSON object, such as {}.";
             return Err(CallError::unsent(ErrorKind::InvalidParams, message));
         };
-        let (timeout, most) = (self.config().timeout(), self.config().max_calls);
+        let (timeout, most) = (self.config().timeout(), self.config().max_calls());
         if self.direct_calls.len() + self.outcomes.len() >= most {
             return Err(CallError::too_many_calls(most));
         }
@@ -242,7 +256,8 @@ impl Relay {
         self.step(now, |relay| {
             relay
                 .link
-                .start_call(HOST, &command)
+                .face(HOST)
+                .start_call(&command)
                 .inspect(|call| _ = relay.direct_calls.insert(*call))
         })
     }
@@ -250,7 +265,7 @@ impl Relay {
     /// Gives up a direct call, and asks the page to stop. That never proves that it did.
     pub fn cancel(&mut self, now: Duration, call: CallId) {
         if self.direct_calls.remove(&call) {
-            self.step(now, |relay| relay.link.cancel(call));
+            self.step(now, |relay| relay.link.face(HOST).cancel(call));
         }
         self.outcomes.retain(|(finished, _)| *finished != call);
     }
@@ -263,12 +278,12 @@ impl Relay {
     /// Whether an authenticated page can be reached.
     #[doc(alias = "conectado")]
     pub fn is_connected(&self) -> bool {
-        self.link.is_connected()
+        self.link.router().is_connected()
     }
 
     /// Like [`is_connected`](Self::is_connected), with the reason and the remedy where it is not.
     pub fn check_connected(&self) -> Result<(), CallError> {
-        self.link.check_connected()
+        self.link.router().check_connected()
     }
 
     /// The connected pages. The selected one is that of direct calls.
@@ -278,7 +293,7 @@ impl Relay {
 
     /// Chooses the page for direct calls. Each MCP client has a choice of its own.
     pub fn select_page(&mut self, now: Duration, id: &str) -> Result<(), CallError> {
-        self.step(now, |relay| relay.link.select_page(HOST, id))
+        self.step(now, |relay| relay.link.face(HOST).select_page(id))
     }
 
     /// The loop listens on this port, which differs from the configured one where that is 0.
@@ -320,12 +335,12 @@ impl Relay {
 
     /// Whether the relay has shut down and no socket is left. Clients may still have output.
     pub fn is_finished(&self) -> bool {
-        self.link.is_closed() && !self.link.has_sockets()
+        self.link.is_finished()
     }
 
     /// Runs one input, then carries what it changed in the link over to the clients.
     fn step<T>(&mut self, now: Duration, input: impl FnOnce(&mut Self) -> T) -> T {
-        self.link.advance(now);
+        self.link.context_mut().advance(now);
         let value = input(self);
         loop {
             while self.link.settle() {
@@ -346,7 +361,7 @@ impl Relay {
     ) {
         if client != HOST {
             self.with_session(client, |session, link| {
-                session.finish_call(call, outcome, link)
+                session.handle_outcome(call, outcome, link)
             });
         } else if self.direct_calls.remove(&call) {
             self.outcomes
@@ -354,23 +369,47 @@ impl Relay {
         }
     }
 
-    fn with_each_session(&mut self, act: fn(&mut Session, &mut Link)) {
-        for session in self.sessions.values_mut() {
-            act(session, &mut self.link);
-            session.schedule_output(&mut self.link);
+    fn with_each_session(&mut self, act: fn(&mut Session, &mut Face<'_>)) {
+        for (client, session) in &mut self.sessions {
+            serve(session, self.link.face(*client), act);
         }
     }
 
     fn with_session<T>(
         &mut self,
         client: ClientId,
-        act: impl FnOnce(&mut Session, &mut Link) -> T,
+        act: impl FnOnce(&mut Session, &mut Face<'_>) -> T,
     ) -> Option<T> {
-        let session = self.sessions.get_mut(&client)?;
-        let value = act(session, &mut self.link);
-        session.schedule_output(&mut self.link);
-        Some(value)
+        Some(serve(
+            self.sessions.get_mut(&client)?,
+            self.link.face(client),
+            act,
+        ))
     }
+
+    /// For a socket's own bytes, which are no frames of the relay's.
+    #[cfg(feature = "websocket")]
+    pub(crate) fn ask_to_send(&mut self, socket: SocketId) {
+        self.link.context_mut().schedule(Task::Send(socket));
+    }
+
+    #[cfg(feature = "websocket")]
+    pub(crate) fn ask_to_cut(&mut self, now: Duration, socket: SocketId) {
+        self.handle_disconnect(now, socket);
+        self.link.context_mut().schedule(Task::Cut(socket));
+    }
+}
+
+fn serve<T>(
+    session: &mut Session,
+    mut link: Face<'_>,
+    act: impl FnOnce(&mut Session, &mut Face<'_>) -> T,
+) -> T {
+    let value = act(session, &mut link);
+    if session.has_output() {
+        link.announce_output();
+    }
+    value
 }
 
 impl fmt::Debug for Relay {

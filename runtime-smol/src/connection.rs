@@ -7,18 +7,17 @@ use std::task::{Context, Poll, ready};
 use std::{io, mem};
 
 use async_tungstenite::WebSocketStream;
-use async_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
-use async_tungstenite::tungstenite::{ClientRequestBuilder, Error, Message, error::ProtocolError};
+use async_tungstenite::tungstenite::Error;
+use async_tungstenite::tungstenite::protocol::WebSocketConfig;
 use futures_lite::future::yield_now;
 use futures_lite::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, StreamExt};
 use futures_sink::Sink;
 use smol::Async;
-use wu_mcp_core::{Incoming, Outgoing, PEER_ORIGIN, SocketId, Upgrade};
+use wu_mcp_core::codec::{self, CHUNK, Read};
+use wu_mcp_core::{Outgoing, SocketId, Upgrade};
 
-use crate::driver::Job;
-use crate::hub::{Hub, Sleeper};
+use crate::hub::{Hub, Job, Sleeper};
 
-const CHUNK: usize = 64 << 10;
 /// tungstenite zeroes this much before each read.
 const DECODER_STEP: usize = 32 << 10;
 
@@ -56,8 +55,7 @@ async fn answer(hub: &Hub, id: SocketId, mut stream: Async<TcpStream>) -> Result
 
 async fn join(hub: &Hub, id: SocketId, address: SocketAddr) -> Result<(), Error> {
     let stream = Metered::new(Async::<TcpStream>::connect(address).await?, Vec::new());
-    let request = ClientRequestBuilder::new(format!("ws://{address}/").parse()?)
-        .with_header("Origin", PEER_ORIGIN);
+    let request = codec::dial_request(address)?;
     let (socket, _) =
         async_tungstenite::client_async_with_config(request, stream, codec_config(hub, id)).await?;
     hub.with(|state, now| state.relay.handle_dialed(now, id));
@@ -74,13 +72,9 @@ async fn drain(mut stream: &Async<TcpStream>) -> io::Result<()> {
 }
 
 fn codec_config(hub: &Hub, id: SocketId) -> Option<WebSocketConfig> {
-    let limit = hub.lock().relay.message_limit(id);
-    let config = WebSocketConfig::default()
-        .max_message_size(Some(limit))
-        .max_frame_size(Some(limit));
+    let config = codec::config(hub.lock().relay.message_limit(id));
     Some(
         config
-            .max_write_buffer_size(limit + 2 * CHUNK)
             .write_buffer_size(CHUNK)
             .read_buffer_size(DECODER_STEP),
     )
@@ -122,22 +116,13 @@ impl<'a> Exchange<'a> {
             && let Poll::Ready(message) = self.socket.poll_next(cx)
         {
             let message = message.ok_or(Error::ConnectionClosed)?;
-            let incoming = match &message {
-                Ok(Message::Text(text)) => Incoming::Text(text),
-                Ok(Message::Ping(_)) => continue,
-                Ok(Message::Pong(_)) => Incoming::Pong,
-                Ok(Message::Close(frame)) => Incoming::Close(frame.as_ref().map(|f| f.code.into())),
-                Ok(Message::Binary(_) | Message::Frame(_)) => Incoming::Binary,
-                Err(
-                    Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake),
-                ) => {
-                    return Err(Error::ConnectionClosed);
-                }
-                Err(Error::Capacity(_)) => Incoming::TooLarge,
-                Err(Error::Utf8(_)) => Incoming::NotUtf8,
-                Err(_) => Incoming::Invalid,
+            let incoming;
+            (incoming, self.is_reading) = match codec::classify(&message) {
+                Read::Message(incoming) => (incoming, true),
+                Read::Last(incoming) => (incoming, false),
+                Read::Ping => continue,
+                Read::Nothing => return Err(Error::ConnectionClosed),
             };
-            self.is_reading = matches!(incoming, Incoming::Text(_) | Incoming::Pong);
             self.hub
                 .with(|state, now| state.relay.handle_message(now, self.id, incoming));
         }
@@ -161,14 +146,7 @@ impl<'a> Exchange<'a> {
                 && let Some(frame) = self.next_frame(cx)
             {
                 self.has_sent_last = matches!(frame, Outgoing::Close { .. });
-                let message = match frame {
-                    Outgoing::Text(text) => Message::text(text),
-                    Outgoing::Ping => Message::Ping(Default::default()),
-                    Outgoing::Close { code, reason } => Message::Close(Some(CloseFrame {
-                        code: code.into(),
-                        reason: reason.into(),
-                    })),
-                };
+                let message = codec::message(frame);
                 batch += 16 + message.len();
                 // Once the other side has closed, the flush sends tungstenite's own reply instead.
                 _ = Pin::new(&mut self.socket).start_send(message);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -11,10 +11,10 @@ use futures_lite::FutureExt;
 use futures_lite::future::yield_now;
 use smol::channel::Receiver;
 use smol::{Async, Executor};
-use wu_mcp_core::{CallId, SocketId};
+use wu_mcp_core::CallId;
 
-use crate::hub::{Hub, Sleeper};
-use crate::{connection, files, listener};
+use crate::hub::{Hub, Job, Sleeper};
+use crate::{connection, listener};
 
 /// Does a [`Server`](crate::Server)'s I/O. Run it on any executor.
 ///
@@ -24,15 +24,6 @@ use crate::{connection, files, listener};
 pub struct Driver {
     work: Pin<Box<dyn Future<Output = ()> + Send>>,
     hub: Arc<Hub>,
-}
-
-pub(crate) enum Job {
-    Listen,
-    Serve(SocketId, Async<TcpStream>),
-    Dial(SocketId, SocketAddr),
-    Drop(SocketId),
-    Read(CallId),
-    Stop,
 }
 
 impl Driver {
@@ -120,7 +111,7 @@ async fn do_jobs<'a>(
 async fn read_file(hub: &Hub, call: CallId) {
     let request = hub.lock().relay.file_request(call);
     if let Some(request) = request {
-        let content = smol::unblock(move || files::read(&request)).await;
+        let content = smol::unblock(move || wu_mcp_std::read_file(&request)).await;
         hub.with(|state, now| state.relay.handle_file(now, call, content));
     }
 }

@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpStream};
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
 
-use smol::Timer;
 use smol::channel::{self, Receiver, Sender};
+use smol::{Async, Timer};
 use wu_mcp_core::{CallError, CallId, ClientId, Config, Relay, Reply, SocketId, Task};
-
-use crate::driver::Job;
 
 pub(crate) struct Hub {
     state: Mutex<State>,
@@ -37,6 +35,16 @@ pub(crate) enum Sleeper {
     Socket(SocketId),
     Client(ClientId),
     Timer,
+}
+
+/// What the driver is to do.
+pub(crate) enum Job {
+    Listen,
+    Serve(SocketId, Async<TcpStream>),
+    Dial(SocketId, SocketAddr),
+    Drop(SocketId),
+    Read(CallId),
+    Stop,
 }
 
 impl State {

@@ -7,8 +7,7 @@ use futures_lite::future::yield_now;
 use smol::{Async, Timer};
 use wu_mcp_core::Relay;
 
-use crate::driver::Job;
-use crate::hub::Hub;
+use crate::hub::{Hub, Job};
 
 pub(crate) fn listen(hub: &Hub) -> io::Result<Vec<Async<TcpListener>>> {
     // The standard library's `bind` sets SO_REUSEADDR only where that means what we want.

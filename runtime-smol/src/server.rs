@@ -10,8 +10,8 @@ use smol::{Timer, channel};
 use wu_mcp_core::{CallError, CallId, Config, Event, PageInfo, PortState, Reply, ToolResult};
 
 use crate::client::Client;
-use crate::driver::{Driver, Job};
-use crate::hub::Hub;
+use crate::driver::Driver;
+use crate::hub::{Hub, Job};
 use crate::listener;
 
 /// A running relay. Share it between tasks by reference or in an `Arc`. Dropping it has its

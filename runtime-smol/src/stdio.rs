@@ -1,30 +1,20 @@
 //! The relay as a process: its environment, stdio and signals.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
-use std::{env, fmt, thread};
+use std::{fmt, thread};
 
-use async_signal::{Signal, Signals};
+use async_signal::Signals;
 use futures_lite::{FutureExt, StreamExt, future};
 use smol::{LocalExecutor, Timer, channel};
 use wu_mcp_core::{Config, ConfigError, Relay};
+use wu_mcp_std::load_config;
 
 use crate::client::Client;
-use crate::driver::Job;
-use crate::streams::{stdin, stdout};
+use crate::hub::Job;
+use crate::os::{self, STOP_SIGNALS, stdin, stdout};
 use crate::{Driver, Server};
-
-/// Reads the `WU_MCP_*` variables of this process.
-#[doc(alias = "loadConfig")]
-pub fn load_config() -> Result<Config, ConfigError> {
-    Config::from_vars(
-        |name| env::var_os(name).map(OsString::into_encoded_bytes),
-        |path| io::read_to_string(File::open(path)?.take(1 << 20)),
-    )
-}
 
 /// Serves MCP on stdio until the input ends or SIGINT or SIGTERM arrives, logging to stderr.
 ///
@@ -59,8 +49,7 @@ fn run(server: &Arc<Server>, driver: Driver) -> io::Result<()> {
             drop(logging);
         })?;
 
-    #[cfg(unix)]
-    let _flags = crate::streams::KeptFlags::new()?;
+    let _flags = os::keep_flags()?;
     let (end_input, input_end) = channel::bounded::<()>(1);
     let stop = || server.hub.order(Job::Stop);
     let executor = LocalExecutor::new();
@@ -94,8 +83,3 @@ fn run(server: &Arc<Server>, driver: Driver) -> io::Result<()> {
 fn log(line: impl fmt::Display) {
     _ = io::stderr().write_all(format!("wu-mcp-server-smol: {line}\n").as_bytes());
 }
-
-#[cfg(unix)]
-const STOP_SIGNALS: [Signal; 3] = [Signal::Int, Signal::Term, Signal::Hup];
-#[cfg(not(unix))]
-const STOP_SIGNALS: [Signal; 1] = [Signal::Int];

@@ -6,9 +6,8 @@ use std::thread;
 
 use wu_mcp_core::ClientId;
 
-use crate::connection::read_some;
-use crate::hub::{Hub, State};
-use crate::outlet::{self, Destination, Outlet, Sink};
+use crate::hub::{Destination, Hub, State, read_some};
+use crate::outlet::{Outlet, Sink, Source};
 
 /// Returns once the input has ended and all is written. `on_leaving` runs earlier: as soon as the
 /// input ends or a write fails.
@@ -21,14 +20,16 @@ pub(crate) fn serve(
 ) -> io::Result<()> {
     let client = hub.lock().relay.open_client();
     let to = Destination::Client(client);
-    let (outlet, leftovers) = Outlet::new(sink);
+    let mut outlet = Outlet::new(Source::Client(client), sink);
+    let leftovers = outlet.enlist_writer().into_iter().flatten();
     hub.lock().outlets.insert(to, outlet);
 
     thread::scope(|scope| {
         let closer = CloseOnDrop(hub, client);
         let write = || {
             let _closer = CloseOnDrop(hub, client);
-            outlet::write_leftovers(hub, to, leftovers, writer).inspect_err(|_| on_leaving())
+            hub.write_leftovers(to, leftovers, writer)
+                .inspect_err(|_| on_leaving())
         };
         let writing = thread::Builder::new()
             .name("wu-mcp-write".into())
@@ -37,8 +38,8 @@ pub(crate) fn serve(
         let read = read_input(hub, client, reader);
         hub.with(|state, now| state.relay.handle_input_end(now, client));
         on_leaving();
-        let state = outlet::flush(hub, hub.lock(), to);
-        drop(outlet::wait_for_output(hub, state, |state| {
+        let state = hub.flush(hub.lock(), to);
+        drop(hub.wait_for_output(state, |state| {
             state.outlets.get(&to).is_none_or(Outlet::is_idle)
         }));
         drop(closer);
@@ -79,7 +80,7 @@ fn read_input(hub: &Arc<Hub>, client: ClientId, mut reader: impl Read) -> io::Re
                 taken > 0
             };
             if !offer(&mut state) {
-                state = outlet::wait_for_output(hub, state, offer);
+                state = hub.wait_for_output(state, offer);
             }
             state = hub.do_tasks(state);
         }
@@ -89,5 +90,5 @@ fn read_input(hub: &Arc<Hub>, client: ClientId, mut reader: impl Read) -> io::Re
 /// Blocks until no client has anything left to write.
 pub(crate) fn wait_until_written(hub: &Hub) {
     let is_written = |state: &mut State| state.outlets.values().all(Outlet::is_idle);
-    drop(outlet::wait_for_output(hub, hub.lock(), is_written));
+    drop(hub.wait_for_output(hub.lock(), is_written));
 }

@@ -1,40 +1,44 @@
-//! The relay behind one lock. Whichever thread changes it then does the tasks that follow.
+//! The relay behind one lock. Whichever thread changes it then does the writing that follows.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::io::{self, Read, Write};
 use std::net::SocketAddr;
 use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use wu_mcp_core::{CallError, CallId, Config, FileError, Relay, Reply, SocketId, Task};
+use wu_mcp_core::{CallError, CallId, ClientId, Config, Relay, Reply, SocketId, Task};
 
-use crate::connection::{self, Connection};
-use crate::files;
-use crate::listener::{self, Listener};
-use crate::outlet::{self, Destination, Outlet};
+use crate::outlet::{Chunk, Outlet, Sink};
 
 pub(crate) struct Hub {
     state: Mutex<State>,
     changed: Condvar,
-    deadline_moved: Condvar,
+    keeper_needed: Condvar,
     started: Instant,
 }
 
 pub(crate) struct State {
     pub relay: Relay,
     pub address: SocketAddr,
-    pub listeners: Vec<Listener>,
+    pub listeners: Vec<(SocketAddr, JoinHandle<()>)>,
     pub is_stopping: bool,
-    pub connections: BTreeMap<SocketId, Connection>,
     /// Dials that have no connection yet, and have not been cut.
     pub dials: BTreeSet<SocketId>,
     pub outlets: BTreeMap<Destination, Outlet>,
     pub callers: BTreeMap<CallId, SyncSender<Result<Reply, CallError>>>,
+    /// The tasks that start a thread, which the keeper does.
+    pub chores: VecDeque<Task>,
+    keeper_wakes_at: Duration,
     /// Waking a condition variable is a system call, so writes do it only for these.
-    pub threads_awaiting_output: usize,
-    timer_wakes_at: Duration,
+    threads_awaiting_output: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Destination {
+    Socket(SocketId),
+    Client(ClientId),
 }
 
 pub(crate) type Locked<'a> = MutexGuard<'a, State>;
@@ -48,6 +52,23 @@ pub(crate) fn spawn(
         .spawn(work)
 }
 
+pub(crate) fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    loop {
+        match reader.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+impl State {
+    pub fn end_socket(&mut self, now: Duration, id: SocketId) {
+        self.dials.remove(&id);
+        self.outlets.remove(&Destination::Socket(id));
+        self.relay.handle_disconnect(now, id);
+    }
+}
+
 impl Hub {
     pub fn new(config: Config, address: SocketAddr) -> io::Result<Arc<Self>> {
         let mut seed = [0; 32];
@@ -57,23 +78,19 @@ impl Hub {
             address,
             listeners: Vec::new(),
             is_stopping: false,
-            connections: BTreeMap::new(),
             dials: BTreeSet::new(),
             outlets: BTreeMap::new(),
             callers: BTreeMap::new(),
+            chores: VecDeque::new(),
+            keeper_wakes_at: Duration::MAX,
             threads_awaiting_output: 0,
-            timer_wakes_at: Duration::MAX,
         };
-        let (changed, deadline_moved) = Default::default();
-        let hub = Arc::new(Self {
+        Ok(Arc::new(Self {
             state: Mutex::new(state),
-            changed,
-            deadline_moved,
+            changed: Condvar::new(),
+            keeper_needed: Condvar::new(),
             started: Instant::now(),
-        });
-        let timer = Arc::clone(&hub);
-        spawn("timer", move || timer.keep_time())?;
-        Ok(hub)
+        }))
     }
 
     pub fn now(&self) -> Duration {
@@ -95,19 +112,15 @@ impl Hub {
     pub fn do_tasks<'a>(self: &'a Arc<Self>, mut state: Locked<'a>) -> Locked<'a> {
         while let Some(task) = state.relay.poll_task() {
             match task {
-                Task::Send(socket) => {
-                    state = outlet::flush(self, state, Destination::Socket(socket))
-                }
-                Task::Write(client) => {
-                    state = outlet::flush(self, state, Destination::Client(client))
-                }
-                Task::Cut(socket) => connection::forget(&mut state, socket),
-                Task::Listen => listener::listen(self, &mut state)
-                    .unwrap_or_else(|_| state.relay.handle_port_taken(self.now())),
-                Task::Dial(socket, address) => connection::dial(self, &mut state, socket, address),
-                Task::Read(call) => self.read_file(&mut state, call),
+                Task::Send(id) => state = self.flush(state, Destination::Socket(id)),
+                Task::Write(id) => state = self.flush(state, Destination::Client(id)),
+                Task::Cut(id) => state.end_socket(self.now(), id),
                 Task::Changed => self.announce_change(),
-                _ => {}
+                Task::Dial(id, _) => {
+                    state.dials.insert(id);
+                    state.chores.push_back(task);
+                }
+                _ => state.chores.push_back(task),
             }
         }
         while let Some((call, outcome)) = state.relay.poll_outcome() {
@@ -116,29 +129,65 @@ impl Hub {
             }
         }
         let deadline = state.relay.poll_timeout().unwrap_or(Duration::MAX);
-        if deadline < state.timer_wakes_at || state.relay.is_finished() {
-            state.timer_wakes_at = deadline;
-            self.deadline_moved.notify_one();
+        if deadline < state.keeper_wakes_at || !state.chores.is_empty() || state.relay.is_finished()
+        {
+            state.keeper_wakes_at = deadline;
+            self.keeper_needed.notify_one();
         }
         state
     }
 
-    fn read_file(self: &Arc<Self>, state: &mut State, call: CallId) {
-        let Some(request) = state.relay.file_request(call) else {
-            return;
-        };
-        let hub = Arc::clone(self);
-        let reading = spawn("file", move || {
-            let content = files::read(&request);
-            hub.with(|state, now| state.relay.handle_file(now, call, content));
-        });
-        if let Err(error) = reading {
-            state.relay.handle_file(
-                self.now(),
-                call,
-                Err(FileError::Unreadable(error.to_string())),
-            );
+    pub fn flush<'a>(self: &'a Arc<Self>, mut state: Locked<'a>, to: Destination) -> Locked<'a> {
+        loop {
+            let State { relay, outlets, .. } = &mut *state;
+            let taken = outlets.get_mut(&to).and_then(|o| o.take_chunk(relay));
+            let Some((mut chunk, sink)) = taken else {
+                break;
+            };
+            drop(state);
+            chunk.write_now(&sink);
+            state = self.lock();
+            match state.outlets.get_mut(&to) {
+                Some(outlet) if chunk.rest().is_empty() => outlet.finish_chunk(chunk),
+                Some(outlet) => {
+                    self.start_any_socket_writer(outlet, to, sink);
+                    outlet.hand_over(chunk);
+                }
+                None => {}
+            }
         }
+        if state.threads_awaiting_output > 0 {
+            self.announce_change();
+        }
+        state
+    }
+
+    /// Most sockets never need one. Whatever fails it ends the reading too.
+    fn start_any_socket_writer(self: &Arc<Self>, outlet: &mut Outlet, to: Destination, sink: Sink) {
+        if let (Sink::Socket(socket), Some(leftovers)) = (sink, outlet.enlist_writer()) {
+            let (hub, shared) = (Arc::clone(self), Arc::clone(&socket));
+            let write = move || _ = hub.write_leftovers(to, leftovers, shared.blocking());
+            spawn("send", write).map_or_else(|_| socket.cut(), drop);
+        }
+    }
+
+    /// A writer thread's work.
+    pub fn write_leftovers(
+        self: &Arc<Self>,
+        to: Destination,
+        leftovers: impl IntoIterator<Item = Chunk>,
+        mut writer: impl Write,
+    ) -> io::Result<()> {
+        for chunk in leftovers {
+            writer.write_all(chunk.rest())?;
+            writer.flush()?;
+            let mut state = self.lock();
+            if let Some(outlet) = state.outlets.get_mut(&to) {
+                outlet.finish_chunk(chunk);
+            }
+            drop(self.flush(state, to));
+        }
+        Ok(())
     }
 
     pub fn announce_change(&self) {
@@ -158,21 +207,23 @@ impl Hub {
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
-    fn keep_time(self: &Arc<Self>) {
-        let mut state = self.lock();
-        while !state.relay.is_finished() {
-            state.timer_wakes_at = state.relay.poll_timeout().unwrap_or(Duration::MAX);
-            let now = self.now();
-            state = if state.timer_wakes_at <= now {
-                state.relay.handle_timeout(now);
-                self.do_tasks(state)
-            } else {
-                let rest = state.timer_wakes_at - now;
-                self.deadline_moved
-                    .wait_timeout(state, rest)
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .0
-            };
-        }
+    /// Blocks until `is_met`, asking again after each write.
+    pub fn wait_for_output<'a>(
+        &self,
+        mut state: Locked<'a>,
+        is_met: impl FnMut(&mut State) -> bool,
+    ) -> Locked<'a> {
+        state.threads_awaiting_output += 1;
+        state = self.wait_until(state, Duration::MAX, is_met);
+        state.threads_awaiting_output -= 1;
+        state
+    }
+
+    /// Blocks until there is a chore or a deadline may have come.
+    pub fn wait_as_keeper<'a>(&self, mut state: Locked<'a>) -> Locked<'a> {
+        state.keeper_wakes_at = state.relay.poll_timeout().unwrap_or(Duration::MAX);
+        let rest = state.keeper_wakes_at.saturating_sub(self.now());
+        let waited = self.keeper_needed.wait_timeout(state, rest);
+        waited.unwrap_or_else(PoisonError::into_inner).0
     }
 }

@@ -14,16 +14,17 @@
 //! Only [`main`] touches stdio and signals.
 
 mod client;
-mod connection;
 mod files;
 mod hub;
+mod keeper;
 mod listener;
+mod os;
 mod outlet;
-#[cfg(unix)]
-mod patient;
 mod server;
+mod socket;
 mod stdio;
 
+pub use files::read_file;
 pub use server::Server;
 pub use stdio::{load_config, main, main_with};
 pub use wu_mcp_core::{

@@ -7,20 +7,15 @@ use std::thread::JoinHandle;
 
 use wu_mcp_core::Relay;
 
-use crate::connection;
 use crate::hub::{Hub, State, spawn};
-
-pub(crate) struct Listener {
-    address: SocketAddr,
-    thread: JoinHandle<()>,
-}
+use crate::socket;
 
 pub(crate) fn listen(hub: &Arc<Hub>, state: &mut State) -> io::Result<()> {
     if state.is_stopping {
         return Ok(());
     }
-    let listener = Listener::start(hub, state.address)?;
-    state.address = listener.address;
+    let listener = start(hub, state.address)?;
+    state.address = listener.0;
     state.listeners.push(listener);
     state
         .relay
@@ -29,7 +24,7 @@ pub(crate) fn listen(hub: &Arc<Hub>, state: &mut State) -> io::Result<()> {
         .relay
         .config()
         .twin_address(state.address)
-        .map(|twin| Listener::start(hub, twin))
+        .map(|twin| start(hub, twin))
     {
         Some(Ok(twin)) => state.listeners.push(twin),
         Some(Err(error)) if error.kind() == io::ErrorKind::AddrInUse => {
@@ -47,34 +42,24 @@ pub(crate) fn stop_listening(hub: &Hub) {
     state.is_stopping = true;
     let listeners = std::mem::take(&mut state.listeners);
     drop(state);
-    listeners.into_iter().rev().for_each(Listener::stop);
+    listeners.into_iter().rev().for_each(stop);
 }
 
-impl Listener {
-    fn start(hub: &Arc<Hub>, address: SocketAddr) -> io::Result<Self> {
-        let socket = TcpListener::bind(address)?;
-        let address = socket.local_addr()?;
-        let hub = Arc::clone(hub);
-        Ok(Self {
-            address,
-            thread: spawn("accept", move || accept_until_stopped(&hub, &socket))?,
-        })
-    }
+fn start(hub: &Arc<Hub>, address: SocketAddr) -> io::Result<(SocketAddr, JoinHandle<()>)> {
+    let (hub, socket) = (Arc::clone(hub), TcpListener::bind(address)?);
+    let address = socket.local_addr()?;
+    spawn("accept", move || accept_until_stopped(&hub, &socket)).map(|thread| (address, thread))
+}
 
-    /// Nothing interrupts `accept` but a connection.
-    fn stop(mut self) {
-        match self.address {
-            SocketAddr::V4(any) if any.ip().is_unspecified() => {
-                self.address.set_ip(Ipv4Addr::LOCALHOST.into())
-            }
-            SocketAddr::V6(any) if any.ip().is_unspecified() => {
-                self.address.set_ip(Ipv6Addr::LOCALHOST.into())
-            }
-            _ => {}
-        }
-        if TcpStream::connect_timeout(&self.address, Relay::EXIT_GRACE).is_ok() {
-            _ = self.thread.join();
-        }
+/// Nothing interrupts `accept` but a connection.
+fn stop((mut address, thread): (SocketAddr, JoinHandle<()>)) {
+    match address {
+        _ if !address.ip().is_unspecified() => {}
+        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+    }
+    if TcpStream::connect_timeout(&address, Relay::EXIT_GRACE).is_ok() {
+        _ = thread.join();
     }
 }
 
@@ -84,7 +69,7 @@ fn accept_until_stopped(hub: &Arc<Hub>, socket: &TcpListener) {
         let mut state = hub.lock();
         match accepted {
             _ if state.is_stopping => return,
-            Ok((stream, from)) => connection::accept(hub, &mut state, stream, from),
+            Ok((stream, from)) => socket::accept(hub, &mut state, stream, from),
             Err(_) => state = hub.wait_until(state, Relay::ACCEPT_RETRY, |state| state.is_stopping),
         }
         drop(hub.do_tasks(state));

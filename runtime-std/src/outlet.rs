@@ -3,171 +3,117 @@
 //! The thread that has a message writes it in place, as far as that cannot block: a hand-over would
 //! double the cost of a call. Only what is left goes to the destination's own writer thread.
 
-use std::io::{self, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::Shutdown;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
 
-use wu_mcp_core::{ClientId, SocketId};
+use wu_mcp_core::{ClientId, Connection, Flow, Relay};
 
-use crate::hub::{Hub, Locked, State};
+use crate::os;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Destination {
-    Socket(SocketId),
+pub(crate) enum Source {
+    Socket(Connection),
     Client(ClientId),
 }
 
 #[derive(Clone)]
 pub(crate) enum Sink {
-    Socket(Arc<TcpStream>),
+    Socket(Arc<os::Socket>),
     Stdout,
     /// A host's writer, which may always block.
     Unknown,
 }
 
+/// Dropping it ends its threads, wherever they are blocked on a socket.
 pub(crate) struct Outlet {
+    pub source: Source,
     sink: Sink,
     /// Absent while a thread is writing it. That thread comes back for whatever has gathered.
     buffer: Option<Vec<u8>>,
-    writer: Sender<Chunk>,
+    writer: Option<Sender<Chunk>>,
 }
 
 pub(crate) struct Chunk {
     bytes: Vec<u8>,
     written: usize,
-    is_last: bool,
+    then: Flow,
 }
 
 impl Outlet {
-    /// Pass the receiver to [`write_leftovers`], which returns once the outlet is dropped.
-    pub fn new(sink: Sink) -> (Self, Receiver<Chunk>) {
-        let (writer, leftovers) = mpsc::channel();
-        (
-            Self {
-                sink,
-                buffer: Some(Vec::new()),
-                writer,
-            },
-            leftovers,
-        )
+    pub fn new(source: Source, sink: Sink) -> Self {
+        Self {
+            source,
+            sink,
+            buffer: Some(Vec::new()),
+            writer: None,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
         self.buffer.is_some()
     }
+
+    /// Nothing where there is nothing to write, or another thread is at it.
+    pub fn take_chunk(&mut self, relay: &mut Relay) -> Option<(Chunk, Sink)> {
+        let (buffer, mut then) = (self.buffer.as_mut()?, Flow::Continue);
+        match &mut self.source {
+            Source::Client(client) => _ = relay.poll_output(*client, buffer),
+            Source::Socket(connection) => then = connection.poll_bytes(relay, buffer),
+        }
+        let is_due = |bytes: &mut Vec<u8>| then == Flow::ShutDown || !bytes.is_empty();
+        let (bytes, written) = (self.buffer.take_if(is_due)?, 0);
+        Some((
+            Chunk {
+                bytes,
+                written,
+                then,
+            },
+            self.sink.clone(),
+        ))
+    }
+
+    pub fn finish_chunk(&mut self, mut chunk: Chunk) {
+        if let (Sink::Socket(socket), Flow::ShutDown) = (&self.sink, chunk.then) {
+            _ = socket.stream().shutdown(Shutdown::Write);
+        }
+        chunk.bytes.clear();
+        self.buffer = Some(chunk.bytes);
+    }
+
+    /// What a writer thread is to write, unless there is one. It ends once the outlet is dropped.
+    pub fn enlist_writer(&mut self) -> Option<Receiver<Chunk>> {
+        self.writer.is_none().then(|| {
+            let (writer, leftovers) = mpsc::channel();
+            self.writer = Some(writer);
+            leftovers
+        })
+    }
+
+    pub fn hand_over(&self, chunk: Chunk) {
+        _ = self.writer.as_ref().map(|writer| writer.send(chunk));
+    }
 }
 
-pub(crate) fn flush<'a>(hub: &'a Hub, mut state: Locked<'a>, to: Destination) -> Locked<'a> {
-    while let Some((mut chunk, sink)) = take_chunk(&mut state, to) {
-        drop(state);
-        chunk.written = sink.write_now(&chunk.bytes);
-        state = hub.lock();
-        let Some(outlet) = state.outlets.get_mut(&to) else {
-            break;
+impl Drop for Outlet {
+    fn drop(&mut self) {
+        if let Sink::Socket(socket) = &self.sink {
+            socket.cut();
+        }
+    }
+}
+
+impl Chunk {
+    pub fn rest(&self) -> &[u8] {
+        &self.bytes[self.written..]
+    }
+
+    /// An error counts as nothing written, and the writer thread meets it again.
+    pub fn write_now(&mut self, sink: &Sink) {
+        let written = match sink {
+            Sink::Socket(socket) => socket.write_now(&self.bytes),
+            Sink::Stdout => os::write_stdout_now(&self.bytes),
+            Sink::Unknown => Ok(0),
         };
-        if chunk.written < chunk.bytes.len() {
-            _ = outlet.writer.send(chunk);
-            break;
-        }
-        finish_chunk(outlet, chunk);
-    }
-    if state.threads_awaiting_output > 0 {
-        hub.announce_change();
-    }
-    state
-}
-
-fn take_chunk(state: &mut State, to: Destination) -> Option<(Chunk, Sink)> {
-    let outlet = state.outlets.get_mut(&to)?;
-    let buffer = outlet.buffer.as_mut()?;
-    let mut is_last = false;
-    match to {
-        Destination::Client(client) => _ = state.relay.poll_output(client, buffer),
-        Destination::Socket(socket) => {
-            is_last = state
-                .connections
-                .get_mut(&socket)?
-                .encode(&mut state.relay, buffer);
-        }
-    }
-    let bytes = outlet
-        .buffer
-        .take_if(|bytes| is_last || !bytes.is_empty())?;
-    Some((
-        Chunk {
-            bytes,
-            written: 0,
-            is_last,
-        },
-        outlet.sink.clone(),
-    ))
-}
-
-fn finish_chunk(outlet: &mut Outlet, mut chunk: Chunk) {
-    if let (Sink::Socket(stream), true) = (&outlet.sink, chunk.is_last) {
-        _ = stream.shutdown(Shutdown::Write);
-    }
-    chunk.bytes.clear();
-    outlet.buffer = Some(chunk.bytes);
-}
-
-pub(crate) fn write_leftovers(
-    hub: &Hub,
-    to: Destination,
-    leftovers: Receiver<Chunk>,
-    mut writer: impl Write,
-) -> io::Result<()> {
-    for chunk in leftovers {
-        writer.write_all(&chunk.bytes[chunk.written..])?;
-        writer.flush()?;
-        let mut state = hub.lock();
-        if let Some(outlet) = state.outlets.get_mut(&to) {
-            finish_chunk(outlet, chunk);
-        }
-        drop(flush(hub, state, to));
-    }
-    Ok(())
-}
-
-/// Blocks until `is_met`, asking again after each write.
-pub(crate) fn wait_for_output<'a>(
-    hub: &Hub,
-    mut state: Locked<'a>,
-    is_met: impl FnMut(&mut State) -> bool,
-) -> Locked<'a> {
-    state.threads_awaiting_output += 1;
-    state = hub.wait_until(state, Duration::MAX, is_met);
-    state.threads_awaiting_output -= 1;
-    state
-}
-
-impl Sink {
-    /// Gives how much went out. An error counts as nothing, and the writer thread meets it again.
-    #[cfg(target_os = "linux")]
-    fn write_now(&self, bytes: &[u8]) -> usize {
-        use rustix::io::{ReadWriteFlags, pwritev2};
-        use rustix::net::{SendFlags, send};
-
-        const CURRENT_POSITION: u64 = u64::MAX;
-        match self {
-            Self::Socket(stream) => send(stream, bytes, SendFlags::DONTWAIT | SendFlags::NOSIGNAL),
-            // Unlike O_NONBLOCK, this flag does not affect other users of the same pipe.
-            Self::Stdout => pwritev2(
-                io::stdout(),
-                &[io::IoSlice::new(bytes)],
-                CURRENT_POSITION,
-                ReadWriteFlags::NOWAIT,
-            ),
-            Self::Unknown => Ok(0),
-        }
-        .unwrap_or(0)
-    }
-
-    /// Elsewhere no flag makes one write to a blocking handle return at once.
-    #[cfg(not(target_os = "linux"))]
-    fn write_now(&self, _: &[u8]) -> usize {
-        0
+        self.written = written.unwrap_or(0);
     }
 }

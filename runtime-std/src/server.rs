@@ -10,7 +10,7 @@ use wu_mcp_core::{CallError, Config, Event, PageInfo, PortState, Reply, ToolResu
 
 use crate::hub::Hub;
 use crate::outlet::Sink;
-use crate::{client, listener};
+use crate::{client, keeper, listener};
 
 /// A running relay. Share it between threads by reference or in an `Arc`; dropping it closes it.
 #[doc(alias = "Puente")]
@@ -42,9 +42,8 @@ impl Server {
 
     fn new(config: Config) -> io::Result<Self> {
         let address = config.listen_address().to_socket_addrs()?.next();
-        Ok(Self {
-            hub: Hub::new(config, address.ok_or(io::ErrorKind::AddrNotAvailable)?)?,
-        })
+        let hub = Hub::new(config, address.ok_or(io::ErrorKind::AddrNotAvailable)?)?;
+        keeper::start(&hub).map(|()| Self { hub })
     }
 
     fn listen(&self) -> io::Result<()> {

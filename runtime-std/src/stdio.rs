@@ -12,7 +12,7 @@ use wu_mcp_core::{Config, ConfigError, Relay};
 
 use crate::hub::spawn;
 use crate::outlet::Sink;
-use crate::{Server, client};
+use crate::{Server, client, os};
 
 /// Reads the `WU_MCP_*` variables of this process.
 #[doc(alias = "loadConfig")]
@@ -63,12 +63,7 @@ fn run(server: &Arc<Server>) -> Result<(), Box<dyn Error>> {
     let (hub, on_leaving) = (Arc::clone(&server.hub), notify.clone());
     spawn("stdin", move || {
         let on_leaving = || _ = on_leaving.send(Notice::ClientLeft);
-        let (stdin, stdout) = (io::stdin().lock(), io::stdout());
-        #[cfg(unix)]
-        let (stdin, stdout) = (
-            crate::patient::Patient(stdin),
-            crate::patient::Patient(stdout),
-        );
+        let (stdin, stdout) = os::stdio();
         _ = client::serve(&hub, stdin, stdout, Sink::Stdout, &on_leaving);
         on_leaving();
     })?;

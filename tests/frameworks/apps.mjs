@@ -69,7 +69,8 @@ const svelteKit = (version, more) => ({
   files: {
     'vite.config.ts': `import { sveltekit } from '@sveltejs/kit/vite';\nimport { defineConfig } from 'vite';\n
 export default defineConfig({\n\tplugins: [sveltekit()]\n});\n`,
-    'src/app.html': '<!doctype html>\n<html lang="en"><head>%sveltekit.head%</head><body><div>%sveltekit.body%</div></body></html>\n',
+    'src/app.html':
+      '<!doctype html>\n<html lang="en"><head>%sveltekit.head%</head><body><div>%sveltekit.body%</div></body></html>\n',
     'src/fault.js': FAULT,
     'src/routes/+page.svelte': svelteHome('../fault.js', '/about'),
     'src/routes/about/+page.svelte': '<h1>About us</h1>\n',
@@ -80,8 +81,10 @@ export default defineConfig({\n\tplugins: [sveltekit()]\n});\n`,
 const nextHome = reactHome('../fault.js', "import Link from 'next/link';", '<Link href="/about">About</Link>');
 const ROUTERS = {
   app: {
-    'next.config.mjs': "/** @type {import('next').NextConfig} */\nconst nextConfig = {};\n\nexport default nextConfig;\n",
-    'app/layout.js': 'export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n',
+    'next.config.mjs':
+      "/** @type {import('next').NextConfig} */\nconst nextConfig = {};\n\nexport default nextConfig;\n",
+    'app/layout.js':
+      'export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n',
     'app/page.js': `'use client';\n${nextHome}`,
     'app/about/page.js': REACT_ABOUT,
   },
@@ -95,8 +98,12 @@ const next = (version, router, bundler) => ({
   framework: 'Next',
   config: Object.keys(ROUTERS[router])[0],
   output: '.next',
-  type: 'commonjs',
-  scripts: { dev: `next dev --hostname 127.0.0.1 ${bundler}`, build: `next build ${bundler}`, start: 'next start --hostname 127.0.0.1' },
+  manifest: {},
+  scripts: {
+    dev: `next dev --hostname 127.0.0.1 ${bundler}`,
+    build: `next build ${bundler}`,
+    start: 'next start --hostname 127.0.0.1',
+  },
   dependencies: { ...REACT, next: version },
   files: { ...ROUTERS[router], 'fault.js': FAULT },
 });
@@ -111,10 +118,15 @@ export const MAIN = {
 };
 
 export const MORE = {
-  'Vite and Vue': viteApp({ vue: '3.5.48', '@vitejs/plugin-vue': '6.1.2' }, "import framework from '@vitejs/plugin-vue'", {
-    'src/Home.vue': vueHome('./fault.js', '<a href="/about.html">About</a>'),
-    'src/main.js': "import Home from './Home.vue';\nimport { createApp } from 'vue';\ncreateApp(Home).mount('#app');\n",
-  }),
+  'Vite and Vue': viteApp(
+    { vue: '3.5.48', '@vitejs/plugin-vue': '6.1.2' },
+    "import framework from '@vitejs/plugin-vue'",
+    {
+      'src/Home.vue': vueHome('./fault.js', '<a href="/about.html">About</a>'),
+      'src/main.js':
+        "import Home from './Home.vue';\nimport { createApp } from 'vue';\ncreateApp(Home).mount('#app');\n",
+    },
+  ),
   'Vite and Svelte': viteApp(SVELTE, "import { svelte as framework } from '@sveltejs/vite-plugin-svelte'", {
     'src/Home.svelte': svelteHome('./fault.js', '/about.html'),
     'src/main.js': `import Home from './Home.svelte';\nimport { mount } from 'svelte';
@@ -136,7 +148,8 @@ mount(Home, { target: document.getElementById('app') });\n`,
 export default defineConfig({\n  base: '/shop',\n  trailingSlash: 'always',\n  integrations: [react()],\n});\n`,
       'src/fault.js': FAULT,
       'src/Home.jsx': reactHome('./fault.js', '', '<a href="/shop/about/">About</a>'),
-      'src/pages/index.astro': "---\nimport Home from '../Home.jsx';\n---\n<html><head></head><body><Home client:load /></body></html>\n",
+      'src/pages/index.astro':
+        "---\nimport Home from '../Home.jsx';\n---\n<html><head></head><body><Home client:load /></body></html>\n",
       'src/pages/about.astro': '<h1>About us</h1>\n',
     },
   },

@@ -12,8 +12,8 @@ import { fullTarball } from '../support/tarball.mjs';
 import { until } from '../support/wait.mjs';
 
 async function setUp(user, root, app) {
-  const { scripts, dependencies, type = 'module' } = app;
-  write(join(root, 'package.json'), JSON.stringify({ private: true, type, scripts, dependencies }));
+  const { scripts, dependencies, manifest = { type: 'module' } } = app;
+  write(join(root, 'package.json'), JSON.stringify({ private: true, ...manifest, scripts, dependencies }));
   for (const [path, text] of Object.entries(app.files)) write(join(root, path), text);
   await npmInstall(root, '--save-dev', fullTarball());
 
@@ -59,9 +59,8 @@ async function work(editor, page, url) {
   await assert.rejects(editor.json('wu_evaluate', { script: '1' }), /runScripts/);
 }
 
-async function checkGuards(port, base, token) {
-  const path = `${base}__wu-mcp/token`;
-  assert.equal(JSON.parse((await ask(port, { path })).body).token, token);
+async function checkGuards(port, token) {
+  assert.equal(JSON.parse((await ask(port)).body).token, token);
   for (const changes of [
     { method: 'GET' },
     { origin: 'http://localhost:1', 'sec-fetch-site': null },
@@ -69,7 +68,7 @@ async function checkGuards(port, base, token) {
     { host: `rebound.example:${port}` },
     { 'x-forwarded-for': '127.0.0.1' },
   ]) {
-    const { status, body } = await ask(port, { path, ...changes });
+    const { status, body } = await ask(port, changes);
     assert.ok(status === 403 && !body.includes(token), JSON.stringify(changes));
   }
 }
@@ -94,7 +93,7 @@ export function journey(name, app) {
     const doctor = await run('npx', ['wu-mcp-server', 'doctor'], { cwd: root, env: envOf(user) });
     assert.match(doctor.stdout, new RegExp(`ok +app +${app.framework}, [^]*ok +round trip`));
     assert.doesNotMatch(server.output(), /\[wu-mcp]/);
-    await checkGuards(port, app.path ?? '/', token);
+    await checkGuards(port, token);
     await server.stop();
 
     await succeed(root, ['npm', 'run', 'build'], envOf(user));
@@ -102,8 +101,12 @@ export function journey(name, app) {
     const built = Object.entries(filesIn(join(root, app.output), /^(dev|cache)$/));
     assert.ok(built.some(([, text]) => text.includes('About us')));
     // The home folder of a test has our name in it too.
-    const hasTrace = ([, text]) => /wu.?mcp|auth_hello/i.test(text.replaceAll(/wu-mcp-\w{6}\W+home-/g, '')) || text.includes(token);
-    assert.deepEqual(built.filter(hasTrace).map(([path]) => path), []);
+    const hasTrace = ([, text]) =>
+      /wu.?mcp|auth_hello/i.test(text.replaceAll(/wu-mcp-\w{6}\W+home-/g, '')) || text.includes(token);
+    assert.deepEqual(
+      built.filter(hasTrace).map(([path]) => path),
+      [],
+    );
 
     if (app.scripts.start) {
       rmSync(join(root, 'node_modules/wu-mcp-bridge'), { recursive: true });

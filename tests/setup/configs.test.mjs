@@ -9,7 +9,8 @@ import { loadConfigFromFile } from 'vite';
 import { bridgeRoot, repoRoot } from '../support/paths.mjs';
 import { newUser, write } from './user.mjs';
 
-const GRANTED = 'readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies';
+const GRANTED =
+  'readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies';
 const permissions = Object.fromEntries(GRANTED.split(' ').map((flag) => [flag, true]));
 
 let count = 0;
@@ -51,8 +52,16 @@ async function load(path, mode = 'development') {
 
 async function assertHasPlugin(plugins, after) {
   const all = (await Promise.all(plugins.flat(9))).flat().filter(Boolean);
-  assert.deepEqual(all.filter(({ name }) => name === 'wu-mcp').map(({ api }) => api), [{ permissions }], after);
-  assert.equal(all.some(({ name }) => name === 'theirs'), after.includes('theirs'), after);
+  assert.deepEqual(
+    all.filter(({ name }) => name === 'wu-mcp').map(({ api }) => api),
+    [{ permissions }],
+    after,
+  );
+  assert.equal(
+    all.some(({ name }) => name === 'theirs'),
+    after.includes('theirs'),
+    after,
+  );
 }
 
 const THEIRS = "{ name: 'theirs' }";
@@ -71,16 +80,28 @@ test('a Vite config of any shape gets the plugin, and keeps its own', async (t) 
     ['mjs', `\ufeffexport default { "plugins": [${THEIRS},], };`],
     ['js', `const { defineConfig } = require('vite')\nmodule.exports = defineConfig({ plugins: [${THEIRS}] })\n`],
     ['cjs', `'use strict';\nmodule.exports = async () => {\n\treturn { plugins: [${THEIRS}] };\n};\n`],
-    ['ts', `/// <reference types="vite/client" />\nimport type { UserConfig } from 'vite'\nexport default {} satisfies UserConfig`],
-    ['mts', `${DEFINE}export default defineConfig(({ mode }: { mode: string }) => ({ mode, plugins: [${THEIRS}] as never }))`],
+    [
+      'ts',
+      `/// <reference types="vite/client" />\nimport type { UserConfig } from 'vite'\nexport default {} satisfies UserConfig`,
+    ],
+    [
+      'mts',
+      `${DEFINE}export default defineConfig(({ mode }: { mode: string }) => ({ mode, plugins: [${THEIRS}] as never }))`,
+    ],
     ['ts', `${DEFINE}const plugins = [${THEIRS}]\nconst config = defineConfig({ plugins })\nexport default config`],
     ['mjs', `export default { plugins: [${THEIRS}, false].filter(Boolean) }`],
     ['mjs', `const all = async () => [${THEIRS}]\nexport default { plugins: all() }`],
     ['mjs', `${DEFINE}export default mergeConfig({ plugins: [${THEIRS}] }, defineConfig({ base: '/' }))`],
     ['mjs', `const withMore = (config) => config\nexport default withMore({ plugins: [${THEIRS}] }, { other: 1 })`],
-    ['mjs', `export default function ({ mode }) {\n  const f = () => { return 1 }\n  if (mode === 'x') return { f, plugins: [${THEIRS}] }\n  return { plugins: [${THEIRS}] }\n}`],
+    [
+      'mjs',
+      `export default function ({ mode }) {\n  const f = () => { return 1 }\n  if (mode === 'x') return { f, plugins: [${THEIRS}] }\n  return { plugins: [${THEIRS}] }\n}`,
+    ],
     ['mjs', `const on = true\nexport default { plugins: [${THEIRS}], ...(on && { base: '/' }) }`],
-    ['mjs', `const wuMcp = () => (${THEIRS}), agentPermissions = 1\nexport default { agentPermissions, plugins: [wuMcp()] }`],
+    [
+      'mjs',
+      `const wuMcp = () => (${THEIRS}), agentPermissions = 1\nexport default { agentPermissions, plugins: [wuMcp()] }`,
+    ],
     ['mjs', "// import wuMcp from 'wu-mcp-bridge/vite'\nexport default { plugins: [/* wuMcp() */] }"],
     ['mjs', "import bridge from 'wu-mcp-bridge/vite'\nexport default { plugins: [/* bridge() */] }"],
   ]) {
@@ -90,7 +111,9 @@ test('a Vite config of any shape gets the plugin, and keeps its own', async (t) 
 });
 
 test('additions follow the style of the file', async (t) => {
-  const flags = GRANTED.split(' ').map((flag) => `\t${flag}: true,\n`).join('');
+  const flags = GRANTED.split(' ')
+    .map((flag) => `\t${flag}: true,\n`)
+    .join('');
   const before = 'import a from "a"; // why\n\nexport default {\n\tplugins: [\n\t\ta(), // first\n\t],\n};\n';
   assert.equal(
     (await edited(newUser(t), 'vite.config.js', before)).after,
@@ -151,7 +174,11 @@ test('a config that cannot be edited safely is left whole, with the cause and th
     ['vite.config.ts', 'const a = b, b = a\nexport default a', /not written out/],
     ['vite.config.js', Buffer.from('\ufeffexport default {}', 'utf16le'), /not UTF-8/],
     ['astro.config.mjs', "import vite from './vite.js'\nexport default { vite }", /not written out/],
-    ['nuxt.config.ts', "import modules from './m'\nexport default { $development: { modules } }", /not written out as a list/],
+    [
+      'nuxt.config.ts',
+      "import modules from './m'\nexport default { $development: { modules } }",
+      /not written out as a list/,
+    ],
     ['next.config.js', 'if (a) module.exports = {}\nelse module.exports = {}', /no single/],
     ['next.config.js', 'module.exports = {}\nmodule.exports.basePath = "/a"', /no single/],
   ]) {
@@ -173,8 +200,13 @@ test('with --no-edit or no package, the printed lines do what the edit would', a
   await assertHasPlugin((await load(join(root, 'vite.config.mjs'))).plugins, printed);
 
   const next = await initWith(user, { 'next.config.js': 'module.exports = {}' }, { args: ['--no-edit'] });
-  write(join(next.root, 'next.config.js'), `const nextConfig = { a: 1 }\n${next.printed.match(/^ {4}.*/gm).join('\n')}`);
-  assert.deepEqual(await (await import(pathToFileURL(join(next.root, 'next.config.js')))).default('phase-test'), { a: 1 });
+  write(
+    join(next.root, 'next.config.js'),
+    `const nextConfig = { a: 1 }\n${next.printed.match(/^ {4}.*/gm).join('\n')}`,
+  );
+  assert.deepEqual(await (await import(pathToFileURL(join(next.root, 'next.config.js')))).default('phase-test'), {
+    a: 1,
+  });
 
   for (const [kind, wanted] of [
     ['vite', /plugins: \[/],
@@ -191,7 +223,8 @@ test('with --no-edit or no package, the printed lines do what the edit would', a
 });
 
 test('a plugin that is there keeps its permissions', async (t) => {
-  const before = "import wu from 'wu-mcp-bridge/vite'\nexport default { plugins: [wu({ permissions: { readDOM: true } })] }";
+  const before =
+    "import wu from 'wu-mcp-bridge/vite'\nexport default { plugins: [wu({ permissions: { readDOM: true } })] }";
   assert.equal((await initWith(newUser(t), { 'vite.config.js': before })).read('vite.config.js'), before);
 });
 
@@ -215,7 +248,8 @@ test('the config is the one that the dev server reads, and is made where there i
 
 test('doctor names the framework and the missing step', async (t) => {
   const user = newUser(t);
-  const doctor = async ({ root }) => (await user.cli(root, ['doctor', '--wait', '0'], { PATH: process.env.PATH })).stdout;
+  const doctor = async ({ root }) =>
+    (await user.cli(root, ['doctor', '--wait', '0'], { PATH: process.env.PATH })).stdout;
   const [files, manifest] = [{ 'vite.config.js': 'export default {}' }, { devDependencies: { '@sveltejs/kit': '2' } }];
   const bare = await initWith(user, files, { manifest, isInstalled: false });
   assert.match(await doctor(bare), /FAIL +app +SvelteKit, .*not installed.*npm install/);

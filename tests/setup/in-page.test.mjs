@@ -86,7 +86,11 @@ test('frames, fetched fragments, downloads and other types are left as they are'
 test('a plugin that is listed twice connects once, as the first says, and the page shows no trace', async (t) => {
   const html = '<!doctype html><html><head></head><body><button>Buy</button></body></html>';
   const plugins = [wuMcp({ permissions: { readDOM: true } }), wuMcp({ permissions: { modifyDOM: true } })];
-  const { user, root, page, url, said } = await serve(t, (_, response) => response.writeHead(200, HTML).end(html), plugins);
+  const { user, root, page, url, said } = await serve(
+    t,
+    (_, response) => response.writeHead(200, HTML).end(html),
+    plugins,
+  );
   const editor = await user.openEditor(root);
   const sockets = [];
   page.on('websocket', (socket) => sockets.push(socket));

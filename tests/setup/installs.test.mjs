@@ -31,7 +31,12 @@ function writeApp(folder, config = 'export default {}\n') {
 
 async function openApp(user, folder, host = 'localhost') {
   const port = await freePort();
-  await startServer(user, folder, ['npm', 'run', 'dev', '--', '--host', '127.0.0.1', '--port', port], `http://localhost:${port}`);
+  await startServer(
+    user,
+    folder,
+    ['npm', 'run', 'dev', '--', '--host', '127.0.0.1', '--port', port],
+    `http://localhost:${port}`,
+  );
   const page = await browser.newPage();
   user.defer(() => page.close());
   await page.goto(`http://${host}:${port}`);
@@ -117,7 +122,8 @@ test("in an npm workspace, a teammate's clone works with the shared entry, under
 test('a project that the released init set up works untouched, and keeps its token and port', async (t) => {
   const user = newUser(t);
   const root = join(user.home, 'app');
-  const config = "import wuMcp from 'wu-mcp-bridge/vite'\nexport default { plugins: [wuMcp({ permissions: { readDOM: true } })] }\n";
+  const config =
+    "import wuMcp from 'wu-mcp-bridge/vite'\nexport default { plugins: [wuMcp({ permissions: { readDOM: true } })] }\n";
   writeApp(root, config);
   await npmInstall(root, '--save-dev', fullTarball());
   await succeed(root, [binaryPath('released'), 'init', '--client', 'claude', '--client', 'vscode'], envOf(user));

@@ -45,6 +45,7 @@ export async function startServer(user, cwd, [program, ...args], url) {
   async function answers() {
     assert.equal(child.exitCode, null, output);
     const response = await fetch(url, { headers: { accept: 'text/html' } }).catch(() => undefined);
+    assert.notEqual(response?.status, 500, output);
     return response?.ok && !/loading|starting/i.test(/<title>.*?<\/title>/.exec(await response.text())?.[0] ?? '');
   }
   await until(answers, `${program} ${args.join(' ')}`, 300_000).catch((error) => assert.fail(`${error}\n${output}`));

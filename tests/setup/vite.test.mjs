@@ -34,13 +34,20 @@ function viteUser(t) {
 function viteConfig(root, options) {
   const name = JSON.stringify(root);
   write(join(root, 'index.html'), '<!doctype html><button>Buy</button><script type="module" src="/main.js"></script>');
-  write(join(root, 'main.js'), `import wu from 'wu-mcp-bridge'; wu.ai.action('root', { description: 'd', handler: () => ${name} });`);
+  write(
+    join(root, 'main.js'),
+    `import wu from 'wu-mcp-bridge'; wu.ai.action('root', { description: 'd', handler: () => ${name} });`,
+  );
   return { root, configFile: false, logLevel: 'silent', plugins: [wuMcp(options)] };
 }
 
 async function startVite(user, root, { options, base, server } = {}) {
   const port = await freePort();
-  const config = { ...viteConfig(root, options), base, server: { host: '127.0.0.1', port, strictPort: true, ...server } };
+  const config = {
+    ...viteConfig(root, options),
+    base,
+    server: { host: '127.0.0.1', port, strictPort: true, ...server },
+  };
   const vite = await createServer(config);
   user.defer(() => vite.close());
   await vite.listen();
@@ -103,7 +110,11 @@ test('only a same-origin POST from loopback gets the token, however open the ser
   for (const header of ['x-forwarded-for', 'x-forwarded-host', 'forwarded', 'via', 'cf-connecting-ip']) {
     await assertRefused({ [header]: '192.0.2.7' }, /proxy/);
   }
-  for (const file of [project.tokenFile, project.tokenFile.replace('.wu', '%2Ewu'), `${project.tokenFile}?import&raw`]) {
+  for (const file of [
+    project.tokenFile,
+    project.tokenFile.replace('.wu', '%2Ewu'),
+    `${project.tokenFile}?import&raw`,
+  ]) {
     await assertRefused({ method: 'GET', path: `/@fs${file}` }, /not served/);
   }
 

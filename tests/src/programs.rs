@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 pub enum Binary {
     Std,
     Smol,
+    /// The example of a loop on the core alone.
+    Mio,
 }
 
 /// Cargo builds no other package's binaries for a test, so they could be stale or missing.
@@ -34,7 +36,7 @@ impl Binary {
     pub fn other(self) -> Self {
         match self {
             Self::Std => Self::Smol,
-            Self::Smol => Self::Std,
+            Self::Smol | Self::Mio => Self::Std,
         }
     }
 
@@ -44,6 +46,7 @@ impl Binary {
         directory.join(match self {
             Self::Std => "wu-mcp-server",
             Self::Smol => "wu-mcp-server-smol",
+            Self::Mio => return example("mio_loop"),
         })
     }
 }

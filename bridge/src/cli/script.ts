@@ -26,7 +26,8 @@ const NEEDS_CROSSORIGIN = `console.warn('[wu-mcp] Not connected. Add the attribu
 function originOf(typed: string): string {
   const address = /^\d+$/.test(typed) ? `http://localhost:${typed}` : typed.includes('://') ? typed : `http://${typed}`;
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`"${typed}" is not an origin like http://localhost:4200.`);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new Error(`"${typed}" is not an origin like http://localhost:4200.`);
   if (!isLocalName(url.host, { hosts: readHosts('.') }))
     throw new Error(`${url.hostname} is not allowed. Run \`wu-mcp-server init --allow-host ${url.hostname}\` first.`);
   return url.origin;

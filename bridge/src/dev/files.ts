@@ -20,7 +20,8 @@ export function pageFiles(settings: PageSettings): Middleware {
     if (!part && !path.endsWith(`/${SCRIPT_PATH}`)) return next();
     const type = path.endsWith('.map') ? 'application/json' : 'text/javascript';
     (part ? read(part) : script()).then(
-      (text) => response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-cache' }).end(text),
+      (text) =>
+        response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-cache' }).end(text),
       () => response.writeHead(404).end(),
     );
   };

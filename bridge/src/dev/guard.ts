@@ -15,7 +15,10 @@ export const isLocalName = (host: string, { hosts }: Allowed): boolean =>
   [...LOOPBACK_NAMES, ...hosts].includes(host.replace(/:\d+$/, ''));
 
 /** Why this request may not have the token, or `undefined` where it comes from the app's own page on this machine. */
-export function refusal({ method, headers, rawHeaders, socket }: IncomingMessage, allowed: Allowed): string | undefined {
+export function refusal(
+  { method, headers, rawHeaders, socket }: IncomingMessage,
+  allowed: Allowed,
+): string | undefined {
   if (!LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '')) return 'the request comes from another machine';
 
   // A tunnel connects from loopback on behalf of anyone, and may rewrite Host and Origin. The headers are read as they

@@ -5,7 +5,8 @@ import onHeaders from 'on-headers';
 import { pathOf } from './handler.js';
 
 /** All that may stand before the head's first element, read as Latin-1. */
-const OPENING = /^(?:\xef\xbb\xbf|\s|<!--[^]*?-->|<[!?](?!--)[^>]*>|<(?:html|head)(?:\s(?:"[^"]*"|'[^']*'|[^"'>])*)?>)*/i;
+const OPENING =
+  /^(?:\xef\xbb\xbf|\s|<!--[^]*?-->|<[!?](?!--)[^>]*>|<(?:html|head)(?:\s(?:"[^"]*"|'[^']*'|[^"'>])*)?>)*/i;
 /** What follows the opening, while it may yet turn out to be a part of it. */
 const UNDECIDED = /^(?:$|<[^>]*$|<!--|<(?:html|head)\s)/i;
 const LONGEST_OPENING = 1 << 16;

@@ -63,7 +63,8 @@ export function devMiddleware(
       return void response.writeHead(204).end();
     }
     if (connect) {
-      const afterLoad = (): void => void (request.headers['sec-fetch-dest'] && response.once('finish', expectToBeAsked));
+      const afterLoad = (): void =>
+        void (request.headers['sec-fetch-dest'] && response.once('finish', expectToBeAsked));
       if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
       else if (path.endsWith('/@vite/client')) afterLoad();
     }

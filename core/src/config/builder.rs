@@ -8,6 +8,7 @@ use core::time::Duration;
 use super::{Config, ConfigError, LogLevel, Profile, Token};
 use crate::origin;
 
+pub(crate) const SMALLEST_PAYLOAD: usize = 1024;
 pub(crate) const LARGEST_PAYLOAD: usize = 16 << 20;
 pub(crate) const LONGEST_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -20,7 +21,7 @@ pub(super) const AUTH_TIMEOUT: Range = Range("WU_MCP_AUTH_TIMEOUT", 50, 60_000, 
 pub(super) const RELOAD_GRACE: Range = Range("WU_MCP_RELOAD_GRACE", 0, 60_000, " (ms)");
 pub(super) const MAX_PAYLOAD: Range = Range(
     "WU_MCP_MAX_PAYLOAD",
-    1024,
+    SMALLEST_PAYLOAD as u128,
     LARGEST_PAYLOAD as u128,
     " (bytes)",
 );

@@ -13,7 +13,7 @@ use core::time::Duration;
 use crate::origin::{is_origin_allowed, web_host};
 
 pub use builder::ConfigBuilder;
-pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_TIMEOUT};
+pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_TIMEOUT, SMALLEST_PAYLOAD};
 pub use variables::VARIABLES_HELP;
 
 /// Valid settings, from [`Config::from_vars`] or [`Config::builder`]. `Debug` hides the token.
@@ -31,11 +31,11 @@ pub struct Config {
     log_level: LogLevel,
     reload_grace: Duration,
     result_budget: usize,
-    pub(crate) files: Option<String>,
-    pub(crate) max_calls: usize,
-    pub(crate) max_queued_bytes: usize,
-    pub(crate) max_line_bytes: usize,
-    pub(crate) max_pending_sockets: usize,
+    files: Option<String>,
+    max_calls: usize,
+    max_queued_bytes: usize,
+    max_line_bytes: usize,
+    max_pending_sockets: usize,
 }
 
 /// Which tools are listed, and how results are shaped.
@@ -143,6 +143,26 @@ impl Config {
     /// Where the holder of `address` listens as well, since pages dial `localhost`.
     pub fn twin_address(&self, address: SocketAddr) -> Option<SocketAddr> {
         (address.ip() == Ipv4Addr::LOCALHOST).then(|| (Ipv6Addr::LOCALHOST, address.port()).into())
+    }
+
+    pub(crate) fn files(&self) -> Option<&str> {
+        self.files.as_deref()
+    }
+
+    pub(crate) fn max_calls(&self) -> usize {
+        self.max_calls
+    }
+
+    pub(crate) fn max_queued_bytes(&self) -> usize {
+        self.max_queued_bytes
+    }
+
+    pub(crate) fn max_line_bytes(&self) -> usize {
+        self.max_line_bytes
+    }
+
+    pub(crate) fn max_pending_sockets(&self) -> usize {
+        self.max_pending_sockets
     }
 
     pub(crate) fn token(&self) -> Option<&str> {

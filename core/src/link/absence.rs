@@ -1,14 +1,10 @@
 //! Why no page is connected.
 
-use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use core::fmt;
 
-use super::Link;
-use crate::{CallError, ErrorKind, EventKind};
-
 /// The last thing that a page did here, other than log in.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Absence {
     Untried,
     /// With the origin, where it is fit to show.
@@ -67,40 +63,5 @@ impl fmt::Display for Absence {
             }
             Self::Reported(words) => words,
         })
-    }
-}
-
-impl Link {
-    /// Records a refused attempt, for the log and for the next call that finds no page.
-    pub(super) fn turn_away(&mut self, why: Absence) {
-        self.report(EventKind::Refused, format_args!("{why}"));
-        self.set_absence(why);
-    }
-
-    pub(super) fn set_absence(&mut self, why: Absence) {
-        if self.absence != why {
-            self.absence = why;
-            self.tell_peers_of_absence();
-        }
-    }
-
-    pub(super) fn no_page(&self) -> CallError {
-        if let Some(error) = self.port_error() {
-            return error;
-        }
-        let why = match (self.hidden_pages.first(), self.holder()) {
-            (Some((_, origin)), _) => Absence::Origin(Some(origin.clone())).to_string(),
-            (None, Some(_)) => {
-                let note =
-                    "Another wu-mcp-server holds the port, so its settings decide who gets in.";
-                format!("{} {note}", self.absence)
-            }
-            (None, None) => self.absence.to_string(),
-        };
-        let url = self.config.page_url(self.port_number());
-        CallError::unsent(
-            ErrorKind::NoPage,
-            format!("No page is connected to {url}. {why}"),
-        )
     }
 }

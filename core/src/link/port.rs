@@ -1,25 +1,24 @@
 //! Who holds the port: take it, or join whoever has it, or keep trying.
 
-use alloc::boxed::Box;
 use alloc::format;
 use core::net::SocketAddr;
 use core::time::Duration;
 
-use super::Link;
-use super::holder::PEER_PROTOCOL;
-use super::liveness::HEARTBEAT;
-use super::login::{Login, LoginError, LoginStep};
-use super::proof::Role;
-use super::sockets::Stage;
-use crate::{CallError, ErrorKind, EventKind, SocketId, Task};
+use super::context::Context;
+use crate::config::SMALLEST_PAYLOAD;
+use crate::{CallError, Config, ErrorKind, EventKind, SocketId, Task};
 
-const DIAL_PATIENCE: Duration = Duration::from_secs(2);
 /// While the port changes hands, dials fail for a moment. Only this many in a row mean a squatter.
 const QUICK_TRIES: u8 = 6;
 const QUICK_RETRY: Duration = Duration::from_millis(25);
 const SLOW_RETRY: Duration = Duration::from_millis(500);
 /// How long pages have to find the port's next holder. They retry at least every 2 s.
 const TAKEOVER_WAIT: Duration = Duration::from_secs(5);
+
+/// The longest that a call waits for a page, after a reload or a takeover.
+pub(super) fn longest_wait(config: &Config) -> Duration {
+    TAKEOVER_WAIT.max(config.reload_grace())
+}
 
 /// How this relay stands with its port.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +58,7 @@ enum Step {
     Closed,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Obstacle {
     Foreign,
     Silent,
@@ -101,62 +100,48 @@ impl Port {
             misses: 0,
         }
     }
-}
 
-impl Link {
-    pub fn port_number(&self) -> u16 {
-        self.port.number
+    pub fn number(&self) -> u16 {
+        self.number
     }
 
-    pub fn port_state(&self) -> PortState {
-        match self.port.step {
+    pub fn state(&self) -> PortState {
+        match self.step {
             Step::Holding => PortState::Holding,
             Step::Joined { is_ready: true, .. } => PortState::Joined,
             Step::Closed => PortState::Closed,
-            _ => self
-                .port_error()
-                .map_or(PortState::Seeking, PortState::Blocked),
+            _ => self.error().map_or(PortState::Seeking, PortState::Blocked),
         }
     }
 
     pub fn is_closed(&self) -> bool {
-        self.port.step == Step::Closed
+        self.step == Step::Closed
     }
 
-    pub(super) fn is_holding(&self) -> bool {
-        self.port.step == Step::Holding
-    }
-
-    pub fn is_seeking_port(&self) -> bool {
+    pub fn is_seeking(&self) -> bool {
         let is_settled = matches!(
-            self.port.step,
-            Step::Holding | Step::Joined { is_ready: true, .. }
+            self.step,
+            Step::Holding | Step::Joined { is_ready: true, .. } | Step::Closed
         );
-        !is_settled && !self.is_closed() && self.port.obstacle.is_none()
+        !is_settled && self.obstacle.is_none()
     }
 
-    pub(super) fn holder(&self) -> Option<SocketId> {
-        if let Step::Joined { socket, .. } = self.port.step {
-            Some(socket)
-        } else {
-            None
+    pub fn holder(&self) -> Option<SocketId> {
+        match self.step {
+            Step::Joined { socket, .. } => Some(socket),
+            _ => None,
         }
     }
 
-    pub fn page_payload_limit(&self) -> usize {
-        match self.port.step {
-            Step::Joined { max_payload, .. } => max_payload.min(self.config.max_payload()),
-            _ => self.config.max_payload(),
+    pub fn payload_limit(&self, config: &Config) -> usize {
+        match self.step {
+            Step::Joined { max_payload, .. } => max_payload.min(config.max_payload()),
+            _ => config.max_payload(),
         }
     }
 
-    /// The longest that a call waits for a page, after a reload or a takeover.
-    pub(super) fn longest_wait(&self) -> Duration {
-        TAKEOVER_WAIT.max(self.config.reload_grace())
-    }
-
-    pub(super) fn port_error(&self) -> Option<CallError> {
-        let (port, held_by) = (self.port.number, self.port.obstacle?.explain());
+    pub fn error(&self) -> Option<CallError> {
+        let (port, held_by) = (self.number, self.obstacle?.explain());
         let message = format!(
             "No page can reach this relay: port {port} is held by {held_by}, or choose another \
              WU_MCP_PORT here and in the page. This relay takes the port as soon as it is free."
@@ -164,139 +149,176 @@ impl Link {
         Some(CallError::unsent(ErrorKind::PortTaken, message))
     }
 
-    pub fn share_port(&mut self) {
-        if self.is_holding() && !self.has_sockets() {
-            self.seek_port();
+    /// Gives up the belief, with which it starts, that it holds the port.
+    pub fn share(&mut self, cx: &mut Context) {
+        if self.step == Step::Holding {
+            self.seek(cx);
         }
     }
 
-    pub(super) fn seek_port(&mut self) {
-        if !self.is_closed() {
-            self.port.step = Step::Binding;
-            self.schedule(Task::Listen);
+    fn seek(&mut self, cx: &mut Context) {
+        self.step = Step::Binding;
+        cx.schedule(Task::Listen);
+    }
+
+    pub fn close(&mut self) {
+        self.step = Step::Closed;
+    }
+
+    /// This and the methods below that give a `bool` say whether the [state](Self::state) is news.
+    pub fn bound(&mut self, number: u16, cx: &mut Context) -> bool {
+        if !matches!(self.step, Step::Binding | Step::Holding) {
+            return false;
         }
+        *self = Self::new(number);
+        let url = cx.config().page_url(number);
+        let warning = match cx.config().requires_token() {
+            true => "",
+            false => " with NO token: any local page or program can pose as the app",
+        };
+        cx.report(
+            EventKind::Listening,
+            format_args!("Listening on {url}{warning}"),
+        );
+        true
     }
 
-    pub(super) fn close_port(&mut self) {
-        self.port.step = Step::Closed;
-    }
-
-    pub fn handle_listening(&mut self, port: u16) {
-        if matches!(self.port.step, Step::Binding | Step::Holding) {
-            self.port = Port::new(port);
-            let url = self.config.page_url(port);
-            let warning = match self.config.requires_token() {
-                true => "",
-                false => " with NO token: any local page or program can pose as the app",
-            };
-            self.report(
-                EventKind::Listening,
-                format_args!("Listening on {url}{warning}"),
-            );
-            self.note_pages_changed();
-        }
-    }
-
-    pub fn handle_twin_taken(&mut self) {
-        let (port, url) = (self.port.number, self.config.page_url(self.port.number));
+    pub fn twin_taken(&self, cx: &mut Context) {
+        let (port, url) = (self.number, cx.config().page_url(self.number));
         let message = format_args!(
             "Another program listens on [::1]:{port}, so a page that dials localhost may reach it \
              and not this relay. Have pages dial {url}, or choose another WU_MCP_PORT."
         );
-        self.report(EventKind::PortTaken, message);
+        cx.report(EventKind::PortTaken, message);
     }
 
-    pub fn handle_port_taken(&mut self) {
-        if self.port.step != Step::Binding {
-            return;
-        }
-        match self.config.loopback_ip() {
-            _ if !self.config.requires_token() => self.miss_port(Obstacle::NoToken),
-            None => self.miss_port(Obstacle::NotLoopback),
-            Some(ip) => {
-                self.port.step = Step::Dialing;
-                let id = self.add_socket(Stage::Dialing, DIAL_PATIENCE);
-                self.schedule(Task::Dial(id, SocketAddr::new(ip, self.port.number)));
-            }
-        }
+    /// Listening has failed. Gives the address to dial, or what to [`miss`](Self::miss) the port for.
+    pub fn taken(&mut self, config: &Config) -> Option<Result<SocketAddr, Obstacle>> {
+        (self.step == Step::Binding).then(|| {
+            config.token().ok_or(Obstacle::NoToken)?;
+            let ip = config.loopback_ip().ok_or(Obstacle::NotLoopback)?;
+            self.step = Step::Dialing;
+            Ok(SocketAddr::new(ip, self.number))
+        })
     }
 
-    pub fn handle_dialed(&mut self, id: SocketId) {
-        let (Some(socket), Some(token)) = (self.sockets.get_mut(&id), self.config.token()) else {
-            return;
+    pub fn logged_in(&mut self, socket: SocketId, max_payload: usize) {
+        self.obstacle = None;
+        self.step = Step::Joined {
+            socket,
+            // No relay has less, and a piece of an upload must have room.
+            max_payload: max_payload.max(SMALLEST_PAYLOAD),
+            is_ready: false,
         };
-        if matches!(socket.stage, Stage::Dialing) {
-            let login =
-                Login::in_role(Role::Peer, token, self.random.draw()).features(&[PEER_PROTOCOL]);
-            let hello = login.hello();
-            socket.stage = Stage::Joining(Box::new(login));
-            self.send_text(id, hello);
-        }
     }
 
-    pub(super) fn handle_joining_text(&mut self, id: SocketId, text: &str) {
-        let Some(Stage::Joining(login)) = self.sockets.get_mut(&id).map(|s| &mut s.stage) else {
-            return;
-        };
-        match login.handle_text(text) {
-            Ok(LoginStep::Send(proof)) => self.send_text(id, proof),
-            Ok(LoginStep::Done { max_payload, .. }) => {
-                self.enter(id, Stage::Holder, HEARTBEAT);
-                self.port.step = Step::Joined {
-                    socket: id,
-                    max_payload,
-                    is_ready: false,
-                };
-                self.port.obstacle = None;
-            }
-            Err(LoginError::Refused) => self.give_up_dial(id, Obstacle::OtherToken),
-            Err(_) => self.give_up_dial(id, Obstacle::Foreign),
-        }
-    }
-
-    pub(super) fn finish_joining(&mut self) {
-        if let Step::Joined {
+    /// The holder has listed its pages.
+    pub fn ready(&mut self, cx: &mut Context) -> bool {
+        let Step::Joined {
             is_ready: is_ready @ false,
             ..
-        } = &mut self.port.step
-        {
-            *is_ready = true;
-            self.port.misses = 0;
-            let port = self.port.number;
-            self.report(
-                EventKind::Joined,
-                format_args!("Joined the relay that holds port {port}"),
-            );
-            self.note_pages_changed();
+        } = &mut self.step
+        else {
+            return false;
+        };
+        (*is_ready, self.misses) = (true, 0);
+        let port = self.number;
+        cx.report(
+            EventKind::Joined,
+            format_args!("Joined the relay that holds port {port}"),
+        );
+        true
+    }
+
+    pub fn lose_holder(&mut self, cx: &mut Context) {
+        if self.is_seeking() {
+            // It dropped us half-way in. Dialing again at once could spin.
+            self.miss(Obstacle::Foreign, cx);
+        } else if !self.is_closed() {
+            self.seek(cx);
         }
     }
 
-    pub(super) fn give_up_dial(&mut self, id: SocketId, obstacle: Obstacle) {
-        self.wind_down(id);
-        self.cut(id);
-        self.miss_port(obstacle);
-    }
-
-    pub(super) fn miss_port(&mut self, obstacle: Obstacle) {
+    pub fn miss(&mut self, obstacle: Obstacle, cx: &mut Context) -> bool {
         if self.is_closed() {
-            return;
+            return false;
         }
-        self.port.misses = self.port.misses.saturating_add(1);
-        let may_pass = obstacle == Obstacle::Foreign && self.port.misses < QUICK_TRIES;
+        self.misses = self.misses.saturating_add(1);
+        let may_pass = obstacle == Obstacle::Foreign && self.misses < QUICK_TRIES;
         let rest = if may_pass { QUICK_RETRY } else { SLOW_RETRY };
-        self.port.step = Step::RestingUntil(self.deadline_in(rest));
-        if !may_pass && self.port.obstacle.replace(obstacle) != Some(obstacle) {
-            let error = self.no_page();
-            self.report(EventKind::PortTaken, format_args!("{error}"));
-            self.note_pages_changed();
+        self.step = Step::RestingUntil(cx.deadline_in(rest));
+        let is_news = !may_pass && self.obstacle.replace(obstacle) != Some(obstacle);
+        if let Some(error) = self.error().filter(|_| is_news) {
+            cx.report(EventKind::PortTaken, error);
         }
+        is_news
     }
 
-    pub(super) fn expire_port(&mut self) {
-        if let Step::RestingUntil(time) = self.port.step
-            && self.is_due(time)
-        {
-            self.seek_port();
+    pub fn expire(&mut self, cx: &mut Context) {
+        if matches!(self.step, Step::RestingUntil(time) if cx.is_due(time)) {
+            self.seek(cx);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dialing(cx: &mut Context) -> Port {
+        let mut port = Port::new(4000);
+        port.share(cx);
+        assert_eq!(cx.poll_task(), Some(Task::Listen));
+        assert_eq!(
+            port.taken(cx.config()),
+            Some(Ok(([127, 0, 0, 1], 4000).into()))
+        );
+        port
+    }
+
+    #[test]
+    fn a_relay_has_joined_once_it_has_the_list_and_takes_over_when_the_holder_goes() {
+        let cx = &mut Context::for_test(|config| config);
+        let mut port = dialing(cx);
+        port.logged_in(SocketId(1), 5);
+        assert_eq!(
+            (port.state(), port.payload_limit(cx.config())),
+            (PortState::Seeking, 1024)
+        );
+        assert_eq!([port.ready(cx), port.ready(cx)], [true, false]);
+        assert!(!port.bound(4000, cx) && port.taken(cx.config()).is_none());
+        assert_eq!(
+            (port.state(), port.holder()),
+            (PortState::Joined, Some(SocketId(1)))
+        );
+
+        port.lose_holder(cx);
+        assert!(port.is_seeking() && port.bound(4000, cx));
+        assert_eq!((port.state(), port.holder()), (PortState::Holding, None));
+    }
+
+    #[test]
+    fn a_stranger_is_named_once_after_some_quick_tries() {
+        let cx = &mut Context::for_test(|config| config);
+        let mut port = dialing(cx);
+        let tries = [(); 7].map(|()| {
+            let is_news = port.miss(Obstacle::Foreign, cx);
+            let time = cx.sleep();
+            port.expire(cx);
+            assert!(port.taken(cx.config()).is_some());
+            (is_news, time)
+        });
+        assert_eq!(tries[4..], [(false, 125), (true, 625), (false, 1125)]);
+        assert!(matches!(port.state(), PortState::Blocked(_)) && !port.is_seeking());
+    }
+
+    #[test]
+    fn nothing_opens_a_closed_port() {
+        let cx = &mut Context::for_test(|config| config);
+        let mut port = dialing(cx);
+        port.close();
+        port.lose_holder(cx);
+        port.share(cx);
+        assert!(!port.miss(Obstacle::Full, cx) && !port.bound(1, cx) && port.is_closed());
     }
 }

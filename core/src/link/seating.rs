@@ -1,200 +1,170 @@
 //! Who gets a place, and under which id. A page that is alive is never displaced.
 
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::time::Duration;
+use core::mem;
 
-use super::Link;
-use super::command::Bridge;
-use super::liveness::{HEARTBEAT, PROBE_PATIENCE, Watch};
-use super::pages::{Features, Seat};
-use super::sockets::{Close, Stage};
-use crate::json::Json;
-use crate::text::{fingerprint, hex, is_plain_name};
-use crate::{EventKind, SocketId};
+use super::context::Context;
+use super::pages::{MOST_PAGES, Pages};
+use super::wire::hello::Hello;
+use crate::SocketId;
+use crate::text::{fingerprint, hex};
 
-pub(super) const MOST_PAGES: usize = 8;
-pub(super) const LONGEST_PAGE_ID: usize = 64;
-/// How long calls hold off for a page that was let in unasked to say who it is.
-const INTRODUCTION: Duration = Duration::from_millis(150);
-
-/// What a page is told once it has a place.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) enum Welcome {
-    Unasked,
-    V1,
-    V2 { proof: Option<String> },
+/// The pages that have logged in and wait for a place, oldest first.
+#[derive(Default)]
+pub(super) struct Seating {
+    waiting: Vec<(Applicant, HasProbed)>,
 }
 
-#[derive(Clone)]
+type HasProbed = bool;
+
 pub(super) struct Applicant {
-    wanted_id: Option<String>,
-    features: Features,
-    welcome: Welcome,
+    pub socket: SocketId,
+    pub origin: String,
+    pub hello: Hello,
     /// The id that it went by while it was let in unasked.
-    earlier_id: Option<String>,
-    has_probed: bool,
+    pub earlier_id: Option<String>,
 }
 
-impl Applicant {
-    pub fn stock(welcome: Welcome) -> Self {
-        let features = Features::default();
-        Self {
-            wanted_id: None,
-            features,
-            welcome,
-            earlier_id: None,
-            has_probed: false,
-        }
-    }
-
-    pub fn v2(frame: Json<'_>, proof: Option<String>) -> Self {
-        let [id, features] = frame.fields(["pageId", "features"]);
-        // An id that is unfit to show still has to come out the same after a reload.
-        let wanted_id =
-            id.and_then(Json::as_str)
-                .map(|id| match is_plain_name(&id, LONGEST_PAGE_ID) {
-                    true => id.into_owned(),
-                    false => format!("{:016x}", fingerprint(&id)),
-                });
-        Self {
-            wanted_id,
-            features: Features::listed(features),
-            ..Self::stock(Welcome::V2 { proof })
-        }
-    }
+pub(super) enum Verdict {
+    /// Only a ping tells a reloaded tab's dead socket from a duplicated tab's live one. Ask again
+    /// once these have been sent one.
+    Probe(Vec<SocketId>),
+    Refuse,
+    /// With its id.
+    Admit(Applicant, String),
 }
 
-impl Link {
-    pub(super) fn apply(&mut self, id: SocketId, mut applicant: Applicant) {
-        applicant.earlier_id = self.withdraw_page(id.0);
-        self.enter(id, Stage::Applying(Box::new(applicant)), PROBE_PATIENCE * 2);
-        self.consider_applicants();
+impl Seating {
+    pub fn apply(&mut self, applicant: Applicant) {
+        self.withdraw(applicant.socket);
+        let place = self
+            .waiting
+            .partition_point(|(other, _)| other.socket < applicant.socket);
+        self.waiting.insert(place, (applicant, false));
     }
 
-    pub(super) fn was_let_in_unasked(&self, id: SocketId) -> bool {
-        match self.sockets.get(&id).map(|socket| &socket.stage) {
-            Some(Stage::Applying(applicant)) => applicant.welcome == Welcome::Unasked,
-            _ => self.seat(id.0).is_some_and(|seat| seat.unasked),
-        }
+    pub fn withdraw(&mut self, socket: SocketId) {
+        self.waiting
+            .retain(|(applicant, _)| applicant.socket != socket);
     }
 
-    pub(super) fn consider_applicants(&mut self) {
-        if !self.is_closed() {
-            for id in self.sockets_where(|stage| matches!(stage, Stage::Applying(_))) {
-                self.consider(id);
-            }
-        }
-    }
-
-    fn consider(&mut self, id: SocketId) {
-        let places = if self.config.is_agent() {
+    /// The verdict on the oldest applicant that waits for no rival's answer.
+    pub fn decide(
+        &mut self,
+        pages: &Pages,
+        is_being_probed: impl Fn(SocketId) -> bool,
+        cx: &mut Context,
+    ) -> Option<(SocketId, Verdict)> {
+        let places = if cx.config().is_agent() {
             MOST_PAGES
         } else {
             1
         };
-        let is_full = self.seated().count() >= places;
-        let Some(Stage::Applying(applicant)) = self.sockets.get_mut(&id).map(|s| &mut s.stage)
-        else {
-            return;
-        };
-        let before = (**applicant).clone();
-        applicant.has_probed = true;
-        // Only a ping tells a reloaded tab's dead socket from a duplicated tab's live one.
-        let rivals: Vec<SocketId> = self
-            .seated()
-            .filter(|(page, _)| is_full || before.wanted_id.as_ref() == Some(&page.id))
-            .map(|(_, seat)| seat.socket)
-            .collect();
-        if !before.has_probed {
-            rivals.iter().for_each(|rival| self.probe(*rival));
-        }
-        if rivals.iter().any(|rival| self.is_being_probed(*rival)) {
-            return;
-        }
-        if is_full {
-            let why = "every place is taken by a page that is alive; close another tab of the app";
-            self.report(
-                EventKind::Refused,
-                format_args!("A page was refused: {why}"),
-            );
-            return self.close(id, Close::NO_PLACE);
-        }
-        let page_id = match before.wanted_id.clone() {
-            Some(wanted) if rivals.is_empty() => wanted,
-            Some(_) => hex(&self.random.draw()[..4]),
-            None => self.first_free_id(id),
-        };
-        self.admit(id, page_id, before);
-    }
-
-    /// A page with no id of its own gets the same one after a reload, and never another app's.
-    fn first_free_id(&self, socket: SocketId) -> String {
-        let origin = self
-            .sockets
-            .get(&socket)
-            .map_or(0, |socket| fingerprint(&socket.origin) >> 40);
-        let stem = format!("{origin:06x}-");
-        let away = self
-            .pages
-            .iter()
-            .filter(|page| page.seat().is_none() && page.id.starts_with(&stem));
-        let numbered = (1..).map(|number: usize| format!("{stem}{number}"));
-        let mut ids = away.map(|page| page.id.clone()).chain(numbered);
-        ids.find(|id| self.seated().all(|(page, _)| page.id != *id))
-            .unwrap_or_default()
-    }
-
-    fn admit(&mut self, id: SocketId, page_id: String, applicant: Applicant) {
-        self.enter(id, Stage::Page, HEARTBEAT);
-        match &applicant.welcome {
-            Welcome::Unasked => {}
-            Welcome::V1 => self.send_text(id, r#"{"type":"auth_result","success":true}"#.into()),
-            Welcome::V2 { proof } => self.send_v2_welcome(id, proof.as_deref(), Some(&page_id)),
-        }
-        for choice in self.choices.values_mut() {
-            if applicant.earlier_id.as_ref() == Some(choice) {
-                choice.clone_from(&page_id);
+        let is_full = pages.seated().count() >= places;
+        for (index, (applicant, has_probed)) in self.waiting.iter_mut().enumerate() {
+            let (socket, wanted) = (applicant.socket, applicant.hello.wanted_id.as_ref());
+            let rivals = pages
+                .seated()
+                .filter(|(page, _)| is_full || wanted == Some(&page.id));
+            let rivals: Vec<_> = rivals.map(|(_, seat)| seat.socket).collect();
+            if !mem::replace(has_probed, true) && !rivals.is_empty() {
+                return Some((socket, Verdict::Probe(rivals)));
             }
+            if rivals.iter().any(|rival| is_being_probed(*rival)) {
+                continue;
+            }
+            let (applicant, _) = self.waiting.remove(index);
+            let id = match &applicant.hello.wanted_id {
+                _ if is_full => return Some((socket, Verdict::Refuse)),
+                Some(wanted) if rivals.is_empty() => wanted.clone(),
+                Some(_) => hex(&cx.draw()[..4]),
+                None => first_free_id(&applicant.origin, pages),
+            };
+            return Some((socket, Verdict::Admit(applicant, id)));
         }
-        let unasked = applicant.welcome == Welcome::Unasked;
-        let seat = Seat {
-            socket: id,
-            number: id.0,
-            features: applicant.features,
-            bridge: match applicant.welcome {
-                Welcome::V2 { .. } if applicant.features.agent => Bridge::Agent,
-                Welcome::V2 { .. } => Bridge::Early,
-                _ => Bridge::Stock,
+        None
+    }
+}
+
+/// A page with no id of its own gets the same one after a reload, and never another app's.
+fn first_free_id(origin: &str, pages: &Pages) -> String {
+    let stem = format!("{:06x}-", fingerprint(origin) >> 40);
+    let away = pages
+        .all()
+        .iter()
+        .find(|page| page.seat().is_none() && page.id.starts_with(&stem));
+    let mut numbered = (1..).map(|number: usize| format!("{stem}{number}"));
+    let id = away.map(|page| page.id.clone());
+    id.or_else(|| numbered.find(|id| pages.with_id(id).is_none()))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Profile;
+    use crate::link::wire::hello::Welcome;
+
+    fn applying(wanted_id: Option<&str>) -> Seating {
+        let mut seating = Seating::default();
+        seating.apply(Applicant {
+            socket: SocketId(9),
+            origin: "http://localhost".into(),
+            hello: Hello {
+                wanted_id: wanted_id.map(Into::into),
+                ..Hello::stock(Welcome::V1)
             },
-            unasked,
-            introduced_by: unasked.then(|| self.deadline_in(INTRODUCTION)),
-            watch: Watch::Idle,
-        };
-        let origin = self.sockets.get(&id).map(|socket| socket.origin.clone());
-        self.add_page(
-            page_id,
-            origin.unwrap_or_default(),
-            seat,
-            !self.config.is_agent(),
-        );
+            earlier_id: None,
+        });
+        seating
     }
 
-    pub(super) fn send_v2_welcome(
-        &mut self,
-        id: SocketId,
-        proof: Option<&str>,
-        page: Option<&str>,
-    ) {
-        let member = |key, value: Option<&str>| value.map(|value| format!(r#","{key}":"{value}""#));
-        let frame = format!(
-            r#"{{"type":"auth_result","success":true{},"maxPayload":{}{}}}"#,
-            member("proof", proof).unwrap_or_default(),
-            self.config.max_payload(),
-            member("pageId", page).unwrap_or_default(),
-        );
-        self.send_text(id, frame);
+    fn id_given(seating: &mut Seating, pages: &Pages, cx: &mut Context) -> String {
+        match seating.decide(pages, |_| false, cx) {
+            Some((SocketId(9), Verdict::Admit(_, id))) => id,
+            _ => panic!("not admitted"),
+        }
+    }
+
+    #[test]
+    fn a_rival_is_probed_once_and_keeps_its_id_only_if_it_is_alive() {
+        for is_alive in [true, false] {
+            let cx = &mut Context::for_test(|config| config.profile(Profile::Agent));
+            let (mut seating, mut pages) = (applying(Some("a")), Pages::with(&["a", "b"], cx));
+            let verdict = seating.decide(&pages, |_| false, cx);
+            assert!(
+                matches!(verdict, Some((_, Verdict::Probe(rivals))) if rivals == [SocketId(1)])
+            );
+            assert!(seating.decide(&pages, |_| true, cx).is_none());
+            if !is_alive {
+                pages.leave(1, false, cx);
+            }
+            assert_eq!(id_given(&mut seating, &pages, cx) == "a", !is_alive);
+        }
+    }
+
+    #[test]
+    fn with_every_place_taken_by_the_living_it_is_refused() {
+        let cx = &mut Context::for_test(|config| config);
+        let (mut seating, pages) = (applying(None), Pages::with(&["a"], cx));
+        seating.decide(&pages, |_| false, cx);
+        assert!(matches!(
+            seating.decide(&pages, |_| false, cx),
+            Some((_, Verdict::Refuse))
+        ));
+        assert!(seating.decide(&pages, |_| false, cx).is_none());
+    }
+
+    #[test]
+    fn a_page_with_no_id_takes_that_of_one_that_is_away_from_its_origin() {
+        let cx = &mut Context::for_test(|config| config.profile(Profile::Agent));
+        let first = id_given(&mut applying(None), &Pages::new(), cx);
+        let second = id_given(&mut applying(None), &Pages::with(&[&first], cx), cx);
+        assert_ne!(first, second);
+        let mut pages = Pages::with(&["other", &second], cx);
+        (1..=2).for_each(|seat| pages.leave(seat, true, cx));
+        assert_eq!(id_given(&mut applying(None), &pages, cx), second);
     }
 }

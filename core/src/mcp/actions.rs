@@ -7,9 +7,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::schema::{self, Acceptable};
-use crate::ClientId;
 use crate::json::{Json, quoted};
-use crate::link::Link;
+use crate::link::Face;
 use crate::text::{fingerprint, is_plain, is_plain_name, prefix};
 
 pub(super) const PREFIX: &str = "app_";
@@ -28,9 +27,9 @@ pub(super) struct Action<'a> {
 }
 
 /// The client's actions. Where two would be one tool, the first is.
-pub(super) fn visible(client: ClientId, link: &Link) -> impl Iterator<Item = Action<'_>> {
+pub(super) fn visible<'a>(link: &'a Face<'_>) -> impl Iterator<Item = Action<'a>> {
     let mut taken = BTreeSet::new();
-    link.actions(client)
+    link.actions()
         .flat_map(|actions| Json::checked_before(&actions.list).elements())
         .filter_map(Action::read)
         .filter(move |action| taken.insert(action.suffix.clone()))

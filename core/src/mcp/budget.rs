@@ -6,7 +6,7 @@ use alloc::string::String;
 use core::time::Duration;
 
 use super::envelope::Envelope;
-use crate::link::Link;
+use crate::link::Context;
 use crate::text::prefix;
 
 const HELD_FOR: Duration = Duration::from_secs(600);
@@ -27,8 +27,8 @@ struct Held {
 
 impl HeldResults {
     /// Cuts the text to the budget, and holds all of it for `wu_more`.
-    pub fn fit(&mut self, envelope: &mut Envelope<'_>, link: &mut Link) {
-        let part = prefix(&envelope.text, link.config.result_budget());
+    pub fn fit(&mut self, envelope: &mut Envelope<'_>, cx: &mut Context) {
+        let part = prefix(&envelope.text, cx.config().result_budget());
         if part.len() == envelope.text.len() {
             return;
         }
@@ -36,14 +36,14 @@ impl HeldResults {
         envelope.continuation = continuation(self.last_number, &envelope.text, part.len());
         let part = String::from(part).into();
         let text = core::mem::replace(&mut envelope.text, part).into_owned();
-        let room = link.config.max_queued_bytes.saturating_sub(text.len());
+        let room = cx.config().max_queued_bytes().saturating_sub(text.len());
         while self.held.len() >= MOST_HELD || self.bytes() > room {
             self.held.pop_front();
         }
         self.held.push_back(Held {
             number: self.last_number,
             text,
-            until: link.deadline_in(HELD_FOR),
+            until: cx.deadline_in(HELD_FOR),
         });
     }
 
@@ -52,7 +52,7 @@ impl HeldResults {
     }
 
     /// A cursor names a place, not a turn, so asking twice gives the same part.
-    pub fn part(&mut self, cursor: &str, link: &mut Link) -> Envelope<'_> {
+    pub fn part(&mut self, cursor: &str, cx: &mut Context) -> Envelope<'_> {
         let place = cursor.trim().split_once('-').and_then(|(number, offset)| {
             let (number, offset): (u64, usize) = (number.parse().ok()?, offset.parse().ok()?);
             let held = self.held.iter_mut().find(|held| held.number == number)?;
@@ -67,8 +67,8 @@ impl HeldResults {
                  the latest few are. Call the original tool again.",
             );
         };
-        held.until = link.deadline_in(HELD_FOR);
-        let part = prefix(&held.text[offset..], link.config.result_budget());
+        held.until = cx.deadline_in(HELD_FOR);
+        let part = prefix(&held.text[offset..], cx.config().result_budget());
         let continuation = continuation(held.number, &held.text, offset + part.len());
         Envelope {
             continuation,
@@ -76,8 +76,8 @@ impl HeldResults {
         }
     }
 
-    pub fn expire(&mut self, link: &mut Link) {
-        self.held.retain(|held| !link.is_due(held.until));
+    pub fn expire(&mut self, cx: &mut Context) {
+        self.held.retain(|held| !cx.is_due(held.until));
     }
 }
 

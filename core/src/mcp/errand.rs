@@ -13,15 +13,14 @@ use super::arguments::Checked;
 use super::tool::{Effect, Tool};
 use super::upload::{Next, Upload};
 use crate::json::{Json, quoted};
-use crate::link::{Bridge, Command, Link, PageResult};
-use crate::{CallError, CallId, ClientId, ErrorKind, FileError, FileRequest};
+use crate::link::{Bridge, Command, Face, PageResult};
+use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// A page that reloads without end must not keep a call alive.
 const MOST_COMMANDS: u8 = 20;
 
 pub(super) struct Errand {
-    pub tool: &'static Tool,
-    client: ClientId,
+    tool: &'static Tool,
     /// Where its commands go, once that is known.
     page: Option<String>,
     needs: Bridge,
@@ -58,17 +57,15 @@ impl Errand {
     pub fn start(
         tool: &'static Tool,
         checked: Checked,
-        client: ClientId,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Result<(CallId, Self), CallError> {
-        let is_agent = link.config.is_agent();
+        let is_agent = link.config().is_agent();
         let mut errand = Self {
             tool,
-            client,
             page: checked.page,
             needs: checked.needs,
-            started: link.now(),
-            timeout: link.config.timeout() + tool.waiting_time(&checked.params, is_agent),
+            started: link.context().now(),
+            timeout: link.config().timeout() + tool.waiting_time(&checked.params, is_agent),
             commands: 0,
             stage: Stage::Once,
         };
@@ -86,29 +83,33 @@ impl Errand {
         Ok((call, errand))
     }
 
+    pub fn tool(&self) -> &'static Tool {
+        self.tool
+    }
+
     /// Notes the page that the client has or gets first, so that no later choice redirects the errand.
-    pub fn keep_to_page(&mut self, link: &Link) {
+    pub fn keep_to_page(&mut self, link: &Face<'_>) {
         if self.page.is_none() && !matches!(self.stage, Stage::Once) {
-            self.page = link.choice(self.client).map(Into::into);
+            self.page = link.choice().map(Into::into);
         }
     }
 
     pub fn advance(
         &mut self,
         outcome: &Result<PageResult<'_>, CallError>,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Step {
         let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
         let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
             (Ok(result), Stage::Uploading(mut upload)) => {
                 let [transfer] = result.json.fields(["transfer"]);
-                upload.transfer = transfer.and_then(Json::as_unsigned);
-                return match upload.transfer {
-                    Some(_) => self
-                        .upload_on(upload, link)
-                        .map_or_else(Step::Failed, Step::Sent),
-                    None => Step::Done,
+                let Some(transfer) = transfer.and_then(Json::as_unsigned) else {
+                    return Step::Done;
                 };
+                upload.name_transfer(transfer);
+                return self
+                    .upload_on(upload, link)
+                    .map_or_else(Step::Failed, Step::Sent);
             }
             (Err(error), Stage::Uploading(_))
                 if error.may_have_run() && error.kind() != ErrorKind::Page =>
@@ -146,7 +147,7 @@ impl Errand {
         &mut self,
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Result<CallId, CallError> {
         let Stage::Uploading(mut upload) = mem::replace(&mut self.stage, Stage::Once) else {
             return Err(CallError::closed(false));
@@ -156,37 +157,37 @@ impl Errand {
     }
 
     /// Each step has the whole time-out, since a small message limit makes very many.
-    fn upload_on(&mut self, mut upload: Box<Upload>, link: &mut Link) -> Result<CallId, CallError> {
-        (self.started, self.commands) = (link.now(), 0);
-        let (call, stage) =
-            match upload.next(link.config.files.as_deref(), link.page_payload_limit())? {
-                Next::Read(request) => (
-                    link.start_read(self.client, request),
-                    Stage::Uploading(upload),
-                ),
-                Next::Piece(params) => (
-                    self.send("upload_piece", &params, self.timeout, link)?,
-                    Stage::Uploading(upload),
-                ),
-                Next::Act(params) => (
-                    self.send(self.tool.command, &params, self.timeout, link)?,
-                    Stage::Acting,
-                ),
-            };
+    fn upload_on(
+        &mut self,
+        mut upload: Box<Upload>,
+        link: &mut Face<'_>,
+    ) -> Result<CallId, CallError> {
+        (self.started, self.commands) = (link.context().now(), 0);
+        let (call, stage) = match upload.next(link.config().files(), link.payload_limit())? {
+            Next::Read(request) => (link.start_read(request), Stage::Uploading(upload)),
+            Next::Piece(params) => (
+                self.send("upload_piece", &params, self.timeout, link)?,
+                Stage::Uploading(upload),
+            ),
+            Next::Act(params) => (
+                self.send(self.tool.command, &params, self.timeout, link)?,
+                Stage::Acting,
+            ),
+        };
         self.stage = stage;
         self.keep_to_page(link);
         Ok(call)
     }
 
-    fn follow(&mut self, params: String, otherwise: String, link: &mut Link) -> Option<CallId> {
+    fn follow(&mut self, params: String, otherwise: String, link: &mut Face<'_>) -> Option<CallId> {
         let call = self.send_again("follow", &params, link);
         self.stage = Stage::Following { params, otherwise };
         call
     }
 
     /// A wait goes on for what is left of its time.
-    fn read_on(&mut self, params: String, link: &mut Link) -> Option<CallId> {
-        let waited = link.now() - self.started;
+    fn read_on(&mut self, params: String, link: &mut Face<'_>) -> Option<CallId> {
+        let waited = link.context().now() - self.started;
         let wait = self.tool.waits.map(|(name, _)| name);
         let mut members: Vec<String> = Json::checked_before(&params)
             .members()
@@ -206,8 +207,10 @@ impl Errand {
         )
     }
 
-    fn send_again(&mut self, name: &str, params: &str, link: &mut Link) -> Option<CallId> {
-        let left = self.timeout.saturating_sub(link.now() - self.started);
+    fn send_again(&mut self, name: &str, params: &str, link: &mut Face<'_>) -> Option<CallId> {
+        let left = self
+            .timeout
+            .saturating_sub(link.context().now() - self.started);
         if self.commands == MOST_COMMANDS || left.is_zero() {
             return None;
         }
@@ -219,7 +222,7 @@ impl Errand {
         name: &str,
         params: &str,
         timeout: Duration,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Result<CallId, CallError> {
         self.commands += 1;
         let command = Command {
@@ -227,9 +230,9 @@ impl Errand {
             params,
             timeout,
             page: self.page.as_deref(),
-            is_agent: link.config.is_agent(),
+            is_agent: link.config().is_agent(),
             needs: self.needs,
         };
-        link.start_call(self.client, &command)
+        link.start_call(&command)
     }
 }

@@ -9,35 +9,37 @@ use super::catalog;
 use super::handshake::{CACHE_MEMBERS, Era};
 use super::schema::ANY_TYPE;
 use super::tool::{Argument, Effect, Kind, Tool};
-use crate::ClientId;
 use crate::json::quoted;
-use crate::link::Link;
+use crate::link::Face;
 
 /// For the page's actions together. The rest still run through `wu_execute_action`.
 const MOST_ACTION_BYTES: usize = 4 << 20;
 
-pub(super) fn members(client: ClientId, era: Era, link: &Link) -> String {
-    let is_agent = link.config.is_agent();
-    let mut out = String::from(r#""tools":["#);
-    for tool in catalog::tools(is_agent) {
-        out.extend([&describe(tool, is_agent), ","]);
-    }
-    for action in actions::visible(client, link).take_while(|_| is_agent) {
+/// No less than the built-in tools of either profile come to.
+pub(super) const LONGEST_BUILT_IN_LIST: usize = 18 << 10;
+
+/// The result's members are this, then each [`built_in`] tool, then the [`rest`].
+pub(super) const OPENING: &str = r#""tools":["#;
+
+pub(super) fn built_in(is_agent: bool, index: usize) -> Option<String> {
+    let tool = describe(catalog::tools(is_agent).nth(index)?, is_agent);
+    Some([if index == 0 { "" } else { "," }, &tool].concat())
+}
+
+pub(super) fn rest(era: Era, link: &Face<'_>) -> String {
+    let mut out = String::new();
+    for action in actions::visible(link).take_while(|_| link.config().is_agent()) {
         if out.len() > MOST_ACTION_BYTES {
             break;
         }
-        out.extend([&action.describe(), ","]);
+        out.extend([",", &action.describe()]);
     }
-    out.pop();
-    out.extend([
-        "]",
-        if era == Era::Stateless {
+    out + "]"
+        + if era == Era::Stateless {
             CACHE_MEMBERS
         } else {
             ""
-        },
-    ]);
-    out
+        }
 }
 
 fn describe(tool: &Tool, is_agent: bool) -> String {

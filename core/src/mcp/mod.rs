@@ -1,9 +1,10 @@
 //! The client's side of the relay: lines, JSON-RPC, MCP's two eras, tools and their results.
 //!
-//! It knows nothing of sockets. All it asks of the link is to start and cancel calls, and which
-//! pages and actions there are.
+//! It knows nothing of sockets. All it has of the link is a `Face`: to start and cancel calls, and
+//! to ask which pages and actions there are.
 
 mod actions;
+mod announcer;
 mod arguments;
 mod budget;
 mod catalog;
@@ -14,6 +15,7 @@ mod handshake;
 mod lines;
 mod listing;
 mod outbox;
+mod output;
 mod rpc;
 mod schema;
 mod session;

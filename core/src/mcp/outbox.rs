@@ -3,17 +3,18 @@
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::mem;
 
 use super::handshake::{Era, STATELESS_MEMBERS};
-use super::rpc::RpcError;
+use super::listing;
+use super::output::Output;
+use super::rpc::{self, RpcError};
+use crate::Config;
+use crate::json::Json;
 
 /// The TypeScript clients hang up on a longer line.
 const LONGEST_LINE: usize = 10 << 20;
 /// More than any one short error, with the longest id.
 const ERROR_ROOM: usize = 2048;
-/// A buffer that a huge answer has stretched is not kept.
-const LARGEST_KEPT_BUFFER: usize = 2 << 20;
 
 /// Where an answer goes.
 pub(super) struct Asker {
@@ -39,30 +40,32 @@ pub(super) enum Overflow {
 }
 
 pub(super) struct Outbox {
-    lines: Vec<u8>,
+    lines: Output,
     batches: BTreeMap<BatchId, Batch>,
     batch_bytes: usize,
     last_batch: u64,
     limit: usize,
+    is_agent: bool,
 }
 
 impl Outbox {
-    pub fn new(limit: usize) -> Self {
+    pub fn new(config: &Config) -> Self {
         Self {
-            lines: Vec::new(),
+            lines: Output::new(config.is_agent()),
             batches: BTreeMap::new(),
             batch_bytes: 0,
             last_batch: 0,
-            limit,
+            limit: config.max_queued_bytes(),
+            is_agent: config.is_agent(),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.is_empty()
+        self.lines.size() == 0
     }
 
     pub fn is_full(&self) -> bool {
-        self.lines.len() >= self.limit
+        self.lines.size() >= self.limit
     }
 
     pub fn is_full_of_batches(&self) -> bool {
@@ -71,22 +74,11 @@ impl Outbox {
 
     /// Progress must never crowd out a result.
     pub fn has_room_to_spare(&self) -> bool {
-        self.lines.len() < self.limit / 2
+        self.lines.size() < self.limit / 2
     }
 
-    pub fn take(&mut self, buffer: &mut Vec<u8>) {
-        if buffer.is_empty() {
-            mem::swap(buffer, &mut self.lines);
-        } else {
-            buffer.append(&mut self.lines);
-        }
-    }
-
-    /// Runs on a timer and not after each answer, since fresh pages are much of a huge answer's cost.
-    pub fn shrink(&mut self) {
-        if self.lines.is_empty() && self.lines.capacity() > LARGEST_KEPT_BUFFER {
-            self.lines = Vec::new();
-        }
+    pub fn output(&mut self) -> &mut Output {
+        &mut self.lines
     }
 
     pub fn notify(&mut self, method: &str, params: &str) {
@@ -97,7 +89,7 @@ impl Outbox {
             params,
             "}\n",
         ] {
-            self.lines.extend_from_slice(part.as_bytes());
+            self.lines.end().extend_from_slice(part.as_bytes());
         }
     }
 
@@ -129,14 +121,35 @@ impl Outbox {
     }
 
     pub fn result(&mut self, to: &Asker, members: &str) {
-        if self
-            .try_result(to, |out| out.extend_from_slice(members.as_bytes()))
-            .is_err()
-        {
+        self.result_or_error(to, |out| out.extend_from_slice(members.as_bytes()));
+    }
+
+    /// `rest` follows the built-in tools.
+    pub fn tool_list(&mut self, to: &Asker, rest: &str) {
+        let (is_agent, mut gap) = (self.is_agent, None);
+        let is_written = self.result_or_error(to, |out| {
+            out.extend_from_slice(listing::OPENING.as_bytes());
+            match to.batch {
+                None => gap = Some(out.len()),
+                Some(_) => (0..)
+                    .map_while(|index| listing::built_in(is_agent, index))
+                    .for_each(|tool| out.extend_from_slice(tool.as_bytes())),
+            }
+            out.extend_from_slice(rest.as_bytes());
+        });
+        if let Some(place) = gap.filter(|_| is_written) {
+            self.lines.leave_gap(place);
+        }
+    }
+
+    fn result_or_error(&mut self, to: &Asker, write: impl FnOnce(&mut Vec<u8>)) -> bool {
+        let is_written = self.try_result(to, write).is_ok();
+        if !is_written {
             let error =
                 RpcError::internal("Too much is waiting to be read. Ask again, on its own.");
             self.error(Some(&to.id), to.batch, &error);
         }
+        is_written
     }
 
     pub fn error(&mut self, id: Option<&str>, batch: Option<BatchId>, error: &RpcError) {
@@ -155,7 +168,7 @@ impl Outbox {
     ) -> Result<(), Overflow> {
         let (out, ending) = match batch.and_then(|batch| self.batches.get_mut(&batch)) {
             Some(batch) => (&mut batch.answers, b"},"),
-            None => (&mut self.lines, b"}\n"),
+            None => (self.lines.end(), b"}\n"),
         };
         let start = out.len();
         out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
@@ -190,6 +203,13 @@ impl Outbox {
         BatchId(self.last_batch)
     }
 
+    /// Says whether a cancel of `id` is meant for `asker`, which then gets no answer.
+    pub fn withdraw(&mut self, asker: &Asker, id: Json<'_>) -> bool {
+        let is_named = rpc::is_same_id(&asker.id, id);
+        self.leave_unanswered(asker.batch.filter(|_| is_named));
+        is_named
+    }
+
     /// One message of the batch needs nothing more. With the last, the batch's line is written.
     pub fn leave_unanswered(&mut self, batch: Option<BatchId>) {
         let Some((id, batch)) = batch.and_then(|id| Some((id, self.batches.get_mut(&id)?))) else {
@@ -201,7 +221,7 @@ impl Outbox {
             if let Some((_comma, answers)) = batch.answers.split_last() {
                 [b"[", answers, b"]\n"]
                     .into_iter()
-                    .for_each(|part| self.lines.extend_from_slice(part));
+                    .for_each(|part| self.lines.end().extend_from_slice(part));
             }
             self.batches.remove(&id);
         }

@@ -1,118 +1,126 @@
-//! One MCP client: its input, each method's answer, and the notifications that it gets.
+//! One MCP client: its input, and which part answers each method.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
-use core::mem;
 
-use super::budget::HeldResults;
-use super::deferred::{self, Deferred};
+use super::announcer::Announcer;
+use super::deferred::Deferred;
 use super::handshake::{self, BATCH_REVISION, Era, REVISION_KEY};
 use super::lines::{Line, Lines};
 use super::listing;
 use super::outbox::{Asker, BatchId, Outbox};
+use super::output::Output;
 use super::rpc::{self, Message, RpcError};
-use super::tools::Pending;
+use super::tools::{Request, ToolCalls};
 use crate::json::Json;
-use crate::link::Link;
-use crate::{CallId, ClientId, Task};
-
-const MOST_SUBSCRIPTIONS: usize = 64;
-const LIST_CHANGED: &str = "notifications/tools/list_changed";
+use crate::link::{Face, PageResult, Progress};
+use crate::{CallError, CallId, FileError, FileRequest};
 
 pub(crate) struct Session {
-    pub(super) client: ClientId,
     lines: Lines,
     has_ended: bool,
-    pub(super) outbox: Outbox,
     /// What `initialize` settled on.
     revision: Option<&'static str>,
-    pub(super) pending: BTreeMap<CallId, Pending>,
-    deferred: Vec<Deferred>,
-    pub(super) held: HeldResults,
-    /// The id of each open `subscriptions/listen` that asked for tool changes.
-    subscriptions: Vec<String>,
-    /// Stands for the actions that the client was last told of.
-    announced: u64,
-    /// Set when the client is far behind: an announcement that it has yet to read covers later changes.
-    has_unread_announcement: bool,
+    outbox: Outbox,
+    deferred: Deferred,
+    calls: ToolCalls,
+    announcer: Announcer,
 }
 
 impl Session {
-    pub fn new(client: ClientId, link: &Link) -> Self {
+    pub fn new(link: &Face<'_>) -> Self {
         Self {
-            client,
             lines: Lines::default(),
             has_ended: false,
-            outbox: Outbox::new(link.config.max_queued_bytes),
             revision: None,
-            pending: BTreeMap::new(),
-            deferred: Vec::new(),
-            held: HeldResults::default(),
-            subscriptions: Vec::new(),
-            announced: actions_fingerprint(client, link),
-            has_unread_announcement: false,
+            outbox: Outbox::new(link.config()),
+            deferred: Deferred::default(),
+            calls: ToolCalls::default(),
+            announcer: Announcer::new(link),
         }
     }
 
     /// Gives how many bytes it took. It stops between lines while the client is not reading.
-    pub fn handle_input(&mut self, input: &[u8], link: &mut Link) -> usize {
+    pub fn handle_input(&mut self, input: &[u8], link: &mut Face<'_>) -> usize {
         if self.has_ended {
             return input.len();
         }
         let mut rest = input;
         while !rest.is_empty() && !self.outbox.is_full() {
-            if let Some(line) = self.lines.next(&mut rest, link.config.max_line_bytes) {
+            if let Some(line) = self.lines.next(&mut rest, link.config().max_line_bytes()) {
                 self.handle_line(line, link);
             }
         }
         input.len() - rest.len()
     }
 
-    pub fn handle_input_end(&mut self, link: &mut Link) {
+    pub fn handle_input_end(&mut self, link: &mut Face<'_>) {
         self.has_ended = true;
         let line = self.lines.finish();
         self.handle_line(line, link);
         self.resume_deferred(link);
-        self.subscriptions.clear();
-        while let Some(call) = self.pending.keys().next().copied() {
-            let error = link.abandon(call);
-            self.finish_call(call, Err(error), link);
-        }
+        self.announcer.stop();
+        self.calls.abandon_all(&mut self.outbox, link);
     }
 
-    pub fn close(self, link: &mut Link) {
-        self.pending.into_keys().for_each(|call| link.cancel(call));
-        link.forget_client(self.client);
+    pub fn close(mut self, link: &mut Face<'_>) {
+        self.calls.abandon_all(&mut self.outbox, link);
+        link.leave();
     }
 
-    pub fn poll_output(&mut self, buffer: &mut Vec<u8>) -> bool {
-        let has_output = !self.outbox.is_empty();
-        self.outbox.take(buffer);
-        self.has_unread_announcement = false;
-        has_output
+    pub fn has_output(&self) -> bool {
+        !self.outbox.is_empty()
     }
 
-    pub fn schedule_output(&self, link: &mut Link) {
-        if !self.outbox.is_empty() {
-            link.schedule(Task::Write(self.client));
-        }
+    /// For reading from.
+    pub fn output(&mut self) -> &mut Output {
+        self.announcer.note_output_read();
+        self.outbox.output()
     }
 
-    pub fn handle_timeout(&mut self, link: &mut Link) {
-        self.outbox.shrink();
-        self.held.expire(link);
+    pub fn handle_timeout(&mut self, link: &mut Face<'_>) {
+        self.outbox.output().shrink();
+        self.calls.expire(link);
         self.resume_deferred(link);
     }
 
-    fn handle_line(&mut self, line: Line<'_>, link: &mut Link) {
+    pub fn handle_pages_changed(&mut self, link: &mut Face<'_>) {
+        self.calls.keep_to_page(link);
+        self.announcer.announce_any_change(&mut self.outbox, link);
+        self.resume_deferred(link);
+    }
+
+    pub fn handle_outcome(
+        &mut self,
+        call: CallId,
+        outcome: Result<PageResult<'_>, CallError>,
+        link: &mut Face<'_>,
+    ) {
+        self.calls.finish(call, outcome, &mut self.outbox, link);
+    }
+
+    pub fn handle_progress(&mut self, call: CallId, progress: &Progress<'_>) {
+        self.calls.report_progress(call, progress, &mut self.outbox);
+    }
+
+    pub fn handle_file(
+        &mut self,
+        call: CallId,
+        request: &FileRequest,
+        content: Result<Vec<u8>, FileError>,
+        link: &mut Face<'_>,
+    ) {
+        self.calls
+            .take_file(call, request, content, &mut self.outbox, link);
+    }
+
+    fn handle_line(&mut self, line: Line<'_>, link: &mut Face<'_>) {
         let bytes = match line {
             Line::Whole(bytes) => bytes,
             Line::TooLong(head) => {
                 let problem = format!(
                     "the line is too long, over {} bytes",
-                    link.config.max_line_bytes
+                    link.config().max_line_bytes()
                 );
                 let id = rpc::id_in_head(&head).map(Json::text);
                 return self
@@ -135,14 +143,14 @@ impl Session {
         }
     }
 
-    fn handle_batch(&mut self, text: &str, link: &mut Link) -> Result<(), RpcError> {
+    fn handle_batch(&mut self, text: &str, link: &mut Face<'_>) -> Result<(), RpcError> {
         let messages = Json::parse(text).ok_or_else(|| RpcError::parse("JSON"))?;
         if self.revision != Some(BATCH_REVISION) {
             return Err(RpcError::invalid_request(
                 "only revision 2025-03-26 has batches",
             ));
         }
-        let (size, most) = (messages.elements().count(), link.config.max_calls);
+        let (size, most) = (messages.elements().count(), link.config().max_calls());
         if !(1..=most).contains(&size) {
             return Err(RpcError::invalid_request(&format!(
                 "a batch holds 1 to {most} messages"
@@ -164,7 +172,12 @@ impl Session {
         Ok(())
     }
 
-    fn handle_message(&mut self, message: Message<'_>, batch: Option<BatchId>, link: &mut Link) {
+    fn handle_message(
+        &mut self,
+        message: Message<'_>,
+        batch: Option<BatchId>,
+        link: &mut Face<'_>,
+    ) {
         match message {
             Message::Request { id, method, params } => {
                 let asker = Asker {
@@ -172,11 +185,7 @@ impl Session {
                     era: Era::Handshake,
                     batch,
                 };
-                let asker = match link.is_seeking_port() {
-                    true => deferred::defer(&mut self.deferred, asker, &method, params, link),
-                    false => Some(asker),
-                };
-                if let Some(asker) = asker {
+                if let Some(asker) = self.deferred.offer(asker, &method, params, link) {
                     self.handle_request(asker, &method, params, link);
                 }
             }
@@ -194,14 +203,10 @@ impl Session {
         }
     }
 
-    fn resume_deferred(&mut self, link: &mut Link) {
-        for request in mem::take(&mut self.deferred) {
-            if link.is_seeking_port() && !self.has_ended && !link.is_due(request.until) {
-                self.deferred.push(request);
-            } else {
-                let params = Json::checked_before(&request.params);
-                self.handle_request(request.asker, request.method, params, link);
-            }
+    fn resume_deferred(&mut self, link: &mut Face<'_>) {
+        for request in self.deferred.release(self.has_ended, link) {
+            let params = Json::checked_before(&request.params);
+            self.handle_request(request.asker, request.method, params, link);
         }
     }
 
@@ -210,7 +215,7 @@ impl Session {
         mut asker: Asker,
         method: &str,
         params: Json<'_>,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) {
         if let Err(error) = self.dispatch(&mut asker, method, params, link) {
             self.outbox.error(Some(&asker.id), asker.batch, &error);
@@ -222,117 +227,52 @@ impl Session {
         asker: &mut Asker,
         method: &str,
         params: Json<'_>,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Result<(), RpcError> {
         let [meta, name, arguments] = params.fields(["_meta", "name", "arguments"]);
-        let [revision, token] = meta.map_or([None; 2], |meta| {
+        let [revision, progress_token] = meta.map_or([None; 2], |meta| {
             meta.fields([REVISION_KEY, "progressToken"])
         });
         if method != "initialize" {
             asker.era = Era::of(revision)?;
         }
         match (method, asker.era) {
-            ("tools/call", _) => self.call_tool(asker, name, arguments, token, link)?,
+            ("tools/call", _) => {
+                let request = Request {
+                    name,
+                    arguments,
+                    progress_token,
+                };
+                self.calls.start(asker, request, &mut self.outbox, link)?;
+            }
             ("tools/list", _) => self
                 .outbox
-                .result(asker, &listing::members(self.client, asker.era, link)),
+                .tool_list(asker, &listing::rest(asker.era, link)),
             ("ping", Era::Handshake) => self.outbox.short_result(asker, |_| {}),
             ("initialize", _) => {
                 let [requested] = params.fields(["protocolVersion"]);
                 let revision = *self.revision.insert(handshake::negotiate(requested));
+                self.announcer.start_pushing();
                 self.outbox.result(
                     asker,
-                    &handshake::initialize_members(revision, &link.config),
+                    &handshake::initialize_members(revision, link.config()),
                 );
             }
             ("server/discover", Era::Stateless) => {
                 self.outbox
-                    .result(asker, &handshake::discover_members(&link.config));
+                    .result(asker, &handshake::discover_members(link.config()));
             }
-            ("subscriptions/listen", Era::Stateless) => self.subscribe(asker, params)?,
+            ("subscriptions/listen", Era::Stateless) => {
+                self.announcer.subscribe(asker, params, &mut self.outbox)?
+            }
             _ => return Err(RpcError::unknown_method(method)),
         }
         Ok(())
     }
 
-    fn subscribe(&mut self, asker: &Asker, params: Json<'_>) -> Result<(), RpcError> {
-        if self.subscriptions.len() >= MOST_SUBSCRIPTIONS {
-            return Err(RpcError::internal(
-                "Too many subscriptions are open. Cancel one first.",
-            ));
-        }
-        let [filter] = params.fields(["notifications"]);
-        let [tools] = filter.unwrap_or(Json::NULL).fields(["toolsListChanged"]);
-        let wants_tools = tools.and_then(Json::as_bool) == Some(true);
-        let granted = if wants_tools {
-            r#"{"toolsListChanged":true}"#
-        } else {
-            "{}"
-        };
-        let params = format!(
-            r#"{{"notifications":{granted},{}}}"#,
-            subscription_meta(&asker.id)
-        );
-        self.outbox
-            .notify("notifications/subscriptions/acknowledged", &params);
-        self.outbox.leave_unanswered(asker.batch);
-        self.subscriptions
-            .extend(wants_tools.then(|| asker.id.clone()));
-        Ok(())
+    fn cancel(&mut self, id: Json<'_>, link: &mut Face<'_>) {
+        self.announcer.cancel(id);
+        self.deferred.cancel(id, &mut self.outbox);
+        self.calls.cancel(id, &mut self.outbox, link);
     }
-
-    fn cancel(&mut self, id: Json<'_>, link: &mut Link) {
-        self.subscriptions
-            .retain(|listen| !rpc::is_same_id(listen, id));
-        let mut withdraw = |asker: &Asker| {
-            let is_named = rpc::is_same_id(&asker.id, id);
-            self.outbox
-                .leave_unanswered(asker.batch.filter(|_| is_named));
-            is_named
-        };
-        self.deferred.retain(|request| !withdraw(&request.asker));
-        self.pending.retain(|call, pending| {
-            let is_withdrawn = withdraw(&pending.asker);
-            if is_withdrawn {
-                link.cancel(*call);
-            }
-            !is_withdrawn
-        });
-    }
-
-    pub fn handle_pages_changed(&mut self, link: &mut Link) {
-        for pending in self.pending.values_mut() {
-            pending.errand.keep_to_page(link);
-        }
-        let actions = actions_fingerprint(self.client, link);
-        let has_changed = mem::replace(&mut self.announced, actions) != actions;
-        if has_changed && link.config.is_agent() && !self.has_ended && !self.has_unread_announcement
-        {
-            if self.revision.is_some() {
-                self.outbox.notify(LIST_CHANGED, "{}");
-            }
-            for listen in &self.subscriptions {
-                self.outbox
-                    .notify(LIST_CHANGED, &format!("{{{}}}", subscription_meta(listen)));
-            }
-            self.has_unread_announcement = !self.outbox.has_room_to_spare();
-        }
-        self.resume_deferred(link);
-    }
-}
-
-fn subscription_meta(id: &str) -> String {
-    format!(r#""_meta":{{"io.modelcontextprotocol/subscriptionId":{id}}}"#)
-}
-
-/// Two tabs with the same actions give the same list as one.
-fn actions_fingerprint(client: ClientId, link: &Link) -> u64 {
-    let mut lists: Vec<u64> = link
-        .actions(client)
-        .map(|actions| actions.fingerprint)
-        .collect();
-    lists.dedup();
-    lists
-        .into_iter()
-        .fold(0, |all, list| all.rotate_left(1) ^ list)
 }

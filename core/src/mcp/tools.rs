@@ -1,21 +1,22 @@
 //! A `tools/call` from its request to its answer.
 
 use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::mem;
 
 use super::arguments::{self, Checked};
+use super::budget::HeldResults;
 use super::envelope::Envelope;
 use super::errand::{Errand, Step};
 use super::outbox::{Asker, Outbox, Overflow};
 use super::rpc::{self, RpcError};
-use super::session::Session;
 use super::tool::{Answerer, Tool};
 use super::{actions, catalog};
 use crate::json::{Json, Scanner, quoted};
-use crate::link::{Bridge, Link, PageInfo, PageResult, Progress};
+use crate::link::{Bridge, Face, PageInfo, PageResult, Progress};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// The error that would replace one this short would be no shorter, and would say less.
@@ -23,23 +24,39 @@ const SHORT_ERROR: usize = 500;
 /// Each holds its files in memory.
 const MOST_UPLOADS: usize = 8;
 
-/// A call that is with the link.
-pub(super) struct Pending {
-    pub asker: Asker,
-    pub errand: Errand,
+/// One client's calls that are with the link, and the results that it has not finished reading.
+#[derive(Default)]
+pub(super) struct ToolCalls {
+    pending: BTreeMap<CallId, Pending>,
+    held: HeldResults,
+}
+
+/// The parameters of a `tools/call`.
+pub(super) struct Request<'a> {
+    pub name: Option<Json<'a>>,
+    pub arguments: Option<Json<'a>>,
+    pub progress_token: Option<Json<'a>>,
+}
+
+struct Pending {
+    asker: Asker,
+    errand: Errand,
     note: Option<String>,
     progress_token: Option<String>,
     last_progress: f64,
 }
 
-impl Session {
-    pub(super) fn call_tool(
+impl ToolCalls {
+    pub fn start(
         &mut self,
         asker: &mut Asker,
-        name: Option<Json<'_>>,
-        arguments: Option<Json<'_>>,
-        progress_token: Option<Json<'_>>,
-        link: &mut Link,
+        Request {
+            name,
+            arguments,
+            progress_token,
+        }: Request<'_>,
+        outbox: &mut Outbox,
+        link: &mut Face<'_>,
     ) -> Result<(), RpcError> {
         let name = name.and_then(Json::as_str);
         let name = name.ok_or_else(|| RpcError::invalid_params("name must be a string"))?;
@@ -49,11 +66,11 @@ impl Session {
         if !arguments.is_object() {
             return Err(RpcError::invalid_params("arguments must be an object"));
         }
-        let (tool, checked) = self.translate(&name, arguments, link)?;
+        let (tool, checked) = translate(&name, arguments, link)?;
         // A part's second block may be passed back whole, with the hint that stands by its cursor.
         let takes_anything =
             name.starts_with(actions::PREFIX) || tool.answerer == Answerer::HeldResults;
-        let note = (link.config.is_agent() && !takes_anything)
+        let note = (link.config().is_agent() && !takes_anything)
             .then(|| arguments::note_on_unknown(tool, arguments))
             .flatten();
         let mut envelope = match (checked, tool.answerer) {
@@ -61,14 +78,14 @@ impl Session {
             (Ok(_), Answerer::Connection) => Envelope::success(connection_json(link)),
             (Ok(checked), Answerer::Pages) => {
                 let id = text_in(&checked.params, "select");
-                match id.map(|id| link.select_page(self.client, &id)) {
+                match id.map(|id| link.select_page(&id)) {
                     Some(Err(error)) => Envelope::failure(error.to_string()),
-                    _ => Envelope::success(pages_json(&link.pages(self.client))),
+                    _ => Envelope::success(pages_json(&link.pages())),
                 }
             }
             (Ok(checked), Answerer::HeldResults) => {
                 let cursor = text_in(&checked.params, "cursor");
-                self.held.part(&cursor.unwrap_or_default(), link)
+                self.held.part(&cursor.unwrap_or_default(), link.context())
             }
             (Ok(checked), Answerer::Page) => match self.start_errand(tool, checked, link) {
                 Ok((call, errand)) => {
@@ -90,77 +107,46 @@ impl Session {
             },
         };
         envelope.note = note;
-        self.outbox.tool_result(asker, &envelope);
+        write_result(outbox, asker, &envelope);
         Ok(())
-    }
-
-    /// The tool, with its parameters or the text of a tool error.
-    fn translate(
-        &self,
-        name: &str,
-        arguments: Json<'_>,
-        link: &Link,
-    ) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
-        let is_agent = link.config.is_agent();
-        let find = |command| {
-            catalog::tools(is_agent)
-                .find(|tool| Some(tool.command) == command)
-                .ok_or_else(|| RpcError::unknown_tool(name))
-        };
-        let Some(suffix) = name.strip_prefix(actions::PREFIX).filter(|_| is_agent) else {
-            let tool = find(name.strip_prefix("wu_"))?;
-            return Ok((tool, arguments::check(tool, arguments, is_agent)));
-        };
-        let checked = match actions::visible(self.client, link).find(|a| a.suffix == suffix) {
-            Some(action) => Ok(Checked {
-                params: action.command_params(arguments),
-                page: None,
-                needs: Bridge::Stock,
-            }),
-            // The client may have listed the tool before its page left.
-            None => match link.check_connected() {
-                Err(error) => Err(error.message().into()),
-                Ok(()) => return Err(RpcError::unknown_tool(name)),
-            },
-        };
-        Ok((find(Some("execute_action"))?, checked))
     }
 
     fn start_errand(
         &self,
         tool: &'static Tool,
         checked: Checked,
-        link: &mut Link,
+        link: &mut Face<'_>,
     ) -> Result<(CallId, Errand), CallError> {
-        if self.pending.len() >= link.config.max_calls {
-            return Err(CallError::too_many_calls(link.config.max_calls));
+        if self.pending.len() >= link.config().max_calls() {
+            return Err(CallError::too_many_calls(link.config().max_calls()));
         }
         let uploads = self
             .pending
             .values()
-            .filter(|pending| pending.errand.tool.has_files());
+            .filter(|pending| pending.errand.tool().has_files());
         if tool.has_files() && uploads.count() >= MOST_UPLOADS {
             return Err(CallError::too_many_calls(MOST_UPLOADS));
         }
-        Errand::start(tool, checked, self.client, link)
+        Errand::start(tool, checked, link)
     }
 
-    pub fn finish_call(
+    pub fn finish(
         &mut self,
         call: CallId,
         outcome: Result<PageResult<'_>, CallError>,
-        link: &mut Link,
+        outbox: &mut Outbox,
+        link: &mut Face<'_>,
     ) {
         let Some(mut pending) = self.pending.remove(&call) else {
             return;
         };
         match pending.errand.advance(&outcome, link) {
             Step::Sent(next) => _ = self.pending.insert(next, pending),
-            Step::Done => self.answer(pending, outcome, link),
-            Step::Failed(error) => self.answer(pending, Err(error), link),
+            Step::Done => self.answer(pending, outcome, outbox, link),
+            Step::Failed(error) => self.answer(pending, Err(error), outbox, link),
             Step::Replaced(result) => {
                 let result = PageResult::scan(&mut Scanner::new(&result));
-                self.answer(pending, result.map_or(outcome, Ok), link);
+                self.answer(pending, result.map_or(outcome, Ok), outbox, link);
             }
         }
     }
@@ -170,14 +156,15 @@ impl Session {
         call: CallId,
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
-        link: &mut Link,
+        outbox: &mut Outbox,
+        link: &mut Face<'_>,
     ) {
         let Some(mut pending) = self.pending.remove(&call) else {
             return;
         };
         match pending.errand.take_file(request, content, link) {
             Ok(next) => _ = self.pending.insert(next, pending),
-            Err(error) => self.answer(pending, Err(error), link),
+            Err(error) => self.answer(pending, Err(error), outbox, link),
         }
     }
 
@@ -185,9 +172,10 @@ impl Session {
         &mut self,
         pending: Pending,
         outcome: Result<PageResult<'_>, CallError>,
-        link: &mut Link,
+        outbox: &mut Outbox,
+        link: &mut Face<'_>,
     ) {
-        let (command, is_agent) = (pending.errand.tool.command, link.config.is_agent());
+        let (command, is_agent) = (pending.errand.tool().command, link.config().is_agent());
         let mut envelope = match &outcome {
             Ok(result) if is_agent => Envelope::eased(command, *result),
             Ok(result) => Envelope::of_result(command, *result),
@@ -198,36 +186,93 @@ impl Session {
             .as_ref()
             .is_err_and(|error| error.kind() != ErrorKind::Page);
         if is_agent && !is_relays_own {
-            self.held.fit(&mut envelope, link);
+            self.held.fit(&mut envelope, link.context());
         }
         envelope.note = pending.note;
-        self.outbox.tool_result(&pending.asker, &envelope);
+        write_result(outbox, &pending.asker, &envelope);
     }
 
-    pub fn report_progress(&mut self, call: CallId, progress: &Progress<'_>) {
+    pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut Face<'_>) {
+        self.pending.retain(|call, pending| {
+            let is_withdrawn = outbox.withdraw(&pending.asker, id);
+            if is_withdrawn {
+                link.cancel(*call);
+            }
+            !is_withdrawn
+        });
+    }
+
+    /// Cancels each call, and answers it with an error.
+    pub fn abandon_all(&mut self, outbox: &mut Outbox, link: &mut Face<'_>) {
+        while let Some(call) = self.pending.keys().next().copied() {
+            let error = CallError::closed(link.cancel(call));
+            self.finish(call, Err(error), outbox, link);
+        }
+    }
+
+    pub fn keep_to_page(&mut self, link: &Face<'_>) {
+        (self.pending.values_mut()).for_each(|pending| pending.errand.keep_to_page(link));
+    }
+
+    pub fn expire(&mut self, link: &mut Face<'_>) {
+        self.held.expire(link.context());
+    }
+
+    pub fn report_progress(&mut self, call: CallId, progress: &Progress<'_>, outbox: &mut Outbox) {
         if let Some(pending) = self.pending.get_mut(&call)
             && let Some(token) = &pending.progress_token
             && progress.done > pending.last_progress
-            && self.outbox.has_room_to_spare()
+            && outbox.has_room_to_spare()
         {
             pending.last_progress = progress.done;
             let params = format!(r#"{{"progressToken":{token},{}}}"#, progress.to_members());
-            self.outbox.notify("notifications/progress", &params);
+            outbox.notify("notifications/progress", &params);
         }
     }
+}
+
+/// The tool, with its parameters or the text of a tool error.
+fn translate(
+    name: &str,
+    arguments: Json<'_>,
+    link: &Face<'_>,
+) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
+    let is_agent = link.config().is_agent();
+    let find = |command| {
+        catalog::tools(is_agent)
+            .find(|tool| Some(tool.command) == command)
+            .ok_or_else(|| RpcError::unknown_tool(name))
+    };
+    let Some(suffix) = name.strip_prefix(actions::PREFIX).filter(|_| is_agent) else {
+        let tool = find(name.strip_prefix("wu_"))?;
+        return Ok((tool, arguments::check(tool, arguments, is_agent)));
+    };
+    let checked = match actions::visible(link).find(|a| a.suffix == suffix) {
+        Some(action) => Ok(Checked {
+            params: action.command_params(arguments),
+            page: None,
+            needs: Bridge::Stock,
+        }),
+        // The client may have listed the tool before its page left.
+        None => match link.check_connected() {
+            Err(error) => Err(error.message().into()),
+            Ok(()) => return Err(RpcError::unknown_tool(name)),
+        },
+    };
+    Ok((find(Some("execute_action"))?, checked))
 }
 
 fn text_in<'a>(params: &'a str, name: &str) -> Option<Cow<'a, str>> {
     Json::checked_before(params).fields([name])[0]?.as_str()
 }
 
-fn connection_json(link: &Link) -> String {
+fn connection_json(link: &Face<'_>) -> String {
     format!(
         r#"{{"puerto":{},"host":{},"requiere_token":{},"app_conectada":{}}}"#,
         link.port_number(),
-        quoted(link.config.host()),
-        link.config.requires_token(),
-        link.is_connected(),
+        quoted(link.config().host()),
+        link.config().requires_token(),
+        link.check_connected().is_ok(),
     )
 }
 
@@ -245,21 +290,19 @@ fn pages_json(pages: &[PageInfo]) -> String {
     )
 }
 
-impl Outbox {
-    /// Writes the result, or an error in its place where it would pass a limit.
-    fn tool_result(&mut self, to: &Asker, envelope: &Envelope<'_>) {
-        let write = |out: &mut Vec<u8>| envelope.write_members(out);
-        let is_bare = envelope.image.is_none() && envelope.note.is_none();
-        if envelope.is_error && envelope.text.len() <= SHORT_ERROR && is_bare {
-            return self.short_result(to, write);
-        }
-        let error = match self.try_result(to, write) {
-            Ok(()) => return,
-            Err(Overflow::Backlog) => CallError::result_dropped(),
-            Err(Overflow::Line) => CallError::answer_too_large(),
-        };
-        self.short_result(to, |out| {
-            Envelope::failure(error.message()).write_members(out)
-        });
+/// Writes the result, or an error in its place where it would pass a limit.
+fn write_result(outbox: &mut Outbox, to: &Asker, envelope: &Envelope<'_>) {
+    let write = |out: &mut Vec<u8>| envelope.write_members(out);
+    let is_bare = envelope.image.is_none() && envelope.note.is_none();
+    if envelope.is_error && envelope.text.len() <= SHORT_ERROR && is_bare {
+        return outbox.short_result(to, write);
     }
+    let error = match outbox.try_result(to, write) {
+        Ok(()) => return,
+        Err(Overflow::Backlog) => CallError::result_dropped(),
+        Err(Overflow::Line) => CallError::answer_too_large(),
+    };
+    outbox.short_result(to, |out| {
+        Envelope::failure(error.message()).write_members(out)
+    });
 }

@@ -28,7 +28,7 @@ pub(super) struct Upload {
     bytes: Vec<u8>,
     sent: usize,
     /// The page's name for the pieces that it has.
-    pub transfer: Option<u64>,
+    transfer: Option<u64>,
 }
 
 struct Source {
@@ -171,6 +171,10 @@ impl Upload {
         Ok(Next::Piece(format!(
             r#"{{"transfer":{transfer},"at":{at},"data":"{data}"}}"#
         )))
+    }
+
+    pub fn name_transfer(&mut self, transfer: u64) {
+        self.transfer = Some(transfer);
     }
 
     pub fn take_file(

@@ -84,12 +84,13 @@ fn main() {
         while relay.poll_task().is_some() {}
     }
     assert_eq!(sums, 1000);
-    let for_calls = PEAK.load(Relaxed) - before;
+    let for_calls = PEAK.swap(IN_USE.load(Relaxed), Relaxed) - before;
 
     write(&mut relay, 0, "tools/list", "{}");
-    assert!(relay.poll_output(client, &mut Vec::new()));
+    let pieces = std::iter::repeat_with(|| relay.read_output(client, &mut [0; 256]));
+    assert!(pieces.take_while(|count| *count > 0).sum::<usize>() > 4096);
     let with_list = PEAK.load(Relaxed) - before;
 
-    println!("peak heap: {for_calls} bytes for 1,000 calls, {with_list} with tools/list");
-    assert!(for_calls <= with_list && with_list < 64 << 10);
+    println!("peak heap: {for_calls} bytes for 1,000 calls, {with_list} for tools/list");
+    assert!(for_calls < 16 << 10 && with_list < 16 << 10);
 }

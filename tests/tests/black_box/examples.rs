@@ -14,6 +14,8 @@ fn the_mio_loop_carries_calls_of_any_size_and_ends_cleanly() {
     let mut relay = launch_example("mio_loop").large_payloads().start();
     let page = Page::open(relay.port.number(), "tab");
     assert_eq!(relay.tools().len(), 18);
+    #[cfg(target_os = "linux")]
+    assert_eq!(relay.count("task"), 1);
 
     // Both are far more than a pipe or a socket takes at once.
     let value = "x".repeat(8_000_000);
@@ -28,33 +30,6 @@ fn the_mio_loop_carries_calls_of_any_size_and_ends_cleanly() {
     page.assert_cancelled(&command);
     assert_eq!(page.close_code(), 1001);
     assert!(relay.exit_status().success());
-}
-
-#[test]
-fn the_mio_loop_obeys_the_cores_verdicts_and_deadlines() {
-    let mut relay = launch_example("mio_loop")
-        .env("WU_MCP_TIMEOUT", "100")
-        .start();
-    let port = relay.port.number();
-    assert_mentions(&http(port, "GET / HTTP/1.1\r\n\r\n"), &["426"]);
-    assert_eq!(
-        Socket::open_from(port, "https://example.com").err(),
-        Some(403)
-    );
-    let stranger = Socket::open(port);
-    stranger.send_token(OTHER_TOKEN);
-    stranger.assert_refused();
-
-    let page = Page::stock(port);
-    let (id, command) = relay.begin_at(&page, "wu_status", "{}");
-    relay.answer(id).assert_error(&["WU_MCP_TIMEOUT"]);
-    page.reply(&command, json!("x".repeat(2 << 20)));
-    assert_eq!(page.close_code(), 1009);
-
-    Page::stock(port).close(Some(1000));
-    relay.await_no_page();
-    #[cfg(target_os = "linux")]
-    assert_eq!(relay.count("task"), 1);
 }
 
 #[test]

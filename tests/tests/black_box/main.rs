@@ -14,3 +14,10 @@ mod smol {
     const BINARY: wu_mcp_tests::Binary = wu_mcp_tests::Binary::Smol;
     mod topics;
 }
+
+#[path = "."]
+mod mio {
+    const BINARY: wu_mcp_tests::Binary = wu_mcp_tests::Binary::Mio;
+    #[path = "topics/of_any_loop.rs"]
+    mod topics;
+}

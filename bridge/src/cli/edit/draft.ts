@@ -48,7 +48,8 @@ export class Draft {
   addAtTop(imports: string[], block: string): void {
     const { text, program } = this.source;
     const isImport = (one: T.Statement): boolean =>
-      one.type === 'ImportDeclaration' || /^(const|let|var)\s[^=]+=\s*require\([^()]*\)[\w.]*;?$/.test(this.source.textOf(one));
+      one.type === 'ImportDeclaration' ||
+      /^(const|let|var)\s[^=]+=\s*require\([^()]*\)[\w.]*;?$/.test(this.source.textOf(one));
     const first = program.body.findIndex((one) => !isImport(one));
     const last = program.body[first - 1] ?? program.directives.at(-1);
     const lines = imports.map((line) => `${line}\n`).join('');

@@ -22,7 +22,9 @@ function idleImport(source: Source, entryPoint: string): string | undefined {
   const [statement] = mention && !other ? source.around(mention) : [];
   const [only, more] = statement?.type === 'ImportDeclaration' ? statement.specifiers : [];
   if (!only || more || (only.type !== 'ImportDefaultSpecifier' && only.local.name !== 'wuMcp')) return undefined;
-  const uses = source.all('Identifier').filter(({ name, start }) => name === only.local.name && start !== only.local.start);
+  const uses = source
+    .all('Identifier')
+    .filter(({ name, start }) => name === only.local.name && start !== only.local.start);
   return uses.length ? undefined : only.local.name;
 }
 
@@ -44,7 +46,12 @@ const vitePluginAt = (...path: string[]): Kind => ({
 const nuxt: Kind = {
   entryPoint: 'wu-mcp-bridge/nuxt',
   add(draft, options) {
-    draft.addToList(draft.source.exported().value, ['$development', 'modules'], `['${this.entryPoint}', ${options}]`, false);
+    draft.addToList(
+      draft.source.exported().value,
+      ['$development', 'modules'],
+      `['${this.entryPoint}', ${options}]`,
+      false,
+    );
     return [];
   },
 };
@@ -56,7 +63,8 @@ const next: Kind = {
     const { source, code } = draft;
     const { statement, value, isCommonJs } = source.exported();
     const [start, valueStart, end] = [statement.start, value.start, statement.end] as [number, number, number];
-    const declared = (value as T.FunctionDeclaration).type === 'FunctionDeclaration' && (value as T.FunctionDeclaration).id;
+    const declared =
+      (value as T.FunctionDeclaration).type === 'FunctionDeclaration' && (value as T.FunctionDeclaration).id;
     const name = value.type === 'Identifier' ? value.name : declared ? declared.name : draft.freeName('appConfig');
     const wrapped = draft.styled(`process.env.NODE_ENV === 'production'
 \t? ${name}
@@ -69,12 +77,20 @@ const next: Kind = {
       return [];
     }
     code.update(start, valueStart, declared ? '' : `const ${name} = `);
-    code.appendLeft(end, draft.styled(`\n\n${isCommonJs ? 'module.exports =' : 'export default'} `) + wrapped + draft.styled(';'));
+    code.appendLeft(
+      end,
+      draft.styled(`\n\n${isCommonJs ? 'module.exports =' : 'export default'} `) + wrapped + draft.styled(';'),
+    );
     return [];
   },
 };
 
-const KINDS: Record<string, Kind> = { vite: vitePluginAt('plugins'), astro: vitePluginAt('vite', 'plugins'), nuxt, next };
+const KINDS: Record<string, Kind> = {
+  vite: vitePluginAt('plugins'),
+  astro: vitePluginAt('vite', 'plugins'),
+  nuxt,
+  next,
+};
 
 export function editConfig(kindName: string, fileName: string, text: string): Outcome {
   const kind = KINDS[kindName];
@@ -87,7 +103,10 @@ export function editConfig(kindName: string, fileName: string, text: string): Ou
     const name = draft.freeName('agentPermissions');
     const imports = kind.add(draft, `{ permissions: ${name} }`);
     const flags = FOR_DEVELOPMENT.map((flag) => `\t${flag}: true,\n`).join('');
-    draft.addAtTop(imports, `// What an AI agent may do in the page, under the dev server only.\nconst ${name} = {\n${flags}};`);
+    draft.addAtTop(
+      imports,
+      `// What an AI agent may do in the page, under the dev server only.\nconst ${name} = {\n${flags}};`,
+    );
     return { text: new Source(draft.code.toString(), fileName).text };
   } catch (error) {
     if (error instanceof Unsafe) return { cause: error.message };

@@ -74,12 +74,18 @@ export class Source {
 
   /** What the file exports, and the statement that does. */
   exported(): { statement: T.Statement; value: T.Node; isCommonJs: boolean } {
-    const assigned = this.all('AssignmentExpression').filter(({ left }) => /^module\.exports\b/.test(this.textOf(left)));
+    const assigned = this.all('AssignmentExpression').filter(({ left }) =>
+      /^module\.exports\b/.test(this.textOf(left)),
+    );
     for (const statement of assigned.length < 2 ? this.program.body : []) {
       if (statement.type === 'ExportDefaultDeclaration')
         return { statement, value: statement.declaration, isCommonJs: false };
       const [only] = assigned;
-      if (only && (statement as T.ExpressionStatement).expression === only && this.textOf(only.left) === 'module.exports')
+      if (
+        only &&
+        (statement as T.ExpressionStatement).expression === only &&
+        this.textOf(only.left) === 'module.exports'
+      )
         return { statement, value: only.right, isCommonJs: true };
     }
     throw new Unsafe('it has no single `export default` or `module.exports =` at its top level');
@@ -90,7 +96,14 @@ export class Source {
     const isChanged = this.all('AssignmentExpression').some(({ left }) => this.textOf(left) === name.name);
     for (const outer of isChanged ? [] : this.around(name)) {
       const { params = [] } = outer as T.FunctionExpression;
-      if (params.some((one) => this.textOf(one).split(/[^\w$]+/).includes(name.name))) return undefined;
+      if (
+        params.some((one) =>
+          this.textOf(one)
+            .split(/[^\w$]+/)
+            .includes(name.name),
+        )
+      )
+        return undefined;
       if (outer.type !== 'Program' && outer.type !== 'BlockStatement') continue;
       for (const statement of outer.body) {
         const declaration = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;

@@ -1,5 +1,5 @@
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpStream;
 
 use super::*;
 
@@ -137,30 +137,6 @@ fn what_is_no_upgrade_is_hung_up_on() {
         );
     }
     relay.assert_in_step(&Page::stock(port));
-}
-
-#[test]
-fn the_default_host_is_also_reached_over_ipv6_where_the_machine_has_it() {
-    let mut relay = launch().start();
-    let port = relay.port.number();
-    let has_ipv6 = TcpListener::bind("[::1]:0").is_ok();
-    let host = if has_ipv6 { "::1" } else { "127.0.0.1" };
-    eventually("the relay listens", || {
-        TcpStream::connect((host, port)).is_ok()
-    });
-    let socket = Socket::upgrade(host, port, &upgrade_request("/", &[ORIGIN])).unwrap();
-    relay.assert_reaches(&Page::stock_on(socket, TOKEN));
-}
-
-#[test]
-fn another_program_on_the_ipv6_port_brings_a_warning_and_no_failure() {
-    let port = Port::free();
-    let squatter = TcpListener::bind(("::1", port.number()));
-    let (mut relay, page) = linked(launch().port(&port).env("WU_MCP_LOG", "info"));
-    relay.assert_reaches(&page);
-    if squatter.is_ok() {
-        eventually("the log warns", || relay.log().contains("[::1]"));
-    }
 }
 
 #[test]

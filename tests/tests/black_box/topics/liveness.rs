@@ -48,18 +48,8 @@ fn a_frozen_tab_has_new_calls_refused_unsent_until_its_next_frame() {
             assert_eq!(page.frame(), json!({"type": "ping"}));
             assert!(start.elapsed() > Duration::from_millis(900));
 
-            // Each probe is followed by a ping, so that the test need not wait for a probe that went to the page.
-            let mut probes = Vec::new();
-            let mut refusal = None;
-            eventually("a call is refused", || {
-                std::thread::sleep(Duration::from_millis(250));
-                probes.push(relay.begin("wu_get_state", json!({"path": probes.len().to_string()})));
-                let fence = relay.begin_request("ping", "{}");
-                refusal = Some(relay.message()).filter(|message| message["id"] != fence);
-                refusal.is_some()
-            });
+            let (probes, refusal) = call_until_refused(relay);
             assert!(start.elapsed() > Duration::from_millis(4900));
-            let refusal = refusal.unwrap();
             let sent = probes.iter().position(|id| refusal["id"] == *id).unwrap();
             let refusal = Answer::new(refusal);
             refusal.assert_error(&["paused", "frozen", "dialog"]);
@@ -90,15 +80,24 @@ fn a_slow_call_on_a_live_or_a_stock_page_holds_up_no_other() {
     for (relay, page) in &mut links {
         relay.begin_at(page, "wu_status", "{}");
     }
-    let start = Instant::now();
-    eventually("a silent page would count as frozen", || {
-        for (relay, page) in &mut links {
-            page.assert_quiet();
-            assert!(relay.is_connected());
-        }
-        start.elapsed() > Duration::from_millis(6500)
-    });
+    // A frozen page that was called later shows when the others would have counted as frozen.
+    let (mut witness, frozen) = linked_v2(launch());
+    frozen.set_frozen(true);
+    call_until_refused(&mut witness);
     for (relay, page) in &mut links {
+        page.assert_quiet();
         relay.assert_in_step(page);
     }
+}
+
+/// Gives the calls' ids and the first answer. A ping follows each call, so that none is waited for.
+fn call_until_refused(relay: &mut Relay) -> (Vec<u64>, Value) {
+    let (mut probes, mut refusal) = (Vec::new(), None);
+    eventually("a call is refused", || {
+        probes.push(relay.begin("wu_get_state", json!({"path": probes.len().to_string()})));
+        let fence = relay.begin_request("ping", "{}");
+        refusal = Some(relay.message()).filter(|message| message["id"] != fence);
+        refusal.is_some()
+    });
+    (probes, refusal.unwrap())
 }

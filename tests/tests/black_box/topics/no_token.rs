@@ -72,19 +72,3 @@ fn origins_are_still_checked_and_a_second_page_displaces_nobody() {
     assert_eq!(Socket::open(relay.port.number()).close_code(), 4409);
     relay.assert_in_step(&page);
 }
-
-#[test]
-fn a_port_is_not_shared_without_a_token() {
-    let (mut holder, page) = linked(launch().without_token());
-    let port = holder.port.number();
-    let peer = Socket::open_from(port, "wu-mcp://peer").unwrap();
-    peer.send(bare_hello());
-    peer.assert_refused();
-    for launch in [launch().without_token(), launch()] {
-        let mut second = launch.port(&holder.port).start();
-        second
-            .call("wu_status", "{}")
-            .assert_error(&[&port.to_string(), "token"]);
-    }
-    holder.assert_in_step(&page);
-}

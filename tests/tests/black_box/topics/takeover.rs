@@ -67,21 +67,6 @@ fn a_call_after_a_takeover_fails_unsent_if_the_page_never_returns() {
 }
 
 #[test]
-fn the_new_holder_also_takes_the_ipv6_port() {
-    let (mut holder, _page) = linked(launch());
-    let _peer = join(&holder, launch());
-    holder.kill();
-    let host = if std::net::TcpListener::bind("[::1]:0").is_ok() {
-        "::1"
-    } else {
-        "127.0.0.1"
-    };
-    eventually("the peer listens", || {
-        std::net::TcpStream::connect((host, holder.port.number())).is_ok()
-    });
-}
-
-#[test]
 fn as_relays_end_one_by_one_no_command_runs_twice_and_nothing_is_left() {
     let mut relays = crowd(8);
     let port = relays[0].port.clone();

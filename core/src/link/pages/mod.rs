@@ -1,0 +1,367 @@
+//! The pages that this relay can reach, on its own sockets or through the port's holder.
+
+mod page;
+#[cfg(test)]
+mod tests;
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+use core::time::Duration;
+
+pub use self::page::PageInfo;
+pub(crate) use self::page::{Actions, Page, Seat};
+use self::page::{Presence, Watch};
+use super::absence::Absence;
+use super::context::Context;
+use crate::json::Json;
+use crate::text::prefix;
+use crate::{ClientId, EventKind, SocketId, Task};
+
+pub(super) const MOST_PAGES: usize = 8;
+/// A holder of a later release may have more places than this one.
+const MOST_COPIED_PAGES: usize = 8 * MOST_PAGES;
+const LONGEST_URL: usize = 2048;
+const LONGEST_TITLE: usize = 256;
+const INTRODUCTION: Duration = Duration::from_millis(150);
+const ASK_AFTER: Duration = Duration::from_secs(1);
+const FROZEN_AFTER: Duration = Duration::from_secs(5);
+
+pub(super) struct Pages {
+    /// Those that are here and those expected back, oldest first.
+    all: Vec<Page>,
+    /// The holder's pages that this relay's own origins exclude, by seat number.
+    hidden: Vec<(u64, String)>,
+    /// The id of the page that each client keeps to.
+    choices: BTreeMap<ClientId, String>,
+    absence: Absence,
+    has_changed: bool,
+    news: VecDeque<News>,
+}
+
+/// The numbers are those of seats.
+#[derive(Debug, PartialEq)]
+pub(super) enum News {
+    /// It has arrived, moved, frozen or thawed.
+    Described(u64),
+    Actions(u64),
+    Left {
+        seat: u64,
+        may_return: bool,
+    },
+    Absence,
+    /// It owes an answer and says nothing, so its script should be pinged.
+    Silent(SocketId),
+}
+
+pub(super) struct Arrival {
+    pub id: String,
+    pub origin: String,
+    pub seat: Seat,
+    pub is_unasked: bool,
+    pub is_only_place: bool,
+}
+
+impl Pages {
+    pub fn new() -> Self {
+        Self {
+            all: Vec::new(),
+            hidden: Vec::new(),
+            choices: BTreeMap::new(),
+            absence: Absence::Untried,
+            has_changed: false,
+            news: VecDeque::new(),
+        }
+    }
+
+    pub fn poll_news(&mut self) -> Option<News> {
+        self.news.pop_front()
+    }
+
+    /// Whether a call might now go elsewhere than when this was last asked.
+    pub fn take_change(&mut self) -> bool {
+        mem::take(&mut self.has_changed)
+    }
+
+    pub fn note_change(&mut self, cx: &mut Context) {
+        self.has_changed = true;
+        cx.schedule(Task::Changed);
+    }
+
+    pub fn all(&self) -> &[Page] {
+        &self.all
+    }
+
+    pub fn seated(&self) -> impl Iterator<Item = (&Page, &Seat)> {
+        self.all
+            .iter()
+            .filter_map(|page| Some((page, page.seat()?)))
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Page> {
+        self.all.iter().find(|page| page.id == id)
+    }
+
+    pub fn at(&self, number: u64) -> Option<(&Page, &Seat)> {
+        self.seated().find(|(_, seat)| seat.number == number)
+    }
+
+    fn index_of(&self, number: u64) -> Option<usize> {
+        let is_there = |page: &Page| page.seat().is_some_and(|seat| seat.number == number);
+        self.all.iter().position(is_there)
+    }
+
+    /// Pages and choices, for `Debug`.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.all.len() + self.hidden.len(), self.choices.len())
+    }
+
+    pub fn arrive(&mut self, arrival: Arrival, cx: &mut Context) {
+        let Arrival {
+            seat, is_unasked, ..
+        } = arrival;
+        let presence = Presence::Here {
+            seat,
+            watch: Watch::Idle,
+            introduced_by: is_unasked.then(|| cx.deadline_in(INTRODUCTION)),
+        };
+        let mut page = Page::new(arrival.id, arrival.origin, presence);
+        if !is_unasked {
+            report_arrival(&page, cx);
+        }
+        if let Some(earlier) = self.all.iter_mut().find(|earlier| earlier.id == page.id) {
+            page.actions = earlier.actions.take().filter(|_| seat.features.actions);
+            *earlier = page;
+        } else {
+            if arrival.is_only_place {
+                // With one place, whoever comes next is the page that calls were waiting for.
+                self.all.retain(|page| page.seat().is_some());
+            }
+            self.all.push(page);
+        }
+        self.news.push_back(News::Described(seat.number));
+        self.note_change(cx);
+    }
+
+    /// Takes a page off the list without a word, and gives its id.
+    pub fn withdraw(&mut self, number: u64) -> Option<String> {
+        Some(self.all.remove(self.index_of(number)?).id)
+    }
+
+    pub fn leave(&mut self, number: u64, may_return: bool, cx: &mut Context) {
+        self.hidden.retain(|(hidden, _)| *hidden != number);
+        let Some(index) = self.index_of(number) else {
+            return;
+        };
+        cx.report(
+            EventKind::PageLeft,
+            format_args!("Page {} left", self.all[index].id),
+        );
+        self.set_absence(Absence::Left);
+        self.news.push_back(News::Left {
+            seat: number,
+            may_return,
+        });
+        let grace = cx.config().reload_grace();
+        if may_return && !grace.is_zero() {
+            self.expect_back(index, grace, cx);
+        } else {
+            self.all.remove(index);
+        }
+        self.note_change(cx);
+    }
+
+    fn expect_back(&mut self, index: usize, within: Duration, cx: &mut Context) {
+        self.all[index].presence = Presence::AwayUntil(cx.deadline_in(within));
+        let is_away = |page: &Page| page.seat().is_none();
+        if self.all.iter().filter(|page| is_away(page)).count() > MOST_PAGES
+            && let Some(oldest) = self.all.iter().position(is_away)
+        {
+            self.all.remove(oldest);
+        }
+    }
+
+    /// A page that was reloading when this relay joined. One that it knows of keeps its deadline.
+    pub fn expect(&mut self, id: &str, origin: &str, actions: Json<'_>, cx: &mut Context) {
+        let grace = cx.config().reload_grace();
+        if self.with_id(id).is_none() && !grace.is_zero() {
+            let page = Page::new(id.into(), origin.into(), Presence::AwayUntil(cx.now()));
+            let actions = Actions::of(actions);
+            self.all.push(Page { actions, ..page });
+            self.expect_back(self.all.len() - 1, grace, cx);
+            self.note_change(cx);
+        }
+    }
+
+    /// The holder is gone, and its pages will look for the next one.
+    pub fn expect_all_back(&mut self, within: Duration, cx: &mut Context) {
+        self.absence = if self.all.is_empty() {
+            Absence::Untried
+        } else {
+            Absence::Left
+        };
+        self.hidden.clear();
+        while let Some(index) = self.all.iter().position(|page| page.seat().is_some()) {
+            self.expect_back(index, within, cx);
+        }
+        self.note_change(cx);
+    }
+
+    pub fn clear(&mut self, cx: &mut Context) {
+        self.all.clear();
+        self.note_change(cx);
+    }
+
+    pub fn has_room_for_a_copy(&self) -> bool {
+        self.all.len() + self.hidden.len() < MOST_COPIED_PAGES
+    }
+
+    pub fn hide(&mut self, number: u64, origin: &str) {
+        if self.hidden.iter().all(|(hidden, _)| *hidden != number) {
+            self.hidden.push((number, origin.into()));
+        }
+    }
+
+    pub fn hidden_origin(&self) -> Option<&str> {
+        self.hidden.first().map(|(_, origin)| origin.as_str())
+    }
+
+    pub fn absence(&self) -> &Absence {
+        &self.absence
+    }
+
+    pub fn set_absence(&mut self, why: Absence) {
+        if self.absence != why {
+            self.absence = why;
+            self.news.push_back(News::Absence);
+        }
+    }
+
+    pub fn set_location(&mut self, number: u64, url: Option<&str>, title: Option<&str>) {
+        if let Some(index) = self.index_of(number) {
+            let page = &mut self.all[index];
+            page.url = prefix(url.unwrap_or(&page.origin), LONGEST_URL).into();
+            page.title = prefix(title.unwrap_or_default(), LONGEST_TITLE).into();
+            self.news.push_back(News::Described(number));
+        }
+    }
+
+    pub fn set_actions(&mut self, number: u64, list: Json<'_>, cx: &mut Context) {
+        if let Some(index) = self.index_of(number).filter(|_| list.is_array()) {
+            self.all[index].actions = Actions::of(list);
+            self.news.push_back(News::Actions(number));
+            self.note_change(cx);
+        }
+    }
+
+    pub fn choice(&self, client: ClientId) -> Option<&str> {
+        self.choices.get(&client).map(String::as_str)
+    }
+
+    pub fn choose(&mut self, client: ClientId, id: String, cx: &mut Context) {
+        self.choices.insert(client, id);
+        self.note_change(cx);
+    }
+
+    /// A page that was let in unasked has said who it is.
+    pub fn rename_in_choices(&mut self, earlier: &str, id: &str) {
+        for choice in self
+            .choices
+            .values_mut()
+            .filter(|choice| *choice == earlier)
+        {
+            *choice = id.into();
+        }
+    }
+
+    pub fn forget_client(&mut self, client: ClientId) {
+        self.choices.remove(&client);
+    }
+
+    /// The actions of the client's page; while it has none, those of every page.
+    pub fn actions(&self, client: ClientId) -> impl Iterator<Item = &Actions> {
+        let choice = self.choice(client).filter(|id| self.with_id(id).is_some());
+        let visible = self
+            .all
+            .iter()
+            .filter(move |page| choice.is_none_or(|id| page.id == id));
+        visible.filter_map(|page| page.actions.as_ref())
+    }
+
+    fn watch_at(&mut self, number: u64) -> Option<(&Seat, &mut Watch)> {
+        self.all
+            .iter_mut()
+            .find_map(|page| match &mut page.presence {
+                Presence::Here { seat, watch, .. } if seat.number == number => {
+                    Some((&*seat, watch))
+                }
+                _ => None,
+            })
+    }
+
+    /// The page has been sent a command.
+    pub fn expect_answer(&mut self, number: u64, cx: &mut Context) {
+        if let Some((seat, watch @ Watch::Idle)) = self.watch_at(number)
+            && seat.features.ping
+        {
+            *watch = Watch::Expecting(cx.deadline_in(ASK_AFTER));
+        }
+    }
+
+    /// `false` when the page's script has sent a frame.
+    pub fn set_frozen(&mut self, number: u64, is_frozen: bool) {
+        let wanted = if is_frozen {
+            Watch::Frozen
+        } else {
+            Watch::Idle
+        };
+        if let Some((_, watch)) = self.watch_at(number)
+            && (mem::replace(watch, wanted) == Watch::Frozen) != is_frozen
+        {
+            self.news.push_back(News::Described(number));
+        }
+    }
+
+    pub fn expire(&mut self, cx: &mut Context) {
+        let before = self.all.len();
+        (self.all)
+            .retain(|page| !matches!(page.presence, Presence::AwayUntil(time) if cx.is_due(time)));
+        let mut has_changed = self.all.len() != before;
+        for page in &mut self.all {
+            let Presence::Here {
+                seat,
+                watch,
+                introduced_by,
+            } = &mut page.presence
+            else {
+                continue;
+            };
+            match *watch {
+                Watch::Expecting(due) if cx.is_due(due) => {
+                    *watch = Watch::Asked(cx.deadline_in(FROZEN_AFTER - ASK_AFTER));
+                    self.news.push_back(News::Silent(seat.socket));
+                }
+                Watch::Asked(due) if cx.is_due(due) => {
+                    *watch = Watch::Frozen;
+                    self.news.push_back(News::Described(seat.number));
+                }
+                _ => {}
+            }
+            if introduced_by.take_if(|time| cx.is_due(*time)).is_some() {
+                report_arrival(page, cx);
+                has_changed = true;
+            }
+        }
+        if has_changed {
+            self.note_change(cx);
+        }
+    }
+}
+
+fn report_arrival(Page { id, origin, .. }: &Page, cx: &mut Context) {
+    cx.report(
+        EventKind::PageConnected,
+        format_args!("Page {id} connected from {origin}"),
+    );
+}

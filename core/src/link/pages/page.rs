@@ -1,0 +1,126 @@
+//! What is known of one page.
+
+use alloc::string::String;
+use core::time::Duration;
+
+use crate::SocketId;
+use crate::json::Json;
+use crate::link::wire::command::Bridge;
+use crate::link::wire::frame::Features;
+use crate::text::fingerprint;
+
+/// A connected page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PageInfo {
+    /// Lasts across reloads of the tab.
+    pub id: String,
+    /// Its address, redacted by the page; its origin if it has given none.
+    pub url: String,
+    /// Its title; empty if it has given none.
+    pub title: String,
+    /// Whether calls go to it by an earlier use or choice.
+    pub selected: bool,
+}
+
+/// The other parts are only ever lent one to read.
+pub(crate) struct Page {
+    pub id: String,
+    pub origin: String,
+    pub url: String,
+    pub title: String,
+    /// Kept through a reload, so that the tool list does not flicker.
+    pub actions: Option<Actions>,
+    pub(super) presence: Presence,
+}
+
+/// The JSON array that a page last sent.
+pub(crate) struct Actions {
+    pub list: String,
+    pub fingerprint: u64,
+}
+
+pub(super) enum Presence {
+    Here {
+        seat: Seat,
+        watch: Watch,
+        /// Until when calls hold off for a page that was let in unasked to say who it is.
+        introduced_by: Option<Duration>,
+    },
+    AwayUntil(Duration),
+}
+
+/// One stay of a page.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    /// Where its commands go: its own socket, or the holder's.
+    pub socket: SocketId,
+    /// The number of its socket at the holder.
+    pub number: u64,
+    pub features: Features,
+    pub bridge: Bridge,
+}
+
+/// A page is frozen when its script does not run, while the browser still answers pings for it.
+/// Each time is when the watch moves on to the next state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Watch {
+    Idle,
+    Expecting(Duration),
+    Asked(Duration),
+    Frozen,
+}
+
+impl Actions {
+    /// `None` for an empty list.
+    pub(super) fn of(list: Json<'_>) -> Option<Self> {
+        list.elements().next().map(|_| Self {
+            list: list.text().into(),
+            fingerprint: fingerprint(list.text()),
+        })
+    }
+}
+
+impl Page {
+    pub(super) fn new(id: String, origin: String, presence: Presence) -> Self {
+        Self {
+            id,
+            url: origin.clone(),
+            origin,
+            title: String::new(),
+            actions: None,
+            presence,
+        }
+    }
+
+    pub fn seat(&self) -> Option<&Seat> {
+        match &self.presence {
+            Presence::Here { seat, .. } => Some(seat),
+            Presence::AwayUntil(_) => None,
+        }
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        matches!(
+            self.presence,
+            Presence::Here {
+                watch: Watch::Frozen,
+                ..
+            }
+        )
+    }
+
+    pub fn has_yet_to_introduce_itself(&self) -> bool {
+        matches!(
+            self.presence,
+            Presence::Here {
+                introduced_by: Some(_),
+                ..
+            }
+        )
+    }
+
+    pub fn action_list(&self) -> Json<'_> {
+        Json::checked_before(self.actions.as_ref().map_or("[]", |actions| &actions.list))
+    }
+}

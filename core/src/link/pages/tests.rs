@@ -1,0 +1,116 @@
+use core::iter;
+
+use super::*;
+use crate::link::wire::command::Bridge;
+use crate::link::wire::frame::Features;
+
+const CLIENT: ClientId = ClientId(1);
+
+fn arrival(id: &str, number: u64) -> Arrival {
+    let features = Features {
+        ping: true,
+        actions: true,
+        ..Features::default()
+    };
+    Arrival {
+        id: id.into(),
+        origin: "http://localhost".into(),
+        seat: Seat {
+            socket: SocketId(number),
+            number,
+            features,
+            bridge: Bridge::Agent,
+        },
+        is_unasked: false,
+        is_only_place: false,
+    }
+}
+
+impl Pages {
+    /// These pages, on seats from 1 up.
+    pub(in crate::link) fn with(ids: &[&str], cx: &mut Context) -> Self {
+        let mut pages = Self::new();
+        (ids.iter().zip(1..)).for_each(|(id, number)| pages.arrive(arrival(id, number), cx));
+        pages.news.clear();
+        pages
+    }
+}
+
+fn news(pages: &mut Pages) -> Vec<News> {
+    iter::from_fn(|| pages.poll_news()).collect()
+}
+
+#[test]
+fn a_page_keeps_its_actions_through_a_reload_until_its_time_is_up() {
+    let cx = &mut Context::for_test(|config| config);
+    let mut pages = Pages::with(&["a"], cx);
+    pages.set_actions(1, Json::checked_before("[1]"), cx);
+    pages.leave(1, true, cx);
+    pages.arrive(arrival("a", 2), cx);
+    let left = News::Left {
+        seat: 1,
+        may_return: true,
+    };
+    assert_eq!(
+        news(&mut pages),
+        [News::Actions(1), News::Absence, left, News::Described(2)]
+    );
+    assert_eq!(pages.actions(CLIENT).count(), 1);
+
+    pages.leave(2, true, cx);
+    pages.take_change();
+    pages.expire(cx);
+    assert!(!pages.take_change());
+    assert_eq!(cx.sleep(), 5000);
+    pages.expire(cx);
+    assert!(pages.take_change() && pages.all().is_empty());
+}
+
+#[test]
+fn a_client_sees_the_actions_of_its_own_page_once_it_has_one() {
+    let cx = &mut Context::for_test(|config| config);
+    let mut pages = Pages::with(&["a", "b"], cx);
+    (1..=2).for_each(|seat| pages.set_actions(seat, Json::checked_before("[1]"), cx));
+    pages.choose(CLIENT, "early".into(), cx);
+    assert_eq!(pages.actions(CLIENT).count(), 2);
+    pages.rename_in_choices("other", "a");
+    pages.rename_in_choices("early", "b");
+    assert_eq!(
+        (pages.choice(CLIENT), pages.actions(CLIENT).count()),
+        (Some("b"), 1)
+    );
+}
+
+#[test]
+fn a_page_that_owes_an_answer_is_asked_then_frozen_and_thaws_with_any_frame() {
+    let cx = &mut Context::for_test(|config| config);
+    let mut pages = Pages::with(&["a"], cx);
+    pages.expect_answer(1, cx);
+    for (time, said) in [
+        (1000, News::Silent(SocketId(1))),
+        (5000, News::Described(1)),
+    ] {
+        assert!(!pages.all()[0].is_frozen());
+        assert_eq!(cx.sleep(), time);
+        pages.expire(cx);
+        assert_eq!(news(&mut pages), [said]);
+    }
+    assert!(pages.all()[0].is_frozen());
+    (0..2).for_each(|_| pages.set_frozen(1, false));
+    assert_eq!(news(&mut pages), [News::Described(1)]);
+}
+
+#[test]
+fn pages_that_are_away_or_copied_are_bounded() {
+    let cx = &mut Context::for_test(|config| config);
+    let mut pages = Pages::with(&["0", "1", "2", "3", "4", "5", "6", "7", "8"], cx);
+    pages.expect_all_back(Duration::from_secs(1), cx);
+    assert_eq!((pages.all().len(), &*pages.all()[0].id), (MOST_PAGES, "1"));
+    for seat in 0..56 {
+        assert!(pages.has_room_for_a_copy());
+        (0..2).for_each(|_| pages.hide(seat, "https://other.example"));
+    }
+    assert!(!pages.has_room_for_a_copy());
+    pages.leave(0, false, cx);
+    assert_eq!(pages.counts(), (63, 0));
+}

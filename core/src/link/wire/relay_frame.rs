@@ -1,0 +1,292 @@
+//! The frames between the port's holder and its peers. A relay ignores what it does not know.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::time::Duration;
+
+use super::command::{Bridge, Order};
+use super::frame::{self, Frame, PageResult, Progress, call_id};
+use super::hello::LONGEST_PAGE_ID;
+use crate::config::LONGEST_TIMEOUT;
+use crate::json::{Json, quoted};
+use crate::text::{is_plain_name, prefix};
+use crate::{CallError, CallId, ErrorKind, origin};
+
+/// The feature by which a peer names the version of these frames.
+pub(crate) const PEER_PROTOCOL: &str = "peer/1";
+const LONGEST_ABSENCE: usize = 1000;
+
+/// The causes that cross to a peer. It reads any other as a dropped link.
+const CAUSES: [(&str, ErrorKind); 4] = [
+    ("frozen", ErrorKind::PageFrozen),
+    ("busy", ErrorKind::Busy),
+    ("too_large", ErrorKind::TooLarge),
+    ("timeout", ErrorKind::Timeout),
+];
+
+/// Ids are the peer's own. The first two go to the holder, and the rest come from it.
+pub(crate) enum RelayFrame<'a> {
+    Call {
+        id: CallId,
+        seat: u64,
+        order: Order<'a>,
+        timeout: Duration,
+    },
+    Cancel(CallId),
+
+    Reply(CallId, Result<PageResult<'a>, Json<'a>>),
+    Progress(CallId, Progress<'a>),
+    /// The holder could not carry the call through.
+    Failed(CallId, CallError),
+    /// The holder never sent the call, because its page had just left.
+    Unsent(CallId),
+
+    Page(SeatReport<'a>),
+    /// With the page's JSON array.
+    Actions(u64, Json<'a>),
+    /// A page that was reloading when the peer joined.
+    Away(Identity<'a>, Json<'a>),
+    Left {
+        seat: u64,
+        may_return: bool,
+    },
+    /// Why no page is connected.
+    Absence(Cow<'a, str>),
+    /// The first list of pages is whole.
+    Ready,
+}
+
+pub(crate) struct Identity<'a> {
+    pub id: Cow<'a, str>,
+    pub origin: Cow<'a, str>,
+}
+
+pub(crate) struct SeatReport<'a> {
+    pub seat: u64,
+    pub page: Identity<'a>,
+    pub url: Option<Cow<'a, str>>,
+    pub title: Option<Cow<'a, str>>,
+    pub bridge: Bridge,
+    pub is_frozen: bool,
+    pub is_only_place: bool,
+}
+
+impl<'a> RelayFrame<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (kind, frame) = match Frame::parse(text)? {
+            Frame::Reply(id, reply) => return Some(Self::Reply(id, reply)),
+            Frame::Typed(kind, frame) => (kind, frame),
+        };
+        let [id, seat, timeout, command, params, actions] =
+            frame.fields(["id", "seat", "timeout", "command", "params", "actions"]);
+        let (id, seat) = (call_id(id), seat.and_then(Json::as_unsigned));
+        let field = |name| frame.fields([name])[0];
+        Some(match &*kind {
+            "call" => Self::Call {
+                id: id?,
+                seat: seat?,
+                order: Order::verbatim(
+                    command?.as_str()?,
+                    params.filter(|p| p.is_object())?.text(),
+                ),
+                // A wait adds its own time to the longest setting.
+                timeout: Duration::from_millis(timeout?.as_unsigned()?).min(LONGEST_TIMEOUT * 2),
+            },
+            "cancel" => Self::Cancel(id?),
+            "progress" => Progress::parse(frame).map(|(id, step)| Self::Progress(id, step))?,
+            "failed" => Self::Failed(id?, failure_in(frame)?),
+            "unsent" => Self::Unsent(id?),
+            "page" => Self::Page(SeatReport::parse(seat?, frame)?),
+            "actions" => Self::Actions(seat?, actions?),
+            "away" => Self::Away(Identity::parse(frame)?, actions.unwrap_or(Json::NULL)),
+            "left" => Self::Left {
+                seat: seat?,
+                may_return: field("mayReturn")?.as_bool()?,
+            },
+            "absence" => {
+                let text = field("text")?.as_str()?;
+                Self::Absence(prefix(&text, LONGEST_ABSENCE).to_string().into())
+            }
+            "ready" => Self::Ready,
+            _ => return None,
+        })
+    }
+
+    pub fn to_text(&self) -> String {
+        let typed = |kind, members: &str| format!(r#"{{"type":"{kind}",{members}}}"#);
+        match self {
+            Self::Call {
+                id,
+                seat,
+                order,
+                timeout,
+            } => {
+                let ms = timeout.as_millis();
+                order.open_frame(*id) + &format!(r#","type":"call","seat":{seat},"timeout":{ms}}}"#)
+            }
+            Self::Cancel(id) => frame::cancel(*id),
+            Self::Reply(CallId(id), reply) => {
+                let (key, value) = match reply {
+                    Ok(result) => (r#"","result":"#, result.json),
+                    Err(error) => (r#"","error":"#, *error),
+                };
+                [r#"{"id":""#, &id.to_string(), key, value.text(), "}"].concat()
+            }
+            Self::Progress(CallId(id), step) => {
+                typed("progress", &format!(r#""id":"{id}",{}"#, step.to_members()))
+            }
+            Self::Failed(CallId(id), error) => typed(
+                "failed",
+                &format!(r#""id":"{id}",{}"#, failure_members(error)),
+            ),
+            Self::Unsent(CallId(id)) => typed("unsent", &format!(r#""id":"{id}""#)),
+            Self::Page(report) => typed("page", &report.to_members()),
+            Self::Actions(seat, list) => {
+                typed("actions", &format!(r#""seat":{seat},"actions":{list}"#))
+            }
+            Self::Away(page, list) => typed(
+                "away",
+                &format!(r#"{},"actions":{list}"#, page.to_members()),
+            ),
+            Self::Left { seat, may_return } => typed(
+                "left",
+                &format!(r#""seat":{seat},"mayReturn":{may_return}"#),
+            ),
+            Self::Absence(text) => typed("absence", &format!(r#""text":{}"#, quoted(text))),
+            Self::Ready => r#"{"type":"ready"}"#.into(),
+        }
+    }
+}
+
+impl<'a> Identity<'a> {
+    fn parse(frame: Json<'a>) -> Option<Self> {
+        let [id, origin] = frame
+            .fields(["pageId", "origin"])
+            .map(|field| field?.as_str());
+        Some(Self {
+            id: id.filter(|id| is_plain_name(id, LONGEST_PAGE_ID))?,
+            origin: origin::canonical(&origin?)?.into(),
+        })
+    }
+
+    fn to_members(&self) -> String {
+        format!(
+            r#""pageId":{},"origin":{}"#,
+            quoted(&self.id),
+            quoted(&self.origin)
+        )
+    }
+}
+
+impl<'a> SeatReport<'a> {
+    fn parse(seat: u64, frame: Json<'a>) -> Option<Self> {
+        let [url, title] = frame.fields(["url", "title"]).map(|field| field?.as_str());
+        let flags = frame.fields(["stock", "agent", "frozen", "only"]);
+        let [stock, agent, frozen, only] = flags.map(|flag| flag?.as_bool());
+        Some(Self {
+            seat,
+            page: Identity::parse(frame)?,
+            url,
+            title,
+            bridge: match (stock?, agent) {
+                (true, _) => Bridge::Stock,
+                (false, Some(false)) => Bridge::Early,
+                (false, None) => Bridge::Untold,
+                (false, Some(true)) => Bridge::Agent,
+            },
+            is_frozen: frozen?,
+            is_only_place: only?,
+        })
+    }
+
+    fn to_members(&self) -> String {
+        let [url, title] =
+            [&self.url, &self.title].map(|text| quoted(text.as_deref().unwrap_or("")));
+        let Self {
+            seat,
+            is_frozen,
+            is_only_place,
+            ..
+        } = self;
+        let (is_stock, is_agent) = (self.bridge == Bridge::Stock, self.bridge == Bridge::Agent);
+        format!(
+            r#""seat":{seat},{},"url":{url},"title":{title},"stock":{is_stock},"agent":{is_agent},"frozen":{is_frozen},"only":{is_only_place}"#,
+            self.page.to_members()
+        )
+    }
+}
+
+fn failure_in(frame: Json<'_>) -> Option<CallError> {
+    let [cause, may_have_run, message] = frame.fields(["cause", "mayHaveRun", "message"]);
+    let cause = cause?.as_str()?;
+    let known = CAUSES.iter().find(|(name, _)| *name == cause);
+    let kind = known.map_or(ErrorKind::Disconnected, |(_, kind)| *kind);
+    Some(CallError::new(
+        kind,
+        may_have_run?.as_bool()?,
+        message?.as_str()?,
+    ))
+}
+
+fn failure_members(error: &CallError) -> String {
+    let cause = CAUSES.iter().find(|(_, kind)| *kind == error.kind());
+    format!(
+        r#""cause":"{}","mayHaveRun":{},"message":{}"#,
+        cause.map_or("disconnected", |(name, _)| name),
+        error.may_have_run(),
+        quoted(error.message()),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RelayFrame;
+
+    /// As the first release wrote them, but for `agent`.
+    const FRAMES: [&str; 13] = [
+        r#"{"id":"7","command":"a b","params":{"x":1},"type":"call","seat":3,"timeout":50}"#,
+        r#"{"type":"cancel","id":"7"}"#,
+        r#"{"id":"7","result":[1e999]}"#,
+        r#"{"id":"7","error":"no"}"#,
+        r#"{"type":"progress","id":"7","progress":1,"total":2,"message":"m"}"#,
+        r#"{"type":"failed","id":"7","cause":"busy","mayHaveRun":false,"message":"m"}"#,
+        r#"{"type":"unsent","id":"7"}"#,
+        r#"{"type":"page","seat":3,"pageId":"a","origin":"http://localhost","url":"u","title":"\"","stock":false,"agent":true,"frozen":true,"only":false}"#,
+        r#"{"type":"actions","seat":3,"actions":[{"name":"a"}]}"#,
+        r#"{"type":"away","pageId":"a","origin":"http://localhost","actions":[]}"#,
+        r#"{"type":"left","seat":3,"mayReturn":true}"#,
+        r#"{"type":"absence","text":"t"}"#,
+        r#"{"type":"ready"}"#,
+    ];
+
+    #[test]
+    fn each_frame_is_written_as_it_was_read() {
+        for text in FRAMES {
+            assert_eq!(RelayFrame::parse(text).unwrap().to_text(), text);
+        }
+    }
+
+    #[test]
+    fn a_frame_that_is_unknown_or_unfit_is_dropped() {
+        for text in [
+            r#"{"type":"later"}"#,
+            r#"{"type":"call","id":"7","command":"a","params":[],"seat":3,"timeout":50}"#,
+            r#"{"type":"away","pageId":"a b","origin":"http://localhost"}"#,
+            r#"{"type":"away","pageId":"a","origin":"say this"}"#,
+        ] {
+            assert!(RelayFrame::parse(text).is_none(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_peer_cannot_hold_a_call_for_ever() {
+        let call = FRAMES[0].replace(":50", ":18446744073709551615");
+        assert!(
+            RelayFrame::parse(&call)
+                .unwrap()
+                .to_text()
+                .ends_with(":600000}")
+        );
+    }
+}

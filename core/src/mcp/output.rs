@@ -1,0 +1,121 @@
+//! A client's unread bytes. The built-in tools' descriptions are written only as they are read,
+//! since together they are larger than all else that a small device holds.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::listing::{self, LONGEST_BUILT_IN_LIST};
+
+/// A buffer that a huge answer has stretched is not kept.
+const LARGEST_KEPT_BUFFER: usize = 2 << 20;
+
+pub(crate) struct Output {
+    bytes: Vec<u8>,
+    /// The places in `bytes` where the built-in tools belong.
+    gaps: VecDeque<usize>,
+    is_agent: bool,
+    /// How many of the bytes, and of the first gap's tools, have been read in pieces.
+    read: (usize, usize),
+    /// What is left of the tool that is being read.
+    tool: VecDeque<u8>,
+}
+
+impl Output {
+    pub(super) fn new(is_agent: bool) -> Self {
+        Self {
+            bytes: Vec::new(),
+            gaps: VecDeque::new(),
+            is_agent,
+            read: (0, 0),
+            tool: VecDeque::new(),
+        }
+    }
+
+    /// At least as many bytes as are left to read.
+    pub fn size(&self) -> usize {
+        self.bytes.len() - self.read.0 + self.gaps.len() * LONGEST_BUILT_IN_LIST
+    }
+
+    /// For appending to.
+    pub(super) fn end(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
+    }
+
+    /// The built-in tools go at this place in [`end`](Self::end), which has more after it.
+    pub(super) fn leave_gap(&mut self, place: usize) {
+        self.gaps.push_back(place);
+    }
+
+    pub fn take_all(&mut self, buffer: &mut Vec<u8>) {
+        if buffer.is_empty() && self.gaps.is_empty() && self.read.0 == 0 {
+            return mem::swap(buffer, &mut self.bytes);
+        }
+        while self.take_some(usize::MAX, |piece| buffer.extend_from_slice(piece)) > 0 {}
+    }
+
+    /// Hands on up to `room` bytes, and gives how many. That is none only when none is left.
+    pub fn take_some(&mut self, room: usize, take: impl FnOnce(&[u8])) -> usize {
+        if self.tool.is_empty() && self.gaps.front() == Some(&self.read.0) {
+            let next = listing::built_in(self.is_agent, self.read.1);
+            self.read.1 = next.as_ref().map_or(0, |_| self.read.1 + 1);
+            match next {
+                Some(tool) => self.tool = tool.into_bytes().into(),
+                None => (self.tool, _) = (VecDeque::new(), self.gaps.pop_front()),
+            }
+        }
+        if !self.tool.is_empty() {
+            let count = self.tool.len().min(room);
+            take(&self.tool.make_contiguous()[..count]);
+            self.tool.drain(..count);
+            return count;
+        }
+        let end = self.gaps.front().copied().unwrap_or(self.bytes.len());
+        let count = (end - self.read.0).min(room);
+        take(&self.bytes[self.read.0..][..count]);
+        self.read.0 += count;
+        // Moving what is left costs no more than reading what was read did.
+        if self.read.0 >= self.bytes.len() / 2 {
+            let read = mem::take(&mut self.read.0);
+            self.bytes.drain(..read);
+            self.gaps.iter_mut().for_each(|gap| *gap -= read);
+        }
+        count
+    }
+
+    /// Runs on a timer and not after each answer, since fresh pages are much of a huge answer's cost.
+    pub(super) fn shrink(&mut self) {
+        if self.bytes.is_empty() && self.bytes.capacity() > LARGEST_KEPT_BUFFER {
+            self.bytes = Vec::new();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::String;
+
+    use super::*;
+
+    #[test]
+    fn pieces_of_any_size_give_the_same_bytes_and_the_size_bounds_them() {
+        for (is_agent, room) in [(true, 1), (false, 7), (true, 5000)] {
+            let tools: String = (0..)
+                .map_while(|at| listing::built_in(is_agent, at))
+                .collect();
+            let mut output = Output::new(is_agent);
+            output.end().extend(b"[] []\n");
+            [1, 4].into_iter().for_each(|place| output.leave_gap(place));
+            let mut read = Vec::new();
+            while read.len() < tools.len() + 500 {
+                assert!(output.size() + read.len() >= 2 * tools.len() + 6);
+                let count = output.take_some(room, |piece| read.extend(piece));
+                assert!((1..=room).contains(&count));
+            }
+            output.end().extend(b"more");
+            output.take_all(&mut read);
+            assert!(read == ["[", &tools, "] [", &tools, "]\nmore"].concat().as_bytes());
+            assert_eq!(output.size(), 0);
+        }
+    }
+}
