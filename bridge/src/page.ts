@@ -29,6 +29,11 @@ export interface Call extends Pick<ActionContext, 'signal' | 'progress'> {
   /** Whether the caller is in the agent profile, where acts wait, settle and report changes. */
   isAgent: boolean;
   maxPayload: number;
+  /**
+   * Awaited right before the app is changed; it throws if the caller has given up. A command that changes nothing passes
+   * `false`, and only keeps its place behind those that do.
+   */
+  mayStart(this: void, changes?: boolean): Promise<void>;
 }
 
 export function openPage(host: Host, stop: AbortSignal): Page {

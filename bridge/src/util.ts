@@ -35,6 +35,8 @@ export function callApp(listener: () => void): void {
   }
 }
 
+export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+
 export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 /** A pattern in which each `*` stands for the expression `star`. */

@@ -51,6 +51,11 @@ impl Relay {
 
     /// How long to rest after `accept` has failed, as it does when file descriptors run out.
     pub const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+    /// Whether ending now would cut off another relay's call.
+    pub fn has_peer_calls(&self) -> bool {
+        self.link.has_peer_calls()
+    }
 }
 
 impl Relay {
@@ -130,8 +135,8 @@ impl Relay {
                     relay.deliver(client, call, outcome)
                 }
                 Some(Delivery::Progress(client, call, progress)) => {
-                    relay.with_session(client, |session, _| {
-                        session.handle_progress(call, &progress)
+                    relay.with_session(client, |session, link| {
+                        session.handle_progress(call, &progress, link)
                     });
                 }
                 None => {}
@@ -330,7 +335,10 @@ impl Relay {
     /// Fails every call and closes every socket. Stop listening first, so that a peer finds the
     /// port free. Then run the loop until [`is_finished`](Self::is_finished): at most half a second.
     pub fn shut_down(&mut self, now: Duration) {
-        self.step(now, |relay| relay.link.shut_down());
+        self.step(now, |relay| {
+            relay.with_each_session(Session::end_subscriptions);
+            relay.link.shut_down();
+        });
     }
 
     /// Whether the relay has shut down and no socket is left. Clients may still have output.

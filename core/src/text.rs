@@ -42,3 +42,10 @@ pub(crate) fn fingerprint(text: &str) -> u64 {
         .take(8)
         .fold(0, |bits, byte| bits << 8 | u64::from(*byte))
 }
+
+pub(crate) fn is_base64(text: &str) -> bool {
+    let digits = text.trim_end_matches('=');
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
+    let is_padded = text.len().is_multiple_of(4) && text.len() - digits.len() <= 2;
+    !digits.is_empty() && is_padded && digits.bytes().all(is_digit)
+}

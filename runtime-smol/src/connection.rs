@@ -8,13 +8,13 @@ use std::{io, mem};
 
 use async_tungstenite::WebSocketStream;
 use async_tungstenite::tungstenite::Error;
-use async_tungstenite::tungstenite::protocol::WebSocketConfig;
+use async_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use futures_lite::future::yield_now;
 use futures_lite::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, StreamExt};
 use futures_sink::Sink;
 use smol::Async;
 use wu_mcp_core::codec::{self, CHUNK, Read};
-use wu_mcp_core::{Outgoing, SocketId, Upgrade};
+use wu_mcp_core::{Outgoing, SocketId};
 
 use crate::hub::{Hub, Job, Sleeper};
 
@@ -33,28 +33,28 @@ pub(crate) async fn dial(hub: &Hub, id: SocketId, address: SocketAddr) {
 
 async fn answer(hub: &Hub, id: SocketId, mut stream: Async<TcpStream>) -> Result<(), Error> {
     let mut head = Vec::new();
-    let upgrade = loop {
+    let (upgrade, answer) = loop {
         let mut piece = [0; 4096];
         match stream.read(&mut piece).await? {
             0 => return Ok(()),
             count => head.extend_from_slice(&piece[..count]),
         }
-        if let Some(upgrade) = Upgrade::parse(&head) {
-            break upgrade;
+        if let Some(request) = codec::read_request(&head) {
+            break request;
         }
     };
     if let Err(refusal) = hub.with(|state, now| state.relay.handle_upgrade(now, id, &upgrade)) {
         stream.write_all(refusal.to_http().as_bytes()).await?;
         return Ok(drain(&stream).await?);
     }
-    let config = codec_config(hub, id);
-    let socket =
-        async_tungstenite::accept_async_with_config(Metered::new(stream, head), config).await?;
+    stream.write_all(answer.as_bytes()).await?;
+    let (stream, config) = (Metered::new(stream), codec_config(hub, id));
+    let socket = WebSocketStream::from_raw_socket(stream, Role::Server, config).await;
     Exchange::new(hub, id, socket).run().await
 }
 
 async fn join(hub: &Hub, id: SocketId, address: SocketAddr) -> Result<(), Error> {
-    let stream = Metered::new(Async::<TcpStream>::connect(address).await?, Vec::new());
+    let stream = Metered::new(Async::<TcpStream>::connect(address).await?);
     let request = codec::dial_request(address)?;
     let (socket, _) =
         async_tungstenite::client_async_with_config(request, stream, codec_config(hub, id)).await?;
@@ -167,20 +167,18 @@ impl<'a> Exchange<'a> {
     }
 }
 
-/// The socket as tungstenite sees it: the HTTP head that was already read, then bytes that are
-/// counted, so that the relay hears of them and a flood cannot keep the executor to itself.
+/// The socket as tungstenite sees it. Its bytes are counted, so that the relay hears of them and a
+/// flood cannot keep the executor to itself.
 struct Metered {
     stream: Async<TcpStream>,
-    head: io::Cursor<Vec<u8>>,
     received: usize,
 }
 
 impl Metered {
-    fn new(stream: Async<TcpStream>, head: Vec<u8>) -> Self {
+    fn new(stream: Async<TcpStream>) -> Self {
         _ = stream.get_ref().set_nodelay(true);
         Self {
             stream,
-            head: io::Cursor::new(head),
             received: 0,
         }
     }
@@ -192,9 +190,6 @@ impl AsyncRead for Metered {
         cx: &mut Context<'_>,
         buffer: &mut [u8],
     ) -> Poll<io::Result<usize>> {
-        if let replayed @ 1.. = io::Read::read(&mut self.head, buffer)? {
-            return Poll::Ready(Ok(replayed));
-        }
         if self.received > 2 * CHUNK {
             cx.waker().wake_by_ref();
             return Poll::Pending;

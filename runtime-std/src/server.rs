@@ -6,7 +6,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use wu_mcp_core::{CallError, Config, Event, PageInfo, PortState, Reply, ToolResult};
+use wu_mcp_core::{CallError, Config, Event, PageInfo, PortState, Relay, Reply, ToolResult};
 
 use crate::hub::Hub;
 use crate::outlet::Sink;
@@ -129,6 +129,26 @@ impl Server {
                 }),
         );
         event
+    }
+
+    /// For our own command line, and no part of the promised API: [`close`](Self::close), at a
+    /// moment when that cuts off no other relay's call, or after `patience`.
+    #[doc(hidden)]
+    pub fn close_when_unneeded(&self, patience: Duration) {
+        let end = self.hub.now() + patience;
+        let wait = || {
+            let mut state = self.hub.lock();
+            while state.relay.has_peer_calls() && self.hub.now() < end {
+                state = self.hub.wait_until(state, Relay::ACCEPT_RETRY, |_| false);
+            }
+            state
+        };
+        drop(wait());
+        listener::stop_listening(&self.hub);
+        let mut state = wait();
+        state.relay.shut_down(self.hub.now());
+        drop(self.hub.do_tasks(state));
+        self.close();
     }
 
     /// Frees the port, fails pending calls and closes every socket. It blocks for half a second at

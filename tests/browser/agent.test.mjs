@@ -109,6 +109,59 @@ test('a WebMCP tool is listed, called and cancelled', async (t) => {
   await until(async () => !(await toolNames(session)).includes('app_greet'));
 });
 
+test("WebMCP: the top page's tool wins, titles and hints are kept, and results keep their kind", async (t) => {
+  const session = await drive(t, chromium, `<iframe src="${chromium.publish('<p>Frame')}"></iframe>`);
+  const { page, call, json, client } = session;
+  const content = [
+    { type: 'text', text: 'A dot' },
+    { type: 'image', mimeType: 'image/gif', data: 'R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=' },
+    { type: 'text', text: 'Below it' },
+  ];
+  await page.evaluate(async () => {
+    const annotations = { readOnlyHint: true, consequentialHint: true };
+    const tool = { name: 'echo', title: 'Say it back', description: 'Echoes', annotations };
+    await document.modelContext.registerTool({ ...tool, execute: ({ value }) => value });
+    for (const name of ['echo', 'framed'])
+      await frames[0].document.modelContext.registerTool({ name, description: 'Framed', execute: () => 'frame' });
+  });
+  await untilListed(session, 'app_framed');
+  const { title, annotations } = (await client.listTools()).tools.find(({ name }) => name === 'app_echo');
+  assert.deepEqual([title, annotations.readOnlyHint, annotations.destructiveHint], ['Say it back', true, true]);
+  for (const value of [42, false, null, [1], 'top', '007', '1e3', '"quoted"', { content: [1] }])
+    assert.deepEqual((await json('app_echo', { value })).result, value);
+  assert.deepEqual((await call('app_echo', { value: { content } })).content, content);
+});
+
+test('a pattern is listed only if a JavaScript engine compiles it', async (t) => {
+  const session = await drive(t, chromium);
+  const pieces =
+    String.raw`a z 0 ( ) (?: (?= (?<! (?<n> [ [^ ] - ^ $ * + ? | . { } {2} {3,1} {1,} \ \d \b \- \. \u0041 \u{ \p{L} \1 \0 é`.split(
+      ' ',
+    );
+  let seed = 1;
+  const roll = (sides) => (seed = (seed * 48271) % 2147483647) % sides;
+  const patterns = Array.from({ length: 2000 }, () =>
+    Array.from({ length: 1 + roll(6) }, () => pieces[roll(pieces.length)]).join(''),
+  );
+  await session.page.evaluate((patterns) => {
+    patterns.forEach((pattern, at) => wu.ai.action(`p${at}`, { parameters: { a: { pattern } }, handler() {} }));
+  }, patterns);
+  await untilListed(session, 'app_p1999');
+  const listed = (await session.client.listTools()).tools.filter(({ name }) => name.startsWith('app_'));
+  const compiles = (pattern) => {
+    try {
+      return !!new RegExp(pattern, 'u');
+    } catch {
+      return false;
+    }
+  };
+  patterns.forEach((pattern, at) => {
+    const isListed = listed[at].inputSchema.properties.a.pattern === pattern;
+    if (isListed || !pattern.includes('\\1')) assert.equal(isListed, compiles(pattern), pattern);
+  });
+  assert.ok(patterns.filter(compiles).length > 200);
+});
+
 test('under hot reload the newest handler runs, and the action is listed once', async (t) => {
   const session = await drive(t, chromium);
   for (const version of [1, 2, 3]) {

@@ -69,7 +69,7 @@ test('the script comes first in the head, however the page is written and cut in
         for (let at = 0; at < bytes.length; at += size) response.write(new Uint8Array(bytes.subarray(at, at + size)));
         response.end();
       };
-      assert.equal((await ask(port, asTab)).body, marked.replace('|', TAG).replace('\ufeff', ''));
+      assert.equal((await ask(port, asTab)).body, marked.replace('|', TAG));
     }
   }
 });

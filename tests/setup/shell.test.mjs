@@ -70,6 +70,28 @@ test('--help lists the commands and the variables, and --version the version', a
 });
 
 describe('call', () => {
+  test('that holds the port stays until an overlapping one has its answer', async (t) => {
+    const { user, project, call } = await setUp(t);
+    const page = await openPage(user, project);
+    await page.evaluate(() => {
+      window.finish = [];
+      wu.ai.action('hold', { handler: () => new Promise((resolve) => window.finish.push(resolve)) });
+    });
+    const calls = [];
+    for (const count of [1, 2]) {
+      calls.push(call('app_hold'));
+      await page.waitForFunction((count) => window.finish.length === count, count);
+    }
+    await page.evaluate(() => window.finish[0]('first'));
+    // Several calls from start to end show that the first has had the time to leave.
+    for (let round = 0; round < 3; round++) assert.equal((await call('app_title')).result, 'Shop');
+    await page.evaluate(() => window.finish[1]('second'));
+    assert.deepEqual(
+      (await Promise.all(calls)).map(({ result }) => result),
+      ['first', 'second'],
+    );
+  });
+
   test('is the relay while none runs, and joins one that does', async (t) => {
     const { user, project, call } = await setUp(t);
     await openPage(user, project);

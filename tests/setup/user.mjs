@@ -25,7 +25,7 @@ export function run(program, args, options) {
   return new Promise((resolve) => {
     execFile(program, args, { timeout: 300_000, maxBuffer: 1 << 26, ...options }, (error, stdout, stderr) =>
       resolve({ code: error ? error.code : 0, stdout, stderr }),
-    );
+    ).stdin.end();
   });
 }
 

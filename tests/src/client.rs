@@ -294,7 +294,9 @@ fn parse(line: &str) -> Value {
             .filter(|key| part.get(key).is_some());
         assert_eq!(kinds.count(), 1, "in {}", excerpt(line));
         assert!(
-            !part.as_object().unwrap().values().any(Value::is_null),
+            (part.as_object().unwrap().iter()).all(|(key, value)| {
+                !value.is_null() || (key == "id" && part.get("error").is_some())
+            }),
             "a null in {}",
             excerpt(line)
         );

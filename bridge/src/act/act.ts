@@ -16,6 +16,7 @@ import { handOver } from './hand-over.js';
 import { LONGEST_CAP, QUIET, settle, settleAndEnd } from './settle.js';
 import { type Aim, awaitTarget, type Target } from './target.js';
 
+const MOST_TRIES = 5;
 const USUAL_CAP = 3000;
 const OF_EVERY_ACT = { settle: 'number?', dialog: 'name?', promptText: 'string?' } as const;
 
@@ -89,16 +90,22 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
   const { needs = 'modifyDOM' } = definition;
   return {
     needs,
+    startsLater: true,
     args: { ...definition.args, ...OF_EVERY_ACT },
     run(given, call) {
       const args = given as Args<Declared>;
       const { settle: cap, dialog, promptText } = given as Args<typeof OF_EVERY_ACT>;
       if (dialog && dialog !== 'accept' && dialog !== 'dismiss') throw refuse('"dialog" must be accept or dismiss');
       const aim = definition.aim(args);
+      let tries = 0;
       async function findTarget(): Promise<Target | undefined> {
         call.signal.throwIfAborted();
-        const target = aim && (await awaitTarget(aim, call));
-        call.signal.throwIfAborted();
+        let target;
+        // The app may replace the element while the relay is asked.
+        do {
+          target = aim && (await awaitTarget(aim, call));
+          await call.mayStart();
+        } while (target?.element.isConnected === false && ++tries < MOST_TRIES);
         // The flag may have been switched off during the wait.
         demand(needs, call);
         return target;

@@ -8,7 +8,7 @@ import { pathOf } from './handler.js';
 const OPENING =
   /^(?:\xef\xbb\xbf|\s|<!--[^]*?-->|<[!?](?!--)[^>]*>|<(?:html|head)(?:\s(?:"[^"]*"|'[^']*'|[^"'>])*)?>)*/i;
 /** What follows the opening, while it may yet turn out to be a part of it. */
-const UNDECIDED = /^(?:$|<[^>]*$|<!--|<(?:html|head)\s)/i;
+const UNDECIDED = /^(?:$|\xef\xbb?$|<[^>]*$|<!--|<(?:html|head)\s)/i;
 const LONGEST_OPENING = 1 << 16;
 
 /** A tab's own page. Frames, and paths such as `/__devtools`, hold the tools of the dev server itself. */

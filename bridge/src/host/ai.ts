@@ -1,6 +1,7 @@
 import type { Action, ActionContext, Ai, ExecuteOptions, Permission, Store } from '../types.js';
 import { messageOf } from '../util.js';
 import type { Bus } from './bus.js';
+import type { RunOptions } from './host.js';
 import { denial, PERMISSIONS } from './permissions.js';
 import { findFault, toSchema } from './schema.js';
 
@@ -49,8 +50,8 @@ export function createAi(store: Store, bus: Bus, onChange: () => void): { ai: Ai
     return context;
   }
 
-  async function run(name: string, params: object, options: ExecuteOptions): Promise<unknown> {
-    const { signal = new AbortController().signal, progress } = options;
+  async function run(name: string, params: object, options: RunOptions): Promise<unknown> {
+    const { signal = new AbortController().signal, progress, mayStart } = options;
     demand(['executeActions']);
     const registered = actions.get(name);
     if (!registered) throw new Error(`Action '${name}' not registered`);
@@ -64,6 +65,7 @@ export function createAi(store: Store, bus: Bus, onChange: () => void): { ai: Ai
     signal.throwIfAborted();
     if (action.confirm) {
       if (!(await askUser(name, params, signal))) throw new Error('User denied action');
+      await mayStart?.();
       // A flag may have been turned off while the user was deciding.
       demand(declared);
     }

@@ -1,44 +1,14 @@
-import type { Annotations, ExecuteOptions, Outcome, Tool } from '../types.js';
-import { isRecord, messageOf } from '../util.js';
+import type { Tool } from '../types.js';
 import type { Host } from './host.js';
-import { findFault, toSchema } from './schema.js';
-
-interface WebMcpTool {
-  name: string;
-  description: string;
-  inputSchema?: unknown;
-  annotations?: Annotations;
-}
-
-interface ModelContext extends EventTarget {
-  getTools(): Promise<WebMcpTool[]>;
-  executeTool(tool: WebMcpTool, input: object, options: { signal?: AbortSignal }): Promise<unknown>;
-}
+import { describe, type ModelContext, type WebMcpTool } from './web-tool.js';
 
 /** The host's actions and the page's WebMCP tools, as one list. On a clash of names the action wins. */
 export interface Catalog {
   list(): Tool[];
   /** Calls `listener` soon, and after each batch of changes, until `stop`. */
   watch(listener: () => void, stop: AbortSignal): void;
-  execute(name: string, params: object, options: ExecuteOptions): Promise<Outcome>;
-}
-
-/** WebMCP hands over as text what was an object. */
-function revive(value: unknown): unknown {
-  try {
-    return typeof value === 'string' && /^[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
-}
-
-function describe({ name, description, inputSchema, annotations }: WebMcpTool): Tool {
-  return {
-    name,
-    description,
-    parameters: toSchema({ ...(revive(inputSchema) as object), type: 'object' }),
-    annotations,
-  };
+  /** The WebMCP tool that this name stands for, if it stands for one. */
+  webTool(name: string): WebMcpTool | undefined;
 }
 
 export function openCatalog(host: Host, stop: AbortSignal): Catalog {
@@ -59,7 +29,10 @@ export function openCatalog(host: Host, stop: AbortSignal): Catalog {
 
   async function readWebTools(): Promise<void> {
     try {
-      webTools = new Map((await modelContext?.getTools())?.map((tool) => [tool.name, tool]));
+      const all = (await modelContext?.getTools()) ?? [];
+      webTools = new Map();
+      // A frame, which may be a third party's, must not take a name from the page.
+      for (const tool of all) if (tool.window === window || !webTools.has(tool.name)) webTools.set(tool.name, tool);
       changed();
     } catch (error) {
       console.warn("[wu-mcp-bridge] Cannot list the page's WebMCP tools:", error);
@@ -80,23 +53,7 @@ export function openCatalog(host: Host, stop: AbortSignal): Catalog {
       changes.addEventListener('change', listener, { signal: until });
       changed();
     },
-    async execute(name, params, options) {
-      const tool = webTools.get(name);
-      if (!tool || !modelContext || host.tools().some((action) => action.name === name)) {
-        return host.execute(name, params, options);
-      }
-      // The browser does not check a tool's input against its schema.
-      const reason = findFault(describe(tool).parameters, params);
-      if (reason) return { success: false, reason };
-      try {
-        const text = await modelContext.executeTool(tool, params, { signal: options.signal });
-        const result = revive(text);
-        // Tools written for MCP report a failure in their result.
-        if (isRecord(result) && result.isError === true) return { success: false, reason: text as string };
-        return { success: true, result: text === 'undefined' ? undefined : result };
-      } catch (error) {
-        return { success: false, reason: messageOf(error) };
-      }
-    },
+    webTool: (name) =>
+      webTools.has(name) && !host.tools().some((action) => action.name === name) ? webTools.get(name) : undefined,
   };
 }

@@ -13,6 +13,11 @@ export interface AppState {
   selector?: string;
 }
 
+export interface RunOptions extends ExecuteOptions {
+  /** Awaited after the user's consent, since the app's dialog may have held the page for long. */
+  mayStart?: () => Promise<void>;
+}
+
 /** What the bridge needs from an app. Our own `wu` is one, and a WU framework instance is wrapped into one. */
 export interface Host {
   framework: string;
@@ -25,7 +30,7 @@ export interface Host {
   tools(): Tool[];
   /** Tells of a change to the actions or the permissions. `listener` may be called when there is none. */
   onChange(listener: () => void): Unsubscribe;
-  execute(name: string, params: object, options: ExecuteOptions): Promise<Outcome>;
+  execute(name: string, params: object, options: RunOptions): Promise<Outcome>;
   /** Whether an action is waiting for the user's consent, as far as the host tells. */
   awaitsConsent(): boolean;
   /** Throws if the event is refused. */

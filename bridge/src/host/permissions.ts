@@ -19,5 +19,4 @@ export const denial = (flag: Permission): string => `Permission denied: ${flag}`
 
 /** A denial for an agent, which can edit the app's set-up or ask the developer to. */
 export const denialWithRemedy = (flag: Permission): string =>
-  `${denial(flag)}. Add ${flag}: true to the wu-mcp permissions in the dev server's ` +
-  `config, or call wu.ai.permissions.configure({ ${flag}: true }) in the page`;
+  `${denial(flag)}. Set permissions: { ${flag}: true } in wuMcp() in the dev server's config, or in wu.ai.init()`;

@@ -16,7 +16,6 @@ function fire(type: 'keydown' | 'keypress' | 'keyup', key: Key): boolean {
   const init = {
     ...key,
     keyCode,
-    charCode,
     which: keyCode,
     location,
     view,
@@ -24,7 +23,10 @@ function fire(type: 'keydown' | 'keypress' | 'keyup', key: Key): boolean {
     cancelable: true,
     composed: true,
   };
-  return dispatch(element, new view.KeyboardEvent(type, init));
+  const event = new view.KeyboardEvent(type, init);
+  // WebKit does the default action of a script's keypress that has a real charCode, and ours would be a second.
+  if (charCode) Object.defineProperty(event, 'charCode', { value: charCode });
+  return dispatch(element, event);
 }
 
 /** Presses and releases a key, doing `effect` unless the app prevents it. Gives the effect's note. */

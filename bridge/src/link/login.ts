@@ -3,7 +3,7 @@ import type { BridgeError } from '../types.js';
 import type { Fields } from '../util.js';
 import { bridgeError } from './target.js';
 
-const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent'];
+const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent', 'ask'];
 
 export interface Login {
   /** Takes a frame from the relay. Returns true once the relay has proved itself, and throws if it never will. */

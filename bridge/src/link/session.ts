@@ -1,17 +1,18 @@
+import { actionsFrame } from '../host/action-list.js';
 import type { Page } from '../page.js';
 import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { maskResult } from '../privacy/result.js';
 import { TooLarge, toPlain } from '../privacy/serialize.js';
 import { runCommand, UNKNOWN } from '../tools/dispatch.js';
-import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import { later } from '../tools/later.js';
+import { byteLength, type Fields, isRecord, messageOf, tabMemory } from '../util.js';
 import { startUpLeft } from '../watch/waiting.js';
+import { askUntilFresh, readAhead } from './clearance.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
 // No event tells of every change of URL or title.
 const LOCATION_POLL = 500;
-
-const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
 /** What the page says on one socket: replies, progress, its actions and where it is. It ends with `closed`. */
 export class Session {
@@ -19,6 +20,10 @@ export class Session {
   readonly #page: Page;
   readonly #closed: AbortSignal;
   readonly #running = new Map<string, AbortController>();
+  /** Commands are cleared one by one, which keeps their order. */
+  #clearing: Promise<unknown> = Promise.resolve();
+  #onGo?: (id: string, left: number) => void;
+  #framesRead = 0;
   #maxPayload = DEFAULT_MAX_PAYLOAD;
   #lastActions?: string;
   #lastLocation?: string;
@@ -42,11 +47,13 @@ export class Session {
     this.#page.catalog.watch(() => this.#sendActions(), this.#closed);
   }
 
-  handle({ type, id, command, params }: Fields): void {
+  handle({ type, id, command, params, ask, left }: Fields): void {
+    this.#framesRead++;
     if (type === 'ping') return this.send({ type: 'pong' });
     if (typeof id !== 'string' || !id) return;
     if (type === 'cancel') this.#running.get(id)?.abort();
-    else if (typeof command === 'string') void this.#answer(id, command, isRecord(params) ? params : {});
+    else if (type === 'go') this.#onGo?.(id, left as number);
+    else if (typeof command === 'string') void this.#answer(id, command, isRecord(params) ? params : {}, !!ask);
   }
 
   send(frame: Fields): void {
@@ -60,14 +67,20 @@ export class Session {
     return true;
   }
 
-  async #answer(id: string, name: string, params: Fields): Promise<void> {
+  async #answer(id: string, name: string, params: Fields, mayAsk: boolean): Promise<void> {
     const call = new AbortController();
+    const clear = () => (mayAsk ? askUntilFresh(() => this.#ask(id, call.signal)) : readAhead(() => this.#framesRead));
     this.#running.set(id, call);
     const result = await runCommand(name, params, {
       page: this.#page,
       isAgent: params.$agent === true,
       signal: call.signal,
       maxPayload: this.#maxPayload,
+      mayStart: async (changes = true) => {
+        if (changes) this.#clearing = this.#clearing.then(clear);
+        await this.#clearing;
+        call.signal.throwIfAborted();
+      },
       progress: (done, total, message) => this.#sendProgress(id, done, total, message),
     });
     this.#running.delete(id);
@@ -85,6 +98,16 @@ export class Session {
           : `cannot be written as JSON: ${clip(messageOf(error), 200)}`;
       this.send({ id, error: `The command ran, but its result ${cause}` });
     }
+  }
+
+  /** A call that is no longer wanted gets no answer but its cancel. */
+  #ask(id: string, cancelled: AbortSignal): Promise<number> {
+    return new Promise((resolve) => {
+      if (cancelled.aborted) return resolve(Infinity);
+      cancelled.addEventListener('abort', () => resolve(Infinity));
+      this.#onGo = (cleared, left) => cleared === id && resolve(left);
+      this.send({ type: 'ask', id });
+    });
   }
 
   #sendProgress(id: string, done: number, total?: number, message?: string): void {
@@ -121,18 +144,15 @@ export class Session {
     // The relay keeps the list from before a reload. A shorter one, while the app starts, would withdraw its tools.
     if (!this.#lastActions && entries.length < Number(tabMemory('actions')) && startUpLeft() > 0) return;
     tabMemory('actions', String(entries.length));
-    const frameOf = (kept: string[]): string => `{"type":"actions","actions":[${kept.join()}]}`;
-    const whole = frameOf(entries);
+    const whole = actionsFrame(entries);
     if (whole === this.#lastActions) return;
     this.#lastActions = whole;
-
-    let room = this.#maxPayload - frameOf([]).length;
-    const smallestFirst = [...entries].sort((a, b) => a.length - b.length);
-    const fitting = new Set(smallestFirst.filter((entry) => entry && (room -= byteLength(entry) + 1) >= 0));
-    this.#sendText(frameOf(entries.filter((entry) => fitting.has(entry))));
-    if (fitting.size < entries.length) {
-      const count = entries.length - fitting.size;
-      console.warn(`[wu-mcp-bridge] ${count} actions are not offered as tools: the list is over WU_MCP_MAX_PAYLOAD`);
+    if (entries.includes('') || !this.#sendText(whole)) {
+      void later(this.#page).then(
+        ({ actionsThatFit }) =>
+          whole === this.#lastActions && this.#sendText(actionsThatFit(entries, this.#maxPayload)),
+        console.warn,
+      );
     }
   }
 }

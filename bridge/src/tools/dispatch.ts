@@ -17,8 +17,8 @@ export async function runCommand(command: string, params: Fields, call: Call): P
     const name = command.replace(/^agent-/, '');
     const tool = findIn(atOnce, name) ?? findIn((await later(call.page)).tools, name);
     if (!tool) return UNKNOWN;
-    await waitForScripts(call.signal);
-    call.signal.throwIfAborted();
+    await waitForScripts();
+    await call.mayStart(!tool.startsLater && !!tool.needs && !tool.needs.startsWith('read'));
     if (tool.needs) demand(tool.needs, call);
     call.page.secrets.search();
     return await tool.run(checkArguments(tool.args ?? {}, params, call.isAgent), call);

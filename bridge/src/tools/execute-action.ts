@@ -1,19 +1,28 @@
 import { denial, denialWithRemedy, PERMISSIONS } from '../host/permissions.js';
-import { startUpLeft, waitUntil } from '../watch/waiting.js';
+import { pollUntil, startUpLeft } from '../watch/waiting.js';
+import { later } from './later.js';
 import { tool } from './tool.js';
 
 export const execute_action = tool({
   args: { action: 'name', params: 'object?' },
-  async run({ action, params = {} }, { page, signal, progress }) {
+  async run({ action, params = {} }, { page, isAgent, signal, progress, mayStart }) {
     const { host, catalog } = page;
-    const patience = startUpLeft();
     // Just after a reload, the app may not have registered the action again yet.
     const isDecided = (): boolean =>
       !host.allows('executeActions') || catalog.list().some(({ name }) => name === action);
-    if (patience > 0) await waitUntil(isDecided, patience, signal);
+    await pollUntil(isDecided, startUpLeft());
     if (!host.allows('executeActions')) return { action, success: false, reason: denialWithRemedy('executeActions') };
+    const webTool = catalog.webTool(action);
+    const runWebTool = webTool && (await later(page)).runWebTool;
+    await mayStart();
     page.actionsRunning++;
-    const outcome = await catalog.execute(action, params, { signal, progress }).finally(() => page.actionsRunning--);
+    const outcome = await (
+      runWebTool
+        ? runWebTool(webTool, params, signal, isAgent)
+        : host.execute(action, params, { signal, progress, mayStart })
+    ).finally(() => page.actionsRunning--);
+    // The relay looks for this key in the first place.
+    if ('$content' in outcome) return outcome;
     const denied = PERMISSIONS.find((flag) => outcome.reason === denial(flag));
     return { action, ...outcome, ...(denied && { reason: denialWithRemedy(denied) }) };
   },

@@ -1,5 +1,7 @@
 // The entry of the code that is loaded on first use, since many pages never need it.
 
+import { actionsThatFit } from '../host/action-list.js';
+import { runWebTool } from '../host/run-web-tool.js';
 import type { Page } from '../page.js';
 import { addMasker } from '../privacy/mask.js';
 import { mapEntries } from '../source/headline.js';
@@ -58,7 +60,7 @@ const tools = {
 };
 
 /** The tools, and what those of the first load need now and then. */
-const CODE = { tools, mapEntries };
+const CODE = { tools, actionsThatFit, mapEntries, runWebTool };
 
 export function open(page: Page): typeof CODE {
   // This is a bundle of its own, and shares no module's state with the first.

@@ -30,6 +30,8 @@ export type Args<Declared extends Shape> = {
 export interface Tool<Declared extends Shape = Shape> {
   /** Absent where none is needed, or where it depends on the arguments. */
   needs?: Permission;
+  /** It calls `mayStart` itself, after waits of its own. */
+  startsLater?: boolean;
   args?: Declared;
   run(args: Args<Declared>, call: Call): unknown;
 }

@@ -7,7 +7,7 @@ import { missing, query } from '../read/find.js';
 import { parseRef } from '../read/refs.js';
 import { allRoots, fold, isVisible, visibleText } from '../read/tree.js';
 import { refuse } from '../util.js';
-import { waitUntil } from '../watch/waiting.js';
+import { waitUntil } from '../watch/wait-until.js';
 import { demand, tool } from './tool.js';
 
 const DEFAULT_TIMEOUT = 10_000;

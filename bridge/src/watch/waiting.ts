@@ -1,44 +1,12 @@
-const POLL = 100;
+const POLL = 25;
 /** How long after its scripts have run an app may still be registering actions. */
 export const START_UP = 3000;
 const LONGEST_LOAD = 5000;
 
-/**
- * Resolves to whether `check` came true within `timeout`. Timers crawl in a hidden tab, so `check` is given
- * `wake`, to have itself called again when something changes.
- */
-export async function waitUntil(
-  check: (wake: () => void) => boolean,
-  timeout: number,
-  signal: AbortSignal,
-): Promise<boolean> {
-  let resume: (() => void) | undefined;
-  let restUntil = 0;
-  let expired = timeout <= 0;
-  const interrupt = (): void => resume?.();
-  // A page that changes all the time must not spend itself on being looked at.
-  const wake = (): void => void (performance.now() >= restUntil && interrupt());
-  const poll = setInterval(interrupt, POLL);
-  const deadline = setTimeout(() => {
-    expired = true;
-    interrupt();
-  }, timeout);
-  signal.addEventListener('abort', interrupt);
-  try {
-    for (;;) {
-      signal.throwIfAborted();
-      const started = performance.now();
-      if (check(wake)) return true;
-      if (expired) return false;
-      const cost = performance.now() - started;
-      restUntil = cost > 5 ? started + cost * 4 : 0;
-      await new Promise<void>((resolve) => (resume = resolve));
-    }
-  } finally {
-    clearInterval(poll);
-    clearTimeout(deadline);
-    signal.removeEventListener('abort', interrupt);
-  }
+/** Ends once `check` is true, or after `timeout`. */
+export async function pollUntil(check: () => boolean, timeout: number): Promise<void> {
+  const end = performance.now() + timeout;
+  while (performance.now() < end && !check()) await new Promise((resolve) => setTimeout(resolve, POLL));
 }
 
 /** When the document's own scripts had all run, or 0 if they have not yet. */
@@ -50,9 +18,9 @@ function scriptsRanAt(): number {
 let loadAwaited = false;
 
 /** A call that waited through a reload comes right after the login, before the app has set its permissions. */
-export async function waitForScripts(signal: AbortSignal): Promise<void> {
+export async function waitForScripts(): Promise<void> {
   if (loadAwaited) return;
-  await waitUntil(() => scriptsRanAt() > 0, LONGEST_LOAD, signal);
+  await pollUntil(() => scriptsRanAt() > 0, LONGEST_LOAD);
   loadAwaited = true;
 }
 

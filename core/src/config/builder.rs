@@ -79,6 +79,7 @@ impl Default for ConfigBuilder {
             log_level: LogLevel::Info,
             reload_grace: Duration::from_secs(5),
             result_budget: 40_000,
+            awaits_first_tab: true,
             files: None,
             max_calls: 1024,
             max_queued_bytes: 64 << 20,
@@ -155,6 +156,7 @@ impl ConfigBuilder {
         /// How long calls wait for a page that is reloading: up to 60 s. Default 5 s.
         reload_grace: Duration,
         /// The most characters in one part of a result: 100 to 1,000,000. Default 40,000.
+        /// Unless it is raised, a result's text is also kept within 40,000 bytes.
         result_budget: usize,
         /// The most calls in flight for each client; more are told "busy". Default 1,024.
         max_calls: usize,

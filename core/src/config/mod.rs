@@ -31,6 +31,7 @@ pub struct Config {
     log_level: LogLevel,
     reload_grace: Duration,
     result_budget: usize,
+    awaits_first_tab: bool,
     files: Option<String>,
     max_calls: usize,
     max_queued_bytes: usize,
@@ -126,6 +127,19 @@ impl Config {
     /// The most characters in one part of a result, in the agent profile.
     pub fn result_budget(&self) -> usize {
         self.result_budget
+    }
+
+    pub(crate) fn awaits_first_tab(&self) -> bool {
+        self.awaits_first_tab && self.is_agent()
+    }
+
+    /// For our own command line, which has its own wait. No part of the promised API.
+    #[doc(hidden)]
+    pub fn without_wait_for_first_tab(self) -> Self {
+        Self {
+            awaits_first_tab: false,
+            ..self
+        }
     }
 
     /// The host and port to listen on. Whoever listens there holds the port.

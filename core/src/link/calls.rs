@@ -10,6 +10,9 @@ use super::context::Context;
 use super::wire::command::{Bridge, Command};
 use crate::{CallError, CallId, ClientId, FileRequest, SocketId};
 
+/// How long progress can keep a call alive.
+const LONGEST_WITH_PROGRESS: Duration = Duration::from_secs(600);
+
 pub(super) struct Calls {
     pending: BTreeMap<CallId, Call>,
     last_id: u64,
@@ -30,12 +33,22 @@ pub(super) enum Caller {
 pub(super) enum Stage {
     /// For a page.
     Waiting,
+    /// A peer's, until the peer has said that it is still wanted.
+    Asking(Question),
     Sent {
         socket: SocketId,
         seat: u64,
     },
     /// The loop reads a file. That is a call, so that it is cancelled and timed out as one.
     Reading(Box<FileRequest>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Question {
+    pub seat: u64,
+    pub asked_at: Duration,
+    /// An answer that takes longer may have been overtaken by events.
+    pub patience: Duration,
 }
 
 /// A call, as it is handed in and given back.
@@ -45,6 +58,9 @@ pub(super) struct Call {
     pub stage: Stage,
     /// While it waits, and while the holder could still hand it back unsent.
     pub kept: Option<Box<Kept>>,
+    /// Whoever got the command has been told that it may start.
+    pub has_go: bool,
+    started: Duration,
     deadline: Duration,
 }
 
@@ -63,14 +79,20 @@ pub(super) struct Kept {
 
 impl Call {
     pub fn new(caller: Caller, timeout: Duration, stage: Stage, kept: Option<Box<Kept>>) -> Self {
-        let deadline = Duration::ZERO;
         Self {
             caller,
             timeout,
             stage,
             kept,
-            deadline,
+            has_go: false,
+            started: Duration::ZERO,
+            deadline: Duration::ZERO,
         }
+    }
+
+    /// How long it was given: its time-out, or more after progress.
+    pub fn time_given(&self) -> Duration {
+        self.timeout.max(self.deadline.saturating_sub(self.started))
     }
 
     pub fn is_sent(&self) -> bool {
@@ -159,6 +181,7 @@ impl Calls {
 
     /// Its time-out starts now, unless it waits.
     pub fn insert(&mut self, id: CallId, mut call: Call, cx: &mut Context) {
+        call.started = cx.now();
         call.deadline = match (&call.stage, &call.kept) {
             (Stage::Waiting, Some(kept)) => kept.wait_until,
             _ => cx.now() + call.timeout,
@@ -188,6 +211,46 @@ impl Calls {
     pub fn caller_on(&self, socket: SocketId, id: CallId) -> Option<Caller> {
         let call = self.pending.get(&id)?;
         (call.socket() == Some(socket)).then_some(call.caller)
+    }
+
+    /// Gives the time that the call has left, unless it must not start any more.
+    pub fn give_go(&mut self, socket: SocketId, id: CallId, now: Duration) -> Option<Duration> {
+        self.caller_on(socket, id)?;
+        let call = self
+            .pending
+            .get_mut(&id)
+            .filter(|call| call.deadline > now)?;
+        call.has_go = true;
+        Some(call.deadline - now)
+    }
+
+    pub fn question(&self, id: CallId) -> Option<Question> {
+        match self.pending.get(&id)?.stage {
+            Stage::Asking(question) => Some(question),
+            _ => None,
+        }
+    }
+
+    pub fn ask_again(&mut self, id: CallId, question: Question) {
+        if let Some(call) = self.pending.get_mut(&id) {
+            call.stage = Stage::Asking(question);
+        }
+    }
+
+    /// Brings the deadline forward.
+    pub fn end_by(&mut self, id: CallId, time: Duration, cx: &mut Context) {
+        if let Some(call) = self.pending.get_mut(&id) {
+            call.deadline = call.deadline.min(time);
+            cx.wake_by(time);
+        }
+    }
+
+    /// The page has reported progress, so the time-out starts again.
+    pub fn extend(&mut self, id: CallId, now: Duration) {
+        if let Some(call) = self.pending.get_mut(&id) {
+            let latest = call.started + LONGEST_WITH_PROGRESS;
+            call.deadline = call.deadline.max(latest.min(now + call.timeout));
+        }
     }
 
     pub fn remove_from(&mut self, socket: SocketId, id: CallId) -> Option<Call> {
@@ -222,6 +285,10 @@ impl Calls {
 
     pub fn sent_on(&self, socket: SocketId) -> Vec<CallId> {
         self.ids_where(|call| call.socket() == Some(socket))
+    }
+
+    pub fn without_go_on(&self, socket: SocketId) -> Vec<CallId> {
+        self.ids_where(|call| call.socket() == Some(socket) && !call.has_go)
     }
 
     pub fn overdue(&self, cx: &mut Context) -> Vec<CallId> {

@@ -26,6 +26,7 @@ mod wiring;
 
 pub(crate) use context::Context;
 pub use pages::PageInfo;
+pub(crate) use pages::{Actions, FirstTab};
 pub use port::PortState;
 pub(crate) use wire::command::{Bridge, Command};
 pub(crate) use wire::frame::{PageResult, Progress};

@@ -23,6 +23,10 @@ impl Peers {
         self.calls.keys().copied()
     }
 
+    pub fn have_calls(&self) -> bool {
+        self.calls.values().any(|calls| !calls.is_empty())
+    }
+
     /// How many calls the peer has out. Nothing where this id is one of them.
     pub fn load_before(&self, peer: SocketId, theirs: CallId) -> Option<usize> {
         let calls = self.calls.get(&peer)?;
@@ -33,6 +37,13 @@ impl Peers {
         if let Some(calls) = self.calls.get_mut(&peer) {
             calls.insert(theirs, ours);
         }
+    }
+
+    /// Our ids of the call, and of the peer's call before it.
+    pub fn find(&self, peer: SocketId, theirs: CallId) -> Option<(CallId, Option<CallId>)> {
+        let calls = self.calls.get(&peer)?;
+        let earlier = calls.range(..theirs).next_back().map(|(_, ours)| *ours);
+        Some((*calls.get(&theirs)?, earlier))
     }
 
     /// Gives our id.

@@ -54,6 +54,7 @@ enum Step {
         socket: SocketId,
         max_payload: usize,
         is_ready: bool,
+        will_ask: bool,
     },
     Closed,
 }
@@ -133,6 +134,10 @@ impl Port {
         }
     }
 
+    pub fn does_holder_ask(&self) -> bool {
+        matches!(self.step, Step::Joined { will_ask: true, .. })
+    }
+
     pub fn payload_limit(&self, config: &Config) -> usize {
         match self.step {
             Step::Joined { max_payload, .. } => max_payload.min(config.max_payload()),
@@ -209,19 +214,21 @@ impl Port {
             // No relay has less, and a piece of an upload must have room.
             max_payload: max_payload.max(SMALLEST_PAYLOAD),
             is_ready: false,
+            will_ask: false,
         };
     }
 
     /// The holder has listed its pages.
-    pub fn ready(&mut self, cx: &mut Context) -> bool {
+    pub fn ready(&mut self, asks: bool, cx: &mut Context) -> bool {
         let Step::Joined {
             is_ready: is_ready @ false,
+            will_ask,
             ..
         } = &mut self.step
         else {
             return false;
         };
-        (*is_ready, self.misses) = (true, 0);
+        (*is_ready, *will_ask, self.misses) = (true, asks, 0);
         let port = self.number;
         cx.report(
             EventKind::Joined,
@@ -285,7 +292,7 @@ mod tests {
             (port.state(), port.payload_limit(cx.config())),
             (PortState::Seeking, 1024)
         );
-        assert_eq!([port.ready(cx), port.ready(cx)], [true, false]);
+        assert_eq!([port.ready(true, cx), port.ready(true, cx)], [true, false]);
         assert!(!port.bound(4000, cx) && port.taken(cx.config()).is_none());
         assert_eq!(
             (port.state(), port.holder()),

@@ -149,6 +149,7 @@ mod tests {
     use super::*;
     use crate::Profile;
     use crate::link::context::Context;
+    use crate::link::pages::Leaving;
 
     #[test]
     fn a_call_never_goes_to_a_page_by_a_guess() {
@@ -160,7 +161,7 @@ mod tests {
         };
         let (to_b, choose) = (|| Ok(Route::To(2)), || Err(ErrorKind::PageChoice));
         assert_eq!(routes(&pages, cx), [choose(), Ok(Route::To(1)), to_b()]);
-        pages.leave(1, true, cx);
+        pages.leave(1, Leaving::ToReload, cx);
         assert_eq!(
             routes(&pages, cx),
             [Ok(Route::Wait), Ok(Route::Wait), to_b()]
@@ -168,7 +169,7 @@ mod tests {
         cx.sleep();
         pages.expire(cx);
         assert_eq!(routes(&pages, cx), [to_b(), choose(), to_b()]);
-        pages.leave(2, false, cx);
+        pages.leave(2, Leaving::ForGood, cx);
         assert_eq!(routes(&pages, cx), [(); 3].map(|()| Err(ErrorKind::NoPage)));
     }
 }

@@ -105,6 +105,7 @@ fn first_free_id(origin: &str, pages: &Pages) -> String {
 mod tests {
     use super::*;
     use crate::Profile;
+    use crate::link::pages::Leaving;
     use crate::link::wire::hello::Welcome;
 
     fn applying(wanted_id: Option<&str>) -> Seating {
@@ -139,7 +140,7 @@ mod tests {
             );
             assert!(seating.decide(&pages, |_| true, cx).is_none());
             if !is_alive {
-                pages.leave(1, false, cx);
+                pages.leave(1, Leaving::ForGood, cx);
             }
             assert_eq!(id_given(&mut seating, &pages, cx) == "a", !is_alive);
         }
@@ -164,7 +165,7 @@ mod tests {
         let second = id_given(&mut applying(None), &Pages::with(&[&first], cx), cx);
         assert_ne!(first, second);
         let mut pages = Pages::with(&["other", &second], cx);
-        (1..=2).for_each(|seat| pages.leave(seat, true, cx));
+        (1..=2).for_each(|seat| pages.leave(seat, Leaving::ToReload, cx));
         assert_eq!(id_given(&mut applying(None), &pages, cx), second);
     }
 }

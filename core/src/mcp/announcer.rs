@@ -14,28 +14,61 @@ const MOST_SUBSCRIPTIONS: usize = 64;
 const LIST_CHANGED: &str = "notifications/tools/list_changed";
 
 pub(super) struct Announcer {
-    /// A client of the handshake era is told without asking.
-    is_pushing: bool,
-    /// The id of each open `subscriptions/listen` that asked for tool changes.
-    subscriptions: Vec<String>,
-    /// Stands for the actions that the client was last told of.
-    announced: u64,
+    handshake: Handshake,
+    /// The id of each open `subscriptions/listen`, and whether it carries tool changes.
+    subscriptions: Vec<(String, bool)>,
+    /// Stand for the actions that the client was last told of: its own page's, and every page's.
+    announced: [u64; 2],
     /// Set when the client is far behind: an announcement that it has yet to read covers later changes.
     has_unread: bool,
+}
+
+/// A client of the handshake era is told without asking, once it has said `initialized`.
+#[derive(Clone, Copy, PartialEq)]
+enum Handshake {
+    Absent,
+    Begun { has_listed: bool, has_missed: bool },
+    Complete,
 }
 
 impl Announcer {
     pub fn new(link: &Face<'_>) -> Self {
         Self {
-            is_pushing: false,
+            handshake: Handshake::Absent,
             subscriptions: Vec::new(),
-            announced: actions_fingerprint(link),
+            announced: actions_fingerprints(link),
             has_unread: false,
         }
     }
 
-    pub fn start_pushing(&mut self) {
-        self.is_pushing = true;
+    pub fn begin_handshake(&mut self) {
+        self.handshake = Handshake::Begun {
+            has_listed: false,
+            has_missed: false,
+        };
+    }
+
+    pub fn note_list(&mut self) {
+        if let Handshake::Begun {
+            has_listed,
+            has_missed,
+        } = &mut self.handshake
+        {
+            (*has_listed, *has_missed) = (true, false);
+        }
+    }
+
+    pub fn complete_handshake(&mut self, outbox: &mut Outbox) {
+        if let Handshake::Begun {
+            has_listed,
+            has_missed,
+        } = self.handshake
+        {
+            self.handshake = Handshake::Complete;
+            if has_listed && has_missed {
+                outbox.notify(LIST_CHANGED, "{}");
+            }
+        }
     }
 
     pub fn subscribe(
@@ -43,6 +76,7 @@ impl Announcer {
         asker: &Asker,
         params: Json<'_>,
         outbox: &mut Outbox,
+        link: &Face<'_>,
     ) -> Result<(), RpcError> {
         if self.subscriptions.len() >= MOST_SUBSCRIPTIONS {
             return Err(RpcError::internal(
@@ -51,7 +85,7 @@ impl Announcer {
         }
         let [filter] = params.fields(["notifications"]);
         let [tools] = filter.unwrap_or(Json::NULL).fields(["toolsListChanged"]);
-        let wants_tools = tools.and_then(Json::as_bool) == Some(true);
+        let wants_tools = tools.and_then(Json::as_bool) == Some(true) && link.config().is_agent();
         let granted = if wants_tools {
             r#"{"toolsListChanged":true}"#
         } else {
@@ -63,19 +97,26 @@ impl Announcer {
         );
         outbox.notify("notifications/subscriptions/acknowledged", &params);
         outbox.leave_unanswered(asker.batch);
-        self.subscriptions
-            .extend(wants_tools.then(|| asker.id.clone()));
+        self.subscriptions.push((asker.id.clone(), wants_tools));
         Ok(())
     }
 
     pub fn cancel(&mut self, id: Json<'_>) {
         self.subscriptions
-            .retain(|listen| !rpc::is_same_id(listen, id));
+            .retain(|(listen, _)| !rpc::is_same_id(listen, id));
     }
 
-    pub fn stop(&mut self) {
-        self.is_pushing = false;
-        self.subscriptions.clear();
+    /// The specification asks for the answer in one place and for the notification in another.
+    pub fn stop(&mut self, outbox: &mut Outbox) {
+        self.handshake = Handshake::Absent;
+        for (id, _) in self.subscriptions.drain(..) {
+            let meta = subscription_meta(&id);
+            outbox.end_stream(&id, &meta);
+            outbox.notify(
+                "notifications/cancelled",
+                &format!(r#"{{"requestId":{id},{meta}}}"#),
+            );
+        }
     }
 
     pub fn note_output_read(&mut self) {
@@ -83,16 +124,20 @@ impl Announcer {
     }
 
     pub fn announce_any_change(&mut self, outbox: &mut Outbox, link: &Face<'_>) {
-        let actions = actions_fingerprint(link);
-        let has_changed = mem::replace(&mut self.announced, actions) != actions;
-        if !has_changed || !link.config().is_agent() || self.has_unread {
+        let [own, all] = mem::replace(&mut self.announced, actions_fingerprints(link));
+        if [own, all] == self.announced || !link.config().is_agent() || self.has_unread {
             return;
         }
-        if self.is_pushing {
-            outbox.notify(LIST_CHANGED, "{}");
+        match &mut self.handshake {
+            _ if own == self.announced[0] => {}
+            Handshake::Absent => {}
+            Handshake::Begun { has_missed, .. } => *has_missed = true,
+            Handshake::Complete => outbox.notify(LIST_CHANGED, "{}"),
         }
-        for listen in &self.subscriptions {
-            outbox.notify(LIST_CHANGED, &format!("{{{}}}", subscription_meta(listen)));
+        for (listen, wants_tools) in &self.subscriptions {
+            if *wants_tools && all != self.announced[1] {
+                outbox.notify(LIST_CHANGED, &format!("{{{}}}", subscription_meta(listen)));
+            }
         }
         self.has_unread = !outbox.has_room_to_spare();
     }
@@ -103,10 +148,12 @@ fn subscription_meta(id: &str) -> String {
 }
 
 /// Two tabs with the same actions give the same list as one.
-fn actions_fingerprint(link: &Face<'_>) -> u64 {
-    let mut lists: Vec<u64> = link.actions().map(|actions| actions.fingerprint).collect();
-    lists.dedup();
-    lists
-        .into_iter()
-        .fold(0, |all, list| all.rotate_left(1) ^ list)
+fn actions_fingerprints(link: &Face<'_>) -> [u64; 2] {
+    [false, true].map(|of_all| {
+        let mut lists: Vec<u64> = link.actions(of_all).map(|list| list.fingerprint).collect();
+        lists.dedup();
+        lists
+            .into_iter()
+            .fold(0_u64, |all, list| all.rotate_left(1) ^ list)
+    })
 }

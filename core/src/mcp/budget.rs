@@ -11,6 +11,10 @@ use crate::text::prefix;
 
 const HELD_FOR: Duration = Duration::from_secs(600);
 const MOST_HELD: usize = 32;
+/// Hosts cut by bytes, and all pass this many. Whoever raises the budget knows theirs better.
+const MOST_BYTES: usize = 40_000;
+/// No continuation is longer.
+const CONTINUATION_BYTES: usize = 200;
 
 /// The texts that one client has not finished reading, oldest first.
 #[derive(Default)]
@@ -28,7 +32,8 @@ struct Held {
 impl HeldResults {
     /// Cuts the text to the budget, and holds all of it for `wu_more`.
     pub fn fit(&mut self, envelope: &mut Envelope<'_>, cx: &mut Context) {
-        let part = prefix(&envelope.text, cx.config().result_budget());
+        let note = envelope.note.as_ref().map_or(0, String::len);
+        let part = first_part(&envelope.text, note, cx);
         if part.len() == envelope.text.len() {
             return;
         }
@@ -68,7 +73,7 @@ impl HeldResults {
             );
         };
         held.until = cx.deadline_in(HELD_FOR);
-        let part = prefix(&held.text[offset..], cx.config().result_budget());
+        let part = first_part(&held.text[offset..], 0, cx);
         let continuation = continuation(held.number, &held.text, offset + part.len());
         Envelope {
             continuation,
@@ -79,6 +84,20 @@ impl HeldResults {
     pub fn expire(&mut self, cx: &mut Context) {
         self.held.retain(|held| !cx.is_due(held.until));
     }
+}
+
+/// `beside` is the size of the result's other text blocks.
+fn first_part<'a>(text: &'a str, beside: usize, cx: &Context) -> &'a str {
+    let budget = cx.config().result_budget();
+    let (part, room) = (prefix(text, budget), MOST_BYTES.saturating_sub(beside));
+    if budget > MOST_BYTES || (part.len() == text.len() && part.len() <= room) {
+        return part;
+    }
+    let longest = part.len().min(room.saturating_sub(CONTINUATION_BYTES));
+    (0..=longest)
+        .rev()
+        .find_map(|end| part.get(..end))
+        .unwrap_or_default()
 }
 
 fn continuation(number: u64, text: &str, offset: usize) -> Option<String> {

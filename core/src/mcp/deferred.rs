@@ -1,7 +1,6 @@
-//! Requests that are held back while the relay finds out who has the port.
-//!
-//! Joining takes a millisecond or two. An answer given meanwhile would say that there is no page and
-//! no action, and some hosts never ask for the tools again.
+//! Requests that are held back while a relay finds out who has the port, or is too new to have
+//! heard from an open tab. An answer given meanwhile would say that there is no page and no action,
+//! and some hosts never ask for the tools again.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -10,7 +9,7 @@ use core::time::Duration;
 use super::actions;
 use super::outbox::{Asker, Outbox};
 use crate::json::Json;
-use crate::link::Face;
+use crate::link::{Face, FirstTab};
 
 /// Short, so that a squatter on the port delays no client's start.
 const FOR_A_QUESTION: Duration = Duration::from_millis(250);
@@ -18,7 +17,14 @@ const FOR_AN_ACTION: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(super) struct Deferred {
-    requests: Vec<(Request, Duration)>,
+    requests: Vec<Held>,
+}
+
+struct Held {
+    request: Request,
+    needs_actions: bool,
+    /// How long it waits for the port.
+    until: Duration,
 }
 
 pub(super) struct Request {
@@ -36,26 +42,32 @@ impl Deferred {
         params: Json<'_>,
         link: &mut Face<'_>,
     ) -> Option<Asker> {
-        if !link.is_seeking_port() {
+        if !link.is_seeking_port() && !is_tab_awaited(true, link) {
             return Some(asker);
         }
         let [tool] = params.fields(["name"]);
         let tool = tool.and_then(Json::as_str).unwrap_or_default();
-        let (method, patience) = match method {
-            "tools/list" if link.config().is_agent() => ("tools/list", FOR_A_QUESTION),
-            "tools/call" if tool.starts_with(actions::PREFIX) => ("tools/call", FOR_AN_ACTION),
+        let is_for_the_relay = matches!(&*tool, "wu_conexion" | "wu_pages");
+        let (method, patience, needs_actions) = match method {
+            "tools/list" if link.config().is_agent() => ("tools/list", FOR_A_QUESTION, true),
+            "tools/call" if tool.starts_with(actions::PREFIX) => {
+                ("tools/call", FOR_AN_ACTION, true)
+            }
             // Other calls can wait in the link, unless they would overtake a choice of page.
             "tools/call"
-                if matches!(&*tool, "wu_conexion" | "wu_pages") || !self.requests.is_empty() =>
+                if is_for_the_relay || !self.requests.is_empty() || is_tab_awaited(false, link) =>
             {
-                ("tools/call", FOR_A_QUESTION)
+                ("tools/call", FOR_A_QUESTION, false)
             }
             _ => return Some(asker),
         };
+        if !link.is_seeking_port() && !is_tab_awaited(needs_actions, link) {
+            return Some(asker);
+        }
         let bytes: usize = self
             .requests
             .iter()
-            .map(|(request, _)| request.params.len())
+            .map(|held| held.request.params.len())
             .sum();
         if self.requests.len() >= link.config().max_calls()
             || bytes >= link.config().max_queued_bytes()
@@ -63,28 +75,39 @@ impl Deferred {
             return Some(asker);
         }
         let (params, until) = (params.text().into(), link.context().deadline_in(patience));
-        self.requests.push((
-            Request {
-                asker,
-                method,
-                params,
-            },
+        let request = Request {
+            asker,
+            method,
+            params,
+        };
+        self.requests.push(Held {
+            request,
+            needs_actions,
             until,
-        ));
+        });
         None
     }
 
     /// Gives back those that need wait no longer, or all.
     pub fn release(&mut self, is_all: bool, link: &mut Face<'_>) -> Vec<Request> {
-        let is_over = is_all || !link.is_seeking_port();
-        let due = self
-            .requests
-            .extract_if(.., |(_, until)| is_over || link.context().is_due(*until));
-        due.map(|(request, _)| request).collect()
+        let due = self.requests.extract_if(.., |held| {
+            let is_port_known = !link.is_seeking_port() || link.context().is_due(held.until);
+            let is_tab_known = link.is_seeking_port() || !is_tab_awaited(held.needs_actions, link);
+            is_all || (is_port_known && is_tab_known)
+        });
+        due.map(|held| held.request).collect()
     }
 
     pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox) {
         self.requests
-            .retain(|(request, _)| !outbox.withdraw(&request.asker, id));
+            .retain(|held| !outbox.withdraw(&held.request.asker, id));
+    }
+}
+
+fn is_tab_awaited(with_actions: bool, link: &Face<'_>) -> bool {
+    match link.first_tab() {
+        FirstTab::Awaited(_) => true,
+        FirstTab::HasYetToTellActions(_) => with_actions,
+        FirstTab::Unexpected | FirstTab::Settled => false,
     }
 }

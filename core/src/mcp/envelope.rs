@@ -5,14 +5,18 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::content::{self, Block};
 use crate::json::{Json, Scanner, push_quoted, quoted};
 use crate::link::PageResult;
+use crate::text::is_base64;
 use crate::{CallError, Reply};
 
 /// A tool result that borrows the page's frame.
 pub(super) struct Envelope<'a> {
     pub text: Cow<'a, str>,
     pub image: Option<Image>,
+    /// What the page gave as MCP content. `text` is then their texts joined, for cutting.
+    pub blocks: Vec<Block>,
     /// A second text block, which says how to get the rest of a result that was cut.
     pub continuation: Option<String>,
     /// A last text block, on the call rather than its result.
@@ -35,6 +39,7 @@ impl<'a> Envelope<'a> {
         Self {
             text: text.into(),
             image: None,
+            blocks: Vec::new(),
             continuation: None,
             note: None,
             is_error: false,
@@ -72,28 +77,53 @@ impl<'a> Envelope<'a> {
         envelope.is_error |= result.is_refusal;
         if result.json.is_array() {
             envelope.text = format!(r#"{{"items":{}}}"#, result.json).into();
+        } else if let Some(blocks) = content::blocks_in(result.json) {
+            let texts = blocks.iter().filter_map(|block| match block {
+                Block::Text(text) => Some(text.as_str()),
+                Block::Media(_) => None,
+            });
+            envelope.text = texts.collect::<Vec<_>>().join("\n").into();
+            envelope.blocks = blocks;
         }
         envelope
     }
 
+    /// Whether it is no more than its text.
+    pub fn is_bare(&self) -> bool {
+        self.image.is_none() && self.note.is_none() && self.blocks.is_empty()
+    }
+
     pub fn write_members(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(br#""content":[{"type":"text","text":"#);
-        push_quoted(out, &self.text);
-        if let Some(continuation) = &self.continuation {
-            out.extend_from_slice(br#"},{"type":"text","text":"#);
-            push_quoted(out, continuation);
+        let push_text = |out: &mut Vec<u8>, text: &str| {
+            out.extend_from_slice(br#"{"type":"text","text":"#);
+            push_quoted(out, text);
+            out.extend_from_slice(b"},");
+        };
+        out.extend_from_slice(br#""content":["#);
+        let is_text_joined = self.blocks.is_empty() || self.continuation.is_some();
+        if is_text_joined {
+            push_text(out, &self.text);
+        }
+        self.continuation
+            .iter()
+            .for_each(|text| push_text(out, text));
+        for block in &self.blocks {
+            match block {
+                Block::Text(_) if is_text_joined => {}
+                Block::Text(text) => push_text(out, text),
+                Block::Media(json) => out.extend(json.bytes().chain(*b",")),
+            }
         }
         if let Some(image) = &self.image {
-            out.extend_from_slice(br#"},{"type":"image","mimeType":"#);
+            out.extend_from_slice(br#"{"type":"image","mimeType":"#);
             push_quoted(out, image.mime_type);
             out.extend_from_slice(br#","data":"#);
             push_quoted(out, &image.base64);
+            out.extend_from_slice(b"},");
         }
-        if let Some(note) = &self.note {
-            out.extend_from_slice(br#"},{"type":"text","text":"#);
-            push_quoted(out, note);
-        }
-        out.extend_from_slice(br#"}],"isError":"#);
+        self.note.iter().for_each(|text| push_text(out, text));
+        out.pop();
+        out.extend_from_slice(br#"],"isError":"#);
         out.extend_from_slice(if self.is_error { b"true" } else { b"false" });
     }
 }
@@ -103,12 +133,7 @@ fn split_image(result: Json<'_>) -> Option<(String, Image)> {
     let [data, format] = result.fields(["base64", "format"]);
     let data = data?.as_str()?;
     let base64 = data.split_once(";base64,").map_or(&*data, |(_, bare)| bare);
-    let digits = base64.trim_end_matches('=');
-    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-    let is_padded = base64.len().is_multiple_of(4) && base64.len() - digits.len() <= 2;
-    if digits.is_empty() || !is_padded || !digits.bytes().all(is_digit) {
-        return None;
-    }
+    is_base64(base64).then_some(())?;
     let format = format.and_then(Json::as_str).unwrap_or_default();
     let mime_type = match format.trim_start_matches("image/") {
         "jpeg" | "jpg" => "image/jpeg",

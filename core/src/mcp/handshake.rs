@@ -14,6 +14,7 @@ const STATELESS_REVISION: &str = "2026-07-28";
 pub(super) const BATCH_REVISION: &str = "2025-03-26";
 
 pub(super) const REVISION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
+pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
 macro_rules! server_info {
     () => {
@@ -58,12 +59,21 @@ pub(super) enum Era {
 }
 
 impl Era {
-    pub fn of(revision_in_meta: Option<Json<'_>>) -> Result<Self, RpcError> {
-        let Some(revision) = revision_in_meta else {
+    /// Takes what the request's `_meta` has.
+    pub fn of(
+        revision: Option<Json<'_>>,
+        capabilities: Option<Json<'_>>,
+    ) -> Result<Self, RpcError> {
+        let Some(revision) = revision else {
             return Ok(Self::Handshake);
         };
         match revision.as_str().as_deref() {
-            Some(STATELESS_REVISION) => Ok(Self::Stateless),
+            Some(STATELESS_REVISION) if capabilities.is_some_and(Json::is_object) => {
+                Ok(Self::Stateless)
+            }
+            Some(STATELESS_REVISION) => Err(RpcError::invalid_params(&format!(
+                "_meta must have the object {CAPABILITIES_KEY}"
+            ))),
             Some(other) => Err(RpcError::unknown_revision(other, STATELESS_REVISION)),
             None => Err(RpcError::invalid_params(
                 "the protocol version must be a string",
@@ -79,6 +89,11 @@ pub(super) fn negotiate(requested: Option<Json<'_>>) -> &'static str {
         .into_iter()
         .find(is_requested)
         .unwrap_or(newest)
+}
+
+/// Before this revision, JSON-RPC's own rule holds: an error whose request is unknown has a null id.
+pub(super) fn has_errors_without_id(revision: &str) -> bool {
+    revision >= "2025-11-25"
 }
 
 pub(super) fn initialize_members(revision: &str, config: &Config) -> String {

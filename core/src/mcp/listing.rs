@@ -4,16 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::actions;
+use super::actions::{MOST_ACTION_BYTES, Offers};
 use super::catalog;
 use super::handshake::{CACHE_MEMBERS, Era};
+use super::rpc::RpcError;
 use super::schema::ANY_TYPE;
 use super::tool::{Argument, Effect, Kind, Tool};
-use crate::json::quoted;
+use crate::json::{Json, quoted};
 use crate::link::Face;
-
-/// For the page's actions together. The rest still run through `wu_execute_action`.
-const MOST_ACTION_BYTES: usize = 4 << 20;
 
 /// No less than the built-in tools of either profile come to.
 pub(super) const LONGEST_BUILT_IN_LIST: usize = 18 << 10;
@@ -26,13 +24,23 @@ pub(super) fn built_in(is_agent: bool, index: usize) -> Option<String> {
     Some([if index == 0 { "" } else { "," }, &tool].concat())
 }
 
-pub(super) fn rest(era: Era, link: &Face<'_>) -> String {
+/// The list always comes whole, so no cursor is one of ours.
+pub(super) fn check_cursor(params: Json<'_>) -> Result<(), RpcError> {
+    match params.fields(["cursor"]) {
+        [Some(cursor)] if !cursor.is_null() && !cursor.is_str("") => Err(RpcError::invalid_params(
+            "this server gave no such cursor; ask without one",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn rest(era: Era, offers: &mut Offers, link: &Face<'_>) -> String {
     let mut out = String::new();
-    for action in actions::visible(link).take_while(|_| link.config().is_agent()) {
+    for action in offers.visible(era, link) {
         if out.len() > MOST_ACTION_BYTES {
             break;
         }
-        out.extend([",", &action.describe()]);
+        action.describe(era, &mut out);
     }
     out + "]"
         + if era == Era::Stateless {

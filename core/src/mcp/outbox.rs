@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::handshake::{Era, STATELESS_MEMBERS};
+use super::handshake::{Era, STATELESS_MEMBERS, has_errors_without_id};
 use super::listing;
 use super::output::Output;
 use super::rpc::{self, RpcError};
@@ -46,6 +46,8 @@ pub(super) struct Outbox {
     last_batch: u64,
     limit: usize,
     is_agent: bool,
+    /// What stands for an id that is not known.
+    unknown_id: Option<&'static str>,
 }
 
 impl Outbox {
@@ -57,7 +59,20 @@ impl Outbox {
             last_batch: 0,
             limit: config.max_queued_bytes(),
             is_agent: config.is_agent(),
+            unknown_id: None,
         }
+    }
+
+    pub fn speak(&mut self, revision: &str) {
+        self.unknown_id = (!has_errors_without_id(revision)).then_some("null");
+    }
+
+    /// Answers a `subscriptions/listen`. `meta` is the member that names it.
+    pub fn end_stream(&mut self, id: &str, meta: &str) {
+        _ = self.answer(Some(id), None, usize::MAX, |out| {
+            let parts = [r#","result":{"resultType":"complete","#, meta, "}"];
+            out.extend_from_slice(parts.concat().as_bytes());
+        });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -153,7 +168,7 @@ impl Outbox {
     }
 
     pub fn error(&mut self, id: Option<&str>, batch: Option<BatchId>, error: &RpcError) {
-        _ = self.answer(id, batch, usize::MAX, |out| {
+        _ = self.answer(id.or(self.unknown_id), batch, usize::MAX, |out| {
             out.extend_from_slice(br#","error":"#);
             out.extend_from_slice(error.to_json().as_bytes());
         });

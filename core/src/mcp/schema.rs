@@ -9,6 +9,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use super::pattern;
 use crate::json::{Json, quoted};
 use crate::text::is_plain;
 
@@ -24,10 +25,22 @@ const TYPES: [&str; 7] = [
 const DEEPEST: usize = 16;
 const LONGEST_SCHEMA: usize = 128 << 10;
 const LONGEST_PROPERTY_NAME: usize = 64;
-/// References can multiply a schema, so the work on one is bounded: by a multiple of its size, and
-/// outright. Work is counted in bytes read and written.
-const WORK_FOR_EACH_BYTE: usize = 256;
-const MOST_WORK: usize = 4 << 20;
+/// References can multiply a schema, so the work on one is bounded by a multiple of its size. Each
+/// is sure of the first, and may go up to the second while its list's allowance lasts. Work is
+/// counted in bytes read and written.
+const WORK_FOR_EACH_BYTE: [usize; 2] = [8, 256];
+
+/// What every rewritten schema begins with.
+pub(super) const OPENING: &str = r#"{"type":"object","properties":{"#;
+
+/// The work that the schemas of one list may still share.
+pub(super) struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(4 << 20)
+    }
+}
 
 pub(super) struct Acceptable {
     pub schema: String,
@@ -35,9 +48,9 @@ pub(super) struct Acceptable {
     pub remark: String,
 }
 
-pub(super) fn acceptable(schema: Json<'_>) -> Acceptable {
+pub(super) fn acceptable(schema: Json<'_>, allowance: &mut Allowance) -> Acceptable {
     let rewritten = (schema.text().len() <= LONGEST_SCHEMA)
-        .then(|| rewrite(schema))
+        .then(|| rewrite(schema, allowance))
         .flatten();
     rewritten
         .filter(|rewritten| rewritten.schema.len() <= LONGEST_SCHEMA)
@@ -48,8 +61,15 @@ pub(super) fn acceptable(schema: Json<'_>) -> Acceptable {
 }
 
 /// `None` where it takes too much work.
-fn rewrite(root: Json<'_>) -> Option<Acceptable> {
-    let fuel = (root.text().len() * WORK_FOR_EACH_BYTE).min(MOST_WORK);
+fn rewrite(root: Json<'_>, allowance: &mut Allowance) -> Option<Acceptable> {
+    let [least, most] = WORK_FOR_EACH_BYTE.map(|work| root.text().len() * work);
+    // Without references, its depth alone bounds the work.
+    let is_multiplied = root.text().contains("$ref") || root.text().contains("\\u00");
+    let fuel = if is_multiplied {
+        allowance.0.clamp(least, most)
+    } else {
+        most
+    };
     let mut rewriter = Rewriter {
         root,
         fuel,
@@ -81,6 +101,9 @@ fn rewrite(root: Json<'_>) -> Option<Acceptable> {
     let additional = additional.filter(|_| remark.is_empty());
     members.extend(additional.and_then(|value| rewriter.keyword("additionalProperties", value, 0)));
     let schema = format!(r#"{{"type":"object",{}}}"#, members.join(","));
+    if is_multiplied {
+        allowance.0 = allowance.0.saturating_sub(fuel - rewriter.fuel);
+    }
     (rewriter.fuel > 0).then_some(Acceptable { schema, remark })
 }
 
@@ -234,7 +257,8 @@ impl<'a> Rewriter<'a> {
         let is_filled_array = value.elements().next().is_some();
         let written = match key {
             "type" => types(value)?,
-            "title" | "description" | "format" | "pattern" => quoted(&value.as_str()?),
+            "title" | "description" | "format" => quoted(&value.as_str()?),
+            "pattern" => quoted(&value.as_str().filter(|text| pattern::is_valid(text))?),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
                 value.as_number().map(|_| value.to_string())?
             }
@@ -289,4 +313,41 @@ fn plain_value(value: Json<'_>) -> Option<String> {
     serde_json::from_str::<serde_json::Value>(value.text())
         .ok()
         .map(|value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rings_of_references_use_up_the_allowance_and_plain_schemas_need_none() {
+        let link = |to| format!(r##"{{"$ref":"#/$defs/d{}"}}"##, to % 12);
+        let definition = |at| {
+            format!(
+                r#""d{at}":{{"properties":{{"a":{},"b":{}}}}}"#,
+                link(at + 1),
+                link(at + 2)
+            )
+        };
+        let definitions: Vec<String> = (0..12).map(definition).collect();
+        let ring = format!(
+            r#"{{"properties":{{"a":{}}},"$defs":{{{}}}}}"#,
+            link(0),
+            definitions.join(",")
+        );
+        let allowance = &mut Allowance::default();
+        let schemas = [(); 200].map(|()| acceptable(Json::checked_before(&ring), allowance).schema);
+        assert!(schemas[0] != ANY_OBJECT && schemas[199] == ANY_OBJECT);
+        assert_eq!(allowance.0, 0);
+        for small in [
+            r#"{"properties":{"a":{}}}"#,
+            r##"{"properties":{"a":{"$ref":"#/$defs/b"}},"$defs":{"b":{"type":"null"}}}"##,
+        ] {
+            assert!(
+                acceptable(Json::checked_before(small), allowance)
+                    .schema
+                    .contains("null")
+            );
+        }
+    }
 }

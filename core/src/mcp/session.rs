@@ -3,9 +3,10 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use super::actions::Offers;
 use super::announcer::Announcer;
 use super::deferred::Deferred;
-use super::handshake::{self, BATCH_REVISION, Era, REVISION_KEY};
+use super::handshake::{self, BATCH_REVISION, CAPABILITIES_KEY, Era, REVISION_KEY};
 use super::lines::{Line, Lines};
 use super::listing;
 use super::outbox::{Asker, BatchId, Outbox};
@@ -24,6 +25,7 @@ pub(crate) struct Session {
     outbox: Outbox,
     deferred: Deferred,
     calls: ToolCalls,
+    offers: Offers,
     announcer: Announcer,
 }
 
@@ -36,6 +38,7 @@ impl Session {
             outbox: Outbox::new(link.config()),
             deferred: Deferred::default(),
             calls: ToolCalls::default(),
+            offers: Offers::default(),
             announcer: Announcer::new(link),
         }
     }
@@ -59,8 +62,12 @@ impl Session {
         let line = self.lines.finish();
         self.handle_line(line, link);
         self.resume_deferred(link);
-        self.announcer.stop();
+        self.end_subscriptions(link);
         self.calls.abandon_all(&mut self.outbox, link);
+    }
+
+    pub fn end_subscriptions(&mut self, _: &mut Face<'_>) {
+        self.announcer.stop(&mut self.outbox);
     }
 
     pub fn close(mut self, link: &mut Face<'_>) {
@@ -80,12 +87,13 @@ impl Session {
 
     pub fn handle_timeout(&mut self, link: &mut Face<'_>) {
         self.outbox.output().shrink();
-        self.calls.expire(link);
+        self.calls.expire(&mut self.outbox, link);
         self.resume_deferred(link);
     }
 
     pub fn handle_pages_changed(&mut self, link: &mut Face<'_>) {
         self.calls.keep_to_page(link);
+        self.offers.forget_outdated(link);
         self.announcer.announce_any_change(&mut self.outbox, link);
         self.resume_deferred(link);
     }
@@ -99,8 +107,9 @@ impl Session {
         self.calls.finish(call, outcome, &mut self.outbox, link);
     }
 
-    pub fn handle_progress(&mut self, call: CallId, progress: &Progress<'_>) {
-        self.calls.report_progress(call, progress, &mut self.outbox);
+    pub fn handle_progress(&mut self, call: CallId, progress: &Progress<'_>, link: &mut Face<'_>) {
+        self.calls
+            .report_progress(call, progress, &mut self.outbox, link);
     }
 
     pub fn handle_file(
@@ -196,6 +205,9 @@ impl Session {
                 {
                     self.cancel(id, link);
                 }
+                if method == "notifications/initialized" {
+                    self.announcer.complete_handshake(&mut self.outbox);
+                }
                 self.outbox.leave_unanswered(batch);
             }
             Message::Faulty(id, error) => self.outbox.error(id.map(Json::text), batch, &error),
@@ -230,11 +242,11 @@ impl Session {
         link: &mut Face<'_>,
     ) -> Result<(), RpcError> {
         let [meta, name, arguments] = params.fields(["_meta", "name", "arguments"]);
-        let [revision, progress_token] = meta.map_or([None; 2], |meta| {
-            meta.fields([REVISION_KEY, "progressToken"])
+        let [revision, capabilities, progress_token] = meta.map_or([None; 3], |meta| {
+            meta.fields([REVISION_KEY, CAPABILITIES_KEY, "progressToken"])
         });
         if method != "initialize" {
-            asker.era = Era::of(revision)?;
+            asker.era = Era::of(revision, capabilities)?;
         }
         match (method, asker.era) {
             ("tools/call", _) => {
@@ -243,16 +255,21 @@ impl Session {
                     arguments,
                     progress_token,
                 };
-                self.calls.start(asker, request, &mut self.outbox, link)?;
+                self.calls
+                    .start(asker, request, &mut self.offers, &mut self.outbox, link)?;
             }
-            ("tools/list", _) => self
-                .outbox
-                .tool_list(asker, &listing::rest(asker.era, link)),
+            ("tools/list", _) => {
+                listing::check_cursor(params)?;
+                self.announcer.note_list();
+                self.outbox
+                    .tool_list(asker, &listing::rest(asker.era, &mut self.offers, link));
+            }
             ("ping", Era::Handshake) => self.outbox.short_result(asker, |_| {}),
             ("initialize", _) => {
                 let [requested] = params.fields(["protocolVersion"]);
                 let revision = *self.revision.insert(handshake::negotiate(requested));
-                self.announcer.start_pushing();
+                self.outbox.speak(revision);
+                self.announcer.begin_handshake();
                 self.outbox.result(
                     asker,
                     &handshake::initialize_members(revision, link.config()),
@@ -263,7 +280,8 @@ impl Session {
                     .result(asker, &handshake::discover_members(link.config()));
             }
             ("subscriptions/listen", Era::Stateless) => {
-                self.announcer.subscribe(asker, params, &mut self.outbox)?
+                self.announcer
+                    .subscribe(asker, params, &mut self.outbox, link)?
             }
             _ => return Err(RpcError::unknown_method(method)),
         }

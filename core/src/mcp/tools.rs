@@ -1,22 +1,26 @@
 //! A `tools/call` from its request to its answer.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::mem;
 
+use super::actions::Offers;
 use super::arguments::{self, Checked};
 use super::budget::HeldResults;
 use super::envelope::Envelope;
 use super::errand::{Errand, Step};
+use super::handshake::Era;
 use super::outbox::{Asker, Outbox, Overflow};
+use super::progress::Reporter;
 use super::rpc::{self, RpcError};
 use super::tool::{Answerer, Tool};
 use super::{actions, catalog};
 use crate::json::{Json, Scanner, quoted};
-use crate::link::{Bridge, Face, PageInfo, PageResult, Progress};
+use crate::link::{Face, PageInfo, PageResult, Progress};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// The error that would replace one this short would be no shorter, and would say less.
@@ -42,8 +46,7 @@ struct Pending {
     asker: Asker,
     errand: Errand,
     note: Option<String>,
-    progress_token: Option<String>,
-    last_progress: f64,
+    reporter: Option<Box<Reporter>>,
 }
 
 impl ToolCalls {
@@ -55,6 +58,7 @@ impl ToolCalls {
             arguments,
             progress_token,
         }: Request<'_>,
+        offers: &mut Offers,
         outbox: &mut Outbox,
         link: &mut Face<'_>,
     ) -> Result<(), RpcError> {
@@ -66,7 +70,7 @@ impl ToolCalls {
         if !arguments.is_object() {
             return Err(RpcError::invalid_params("arguments must be an object"));
         }
-        let (tool, checked) = translate(&name, arguments, link)?;
+        let (tool, checked) = translate(&name, arguments, asker.era, offers, link)?;
         // A part's second block may be passed back whole, with the hint that stands by its cursor.
         let takes_anything =
             name.starts_with(actions::PREFIX) || tool.answerer == Answerer::HeldResults;
@@ -80,7 +84,12 @@ impl ToolCalls {
                 let id = text_in(&checked.params, "select");
                 match id.map(|id| link.select_page(&id)) {
                     Some(Err(error)) => Envelope::failure(error.to_string()),
-                    _ => Envelope::success(pages_json(&link.pages())),
+                    _ => {
+                        let mut envelope = Envelope::success(pages_json(&link.pages()));
+                        envelope.note.clone_from(&note);
+                        self.held.fit(&mut envelope, link.context());
+                        envelope
+                    }
                 }
             }
             (Ok(checked), Answerer::HeldResults) => {
@@ -97,8 +106,7 @@ impl ToolCalls {
                         },
                         errand,
                         note,
-                        progress_token: progress_token.map(|token| token.text().into()),
-                        last_progress: f64::NEG_INFINITY,
+                        reporter: progress_token.map(|token| Reporter::new(token.text()).into()),
                     };
                     self.pending.insert(call, pending);
                     return Ok(());
@@ -185,10 +193,10 @@ impl ToolCalls {
         let is_relays_own = outcome
             .as_ref()
             .is_err_and(|error| error.kind() != ErrorKind::Page);
+        envelope.note = pending.note;
         if is_agent && !is_relays_own {
             self.held.fit(&mut envelope, link.context());
         }
-        envelope.note = pending.note;
         write_result(outbox, &pending.asker, &envelope);
     }
 
@@ -214,19 +222,28 @@ impl ToolCalls {
         (self.pending.values_mut()).for_each(|pending| pending.errand.keep_to_page(link));
     }
 
-    pub fn expire(&mut self, link: &mut Face<'_>) {
+    pub fn expire(&mut self, outbox: &mut Outbox, link: &mut Face<'_>) {
         self.held.expire(link.context());
+        let reporters = self
+            .pending
+            .values_mut()
+            .flat_map(|call| &mut call.reporter);
+        reporters.for_each(|reporter| reporter.send_if_due(outbox, link.context()));
     }
 
-    pub fn report_progress(&mut self, call: CallId, progress: &Progress<'_>, outbox: &mut Outbox) {
-        if let Some(pending) = self.pending.get_mut(&call)
-            && let Some(token) = &pending.progress_token
-            && progress.done > pending.last_progress
-            && outbox.has_room_to_spare()
+    pub fn report_progress(
+        &mut self,
+        call: CallId,
+        progress: &Progress<'_>,
+        outbox: &mut Outbox,
+        link: &mut Face<'_>,
+    ) {
+        if let Some(reporter) = self
+            .pending
+            .get_mut(&call)
+            .and_then(|call| call.reporter.as_mut())
         {
-            pending.last_progress = progress.done;
-            let params = format!(r#"{{"progressToken":{token},{}}}"#, progress.to_members());
-            outbox.notify("notifications/progress", &params);
+            reporter.report(progress, outbox, link.context());
         }
     }
 }
@@ -235,6 +252,8 @@ impl ToolCalls {
 fn translate(
     name: &str,
     arguments: Json<'_>,
+    era: Era,
+    offers: &mut Offers,
     link: &Face<'_>,
 ) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
     let is_agent = link.config().is_agent();
@@ -247,12 +266,8 @@ fn translate(
         let tool = find(name.strip_prefix("wu_"))?;
         return Ok((tool, arguments::check(tool, arguments, is_agent)));
     };
-    let checked = match actions::visible(link).find(|a| a.suffix == suffix) {
-        Some(action) => Ok(Checked {
-            params: action.command_params(arguments),
-            page: None,
-            needs: Bridge::Stock,
-        }),
+    let checked = match offers.check(suffix, arguments, era, link) {
+        Some(checked) => checked,
         // The client may have listed the tool before its page left.
         None => match link.check_connected() {
             Err(error) => Err(error.message().into()),
@@ -293,8 +308,7 @@ fn pages_json(pages: &[PageInfo]) -> String {
 /// Writes the result, or an error in its place where it would pass a limit.
 fn write_result(outbox: &mut Outbox, to: &Asker, envelope: &Envelope<'_>) {
     let write = |out: &mut Vec<u8>| envelope.write_members(out);
-    let is_bare = envelope.image.is_none() && envelope.note.is_none();
-    if envelope.is_error && envelope.text.len() <= SHORT_ERROR && is_bare {
+    if envelope.is_error && envelope.text.len() <= SHORT_ERROR && envelope.is_bare() {
         return outbox.short_result(to, write);
     }
     let error = match outbox.try_result(to, write) {

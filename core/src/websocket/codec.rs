@@ -1,13 +1,15 @@
 //! The relay's terms in tungstenite's, and back.
 
 use alloc::format;
+use alloc::string::String;
 use core::net::SocketAddr;
 
 use tungstenite::error::ProtocolError;
+use tungstenite::handshake::derive_accept_key;
 use tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tungstenite::{ClientRequestBuilder, Error, Message};
 
-use crate::{Incoming, Outgoing, PEER_ORIGIN};
+use crate::{Incoming, Outgoing, PEER_ORIGIN, Upgrade};
 
 /// About how much is taken from the relay for one write.
 pub const CHUNK: usize = 64 << 10;
@@ -59,6 +61,17 @@ pub fn config(limit: usize) -> WebSocketConfig {
         .max_write_buffer_size(limit + 2 * CHUNK)
         .max_frame_size(Some(limit))
         .max_message_size(Some(limit))
+}
+
+/// The request, and the answer for the case that the relay allows it. Nothing while more is needed.
+pub fn read_request(received: &[u8]) -> Option<(Upgrade, String)> {
+    let (upgrade, key) = Upgrade::parse_whole(received)?;
+    let answer = format!(
+        "HTTP/1.1 101 Switching Protocols\r\nconnection: Upgrade\r\nupgrade: websocket\r\n\
+         sec-websocket-accept: {}\r\n\r\n",
+        derive_accept_key(key)
+    );
+    Some((upgrade, answer))
 }
 
 /// The request of a [`Task::Dial`](crate::Task::Dial).

@@ -7,18 +7,10 @@ use core::net::SocketAddr;
 use tungstenite::client::IntoClientRequest;
 use tungstenite::handshake::{client, derive_accept_key};
 
-use super::buffers::Buffers;
 use super::codec;
 
 /// A relay's own answer is a tenth of this.
 const LONGEST_RESPONSE: usize = 2 << 10;
-
-/// The answer to a request that the relay allows. Nothing where it is no valid handshake.
-pub(super) fn response_to(request: &[u8]) -> Option<Vec<u8>> {
-    let mut response = Vec::new();
-    tungstenite::accept(Buffers::new(request, Some(&mut response))).ok()?;
-    Some(response)
-}
 
 /// A request to the port's holder, and the key that its answer must show.
 pub(super) fn request_to(address: SocketAddr) -> Option<(Vec<u8>, String)> {
@@ -57,7 +49,7 @@ mod tests {
     fn only_the_answer_to_our_own_request_opens_the_socket() {
         let address = ([127, 0, 0, 1], 1).into();
         let [(request, key), (_, other_key)] = [(); 2].map(|()| request_to(address).unwrap());
-        let response = response_to(&request).unwrap();
+        let response = codec::read_request(&request).unwrap().1.into_bytes();
         assert_eq!(is_accepted(&response[..response.len() - 1], &key), None);
         assert_eq!(is_accepted(&response, &key), Some(true));
         assert_eq!(is_accepted(&response, &other_key), Some(false));

@@ -90,9 +90,8 @@ impl Connection {
         match &mut self.stage {
             Stage::AwaitingRequest(request) => {
                 request.extend_from_slice(bytes);
-                if let Some(upgrade) = Upgrade::parse(request) {
-                    let request = mem::take(request);
-                    self.answer(relay, now, &upgrade, &request);
+                if let Some((upgrade, answer)) = codec::read_request(request) {
+                    self.answer(relay, now, &upgrade, answer);
                 }
             }
             Stage::AwaitingResponse(response, key) => {
@@ -125,14 +124,12 @@ impl Connection {
         }
     }
 
-    fn answer(&mut self, relay: &mut Relay, now: Duration, upgrade: &Upgrade, request: &[u8]) {
+    fn answer(&mut self, relay: &mut Relay, now: Duration, upgrade: &Upgrade, answer: String) {
         if let Err(refusal) = relay.handle_upgrade(now, self.id, upgrade) {
             (self.head, self.stage) = (refusal.to_http().into(), Stage::Refused);
-        } else if let Some(response) = handshake::response_to(request) {
-            self.head = response;
-            self.open(relay, Role::Server);
         } else {
-            return self.give_up(relay, now);
+            self.head = answer.into();
+            self.open(relay, Role::Server);
         }
         relay.ask_to_send(self.id);
     }

@@ -99,6 +99,7 @@ impl Client {
             let mut meta = json!({"progressToken": id});
             if dice.one_in(3) {
                 meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
+                meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
             }
             let params =
                 json!({"name": "wu_execute_action", "arguments": arguments, "_meta": meta});

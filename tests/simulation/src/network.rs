@@ -30,6 +30,8 @@ pub struct Network {
     pub reads: Vec<wu_mcp_core::CallId>,
     /// Every event of every relay.
     pub events: Vec<Event>,
+    /// A relay that is stopped: its timers wait, and nothing passes over its links.
+    pub stopped: Option<Process>,
     relays: BTreeMap<Process, Relay>,
     started: usize,
     holder: Option<Process>,
@@ -210,6 +212,19 @@ impl Network {
 
     /// Carries one frame along a link, or the news of its end. Gives whether there was anything.
     pub fn carry(&mut self, from: Wire) -> bool {
+        let is_stopped = |wire: &Wire| self.stopped == Some(wire.0);
+        if is_stopped(&from) || self.links.get(&from).is_some_and(|(to, _)| is_stopped(to)) {
+            // What a running relay has written lies in the socket, where it cannot be taken back.
+            let written = if is_stopped(&from) {
+                Vec::new()
+            } else {
+                self.receive(from)
+            };
+            self.links
+                .entry(from)
+                .and_modify(|(_, on_the_way)| on_the_way.extend(written));
+            return false;
+        }
         let fresh = self.receive(from);
         let Some((to, on_the_way)) = self.links.get_mut(&from) else {
             return false;
@@ -253,8 +268,9 @@ impl Network {
     pub fn tick(&mut self, limit: Duration) -> bool {
         let next = self
             .relays
-            .values()
-            .filter_map(Relay::poll_timeout)
+            .iter()
+            .filter(|(process, _)| self.stopped != Some(**process))
+            .filter_map(|(_, relay)| relay.poll_timeout())
             .min()
             .filter(|time| *time <= limit);
         self.jump_to(next.unwrap_or(limit));
@@ -264,7 +280,8 @@ impl Network {
     /// Moves the clock in one step, as after a suspend. Only a relay that asked for it is woken.
     pub fn jump_to(&mut self, time: Duration) {
         self.now = self.now.max(time);
-        for process in self.processes() {
+        let stopped = self.stopped;
+        for process in self.processes().into_iter().filter(|p| Some(*p) != stopped) {
             self.with(process, |relay, now| {
                 if relay.poll_timeout().is_some_and(|deadline| deadline <= now) {
                     relay.handle_timeout(now);

@@ -81,7 +81,8 @@ impl Scene {
         wire
     }
 
-    fn apply_with(&mut self, page_id: &str, features: &[&str]) -> Wire {
+    /// The same for a page with these features.
+    pub fn apply_with(&mut self, page_id: &str, features: &[&str]) -> Wire {
         let wire = self.socket();
         let mut login = Login::new(TOKEN, [1; 32])
             .page_id(page_id)

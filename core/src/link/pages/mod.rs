@@ -1,5 +1,6 @@
 //! The pages that this relay can reach, on its own sockets or through the port's holder.
 
+mod first_tab;
 mod page;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use alloc::vec::Vec;
 use core::mem;
 use core::time::Duration;
 
+pub(crate) use self::first_tab::FirstTab;
 pub use self::page::PageInfo;
 pub(crate) use self::page::{Actions, Page, Seat};
 use self::page::{Presence, Watch};
@@ -24,6 +26,8 @@ pub(super) const MOST_PAGES: usize = 8;
 const MOST_COPIED_PAGES: usize = 8 * MOST_PAGES;
 const LONGEST_URL: usize = 2048;
 const LONGEST_TITLE: usize = 256;
+/// A page dials again after 100 ms, or a second or so in a hidden tab.
+const REDIAL: Duration = Duration::from_secs(2);
 const INTRODUCTION: Duration = Duration::from_millis(150);
 const ASK_AFTER: Duration = Duration::from_secs(1);
 const FROZEN_AFTER: Duration = Duration::from_secs(5);
@@ -36,6 +40,7 @@ pub(super) struct Pages {
     /// The id of the page that each client keeps to.
     choices: BTreeMap<ClientId, String>,
     absence: Absence,
+    first_tab: FirstTab,
     has_changed: bool,
     news: VecDeque<News>,
 }
@@ -46,13 +51,28 @@ pub(super) enum News {
     /// It has arrived, moved, frozen or thawed.
     Described(u64),
     Actions(u64),
-    Left {
-        seat: u64,
-        may_return: bool,
-    },
+    Left(u64, Leaving),
     Absence,
     /// It owes an answer and says nothing, so its script should be pinged.
     Silent(SocketId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Leaving {
+    ForGood,
+    ToReload,
+    /// Its link broke, and it will dial again.
+    Dropped,
+}
+
+impl Leaving {
+    pub fn of(is_reloading: bool, is_dropped: bool) -> Self {
+        match (is_reloading, is_dropped) {
+            (true, _) => Self::ToReload,
+            (_, true) => Self::Dropped,
+            _ => Self::ForGood,
+        }
+    }
 }
 
 pub(super) struct Arrival {
@@ -70,6 +90,7 @@ impl Pages {
             hidden: Vec::new(),
             choices: BTreeMap::new(),
             absence: Absence::Untried,
+            first_tab: FirstTab::Unexpected,
             has_changed: false,
             news: VecDeque::new(),
         }
@@ -87,6 +108,15 @@ impl Pages {
     pub fn note_change(&mut self, cx: &mut Context) {
         self.has_changed = true;
         cx.schedule(Task::Changed);
+    }
+
+    /// The relay has started, so open tabs will soon find it.
+    pub fn open(&mut self, cx: &mut Context) {
+        self.first_tab.expect(cx);
+    }
+
+    pub fn first_tab(&self) -> FirstTab {
+        self.first_tab
     }
 
     pub fn all(&self) -> &[Page] {
@@ -140,6 +170,8 @@ impl Pages {
             }
             self.all.push(page);
         }
+        self.first_tab
+            .arrive(seat.features.actions || is_unasked, cx);
         self.news.push_back(News::Described(seat.number));
         self.note_change(cx);
     }
@@ -149,7 +181,7 @@ impl Pages {
         Some(self.all.remove(self.index_of(number)?).id)
     }
 
-    pub fn leave(&mut self, number: u64, may_return: bool, cx: &mut Context) {
+    pub fn leave(&mut self, number: u64, how: Leaving, cx: &mut Context) {
         self.hidden.retain(|(hidden, _)| *hidden != number);
         let Some(index) = self.index_of(number) else {
             return;
@@ -159,12 +191,13 @@ impl Pages {
             format_args!("Page {} left", self.all[index].id),
         );
         self.set_absence(Absence::Left);
-        self.news.push_back(News::Left {
-            seat: number,
-            may_return,
-        });
-        let grace = cx.config().reload_grace();
-        if may_return && !grace.is_zero() {
+        self.news.push_back(News::Left(number, how));
+        let grace = match how {
+            Leaving::ToReload => cx.config().reload_grace(),
+            Leaving::Dropped if cx.config().is_agent() => cx.config().reload_grace().min(REDIAL),
+            _ => Duration::ZERO,
+        };
+        if !grace.is_zero() {
             self.expect_back(index, grace, cx);
         } else {
             self.all.remove(index);
@@ -210,6 +243,7 @@ impl Pages {
 
     pub fn clear(&mut self, cx: &mut Context) {
         self.all.clear();
+        self.first_tab = FirstTab::Settled;
         self.note_change(cx);
     }
 
@@ -250,6 +284,7 @@ impl Pages {
     pub fn set_actions(&mut self, number: u64, list: Json<'_>, cx: &mut Context) {
         if let Some(index) = self.index_of(number).filter(|_| list.is_array()) {
             self.all[index].actions = Actions::of(list);
+            self.first_tab = FirstTab::Settled;
             self.news.push_back(News::Actions(number));
             self.note_change(cx);
         }
@@ -280,8 +315,9 @@ impl Pages {
     }
 
     /// The actions of the client's page; while it has none, those of every page.
-    pub fn actions(&self, client: ClientId) -> impl Iterator<Item = &Actions> {
-        let choice = self.choice(client).filter(|id| self.with_id(id).is_some());
+    pub fn actions(&self, client: Option<ClientId>) -> impl Iterator<Item = &Actions> {
+        let choice = client.and_then(|client| self.choice(client));
+        let choice = choice.filter(|id| self.with_id(id).is_some());
         let visible = self
             .all
             .iter()
@@ -327,7 +363,7 @@ impl Pages {
         let before = self.all.len();
         (self.all)
             .retain(|page| !matches!(page.presence, Presence::AwayUntil(time) if cx.is_due(time)));
-        let mut has_changed = self.all.len() != before;
+        let mut has_changed = self.first_tab.expire(cx) || self.all.len() != before;
         for page in &mut self.all {
             let Presence::Here {
                 seat,

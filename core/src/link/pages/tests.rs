@@ -45,19 +45,16 @@ fn a_page_keeps_its_actions_through_a_reload_until_its_time_is_up() {
     let cx = &mut Context::for_test(|config| config);
     let mut pages = Pages::with(&["a"], cx);
     pages.set_actions(1, Json::checked_before("[1]"), cx);
-    pages.leave(1, true, cx);
+    pages.leave(1, Leaving::ToReload, cx);
     pages.arrive(arrival("a", 2), cx);
-    let left = News::Left {
-        seat: 1,
-        may_return: true,
-    };
+    let left = News::Left(1, Leaving::ToReload);
     assert_eq!(
         news(&mut pages),
         [News::Actions(1), News::Absence, left, News::Described(2)]
     );
-    assert_eq!(pages.actions(CLIENT).count(), 1);
+    assert_eq!(pages.actions(Some(CLIENT)).count(), 1);
 
-    pages.leave(2, true, cx);
+    pages.leave(2, Leaving::ToReload, cx);
     pages.take_change();
     pages.expire(cx);
     assert!(!pages.take_change());
@@ -72,11 +69,11 @@ fn a_client_sees_the_actions_of_its_own_page_once_it_has_one() {
     let mut pages = Pages::with(&["a", "b"], cx);
     (1..=2).for_each(|seat| pages.set_actions(seat, Json::checked_before("[1]"), cx));
     pages.choose(CLIENT, "early".into(), cx);
-    assert_eq!(pages.actions(CLIENT).count(), 2);
+    assert_eq!(pages.actions(Some(CLIENT)).count(), 2);
     pages.rename_in_choices("other", "a");
     pages.rename_in_choices("early", "b");
     assert_eq!(
-        (pages.choice(CLIENT), pages.actions(CLIENT).count()),
+        (pages.choice(CLIENT), pages.actions(Some(CLIENT)).count()),
         (Some("b"), 1)
     );
 }
@@ -111,6 +108,6 @@ fn pages_that_are_away_or_copied_are_bounded() {
         (0..2).for_each(|_| pages.hide(seat, "https://other.example"));
     }
     assert!(!pages.has_room_for_a_copy());
-    pages.leave(0, false, cx);
+    pages.leave(0, Leaving::ForGood, cx);
     assert_eq!(pages.counts(), (63, 0));
 }

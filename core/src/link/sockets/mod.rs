@@ -257,6 +257,11 @@ impl Sockets {
         }
     }
 
+    /// Takes back a text that has not left yet, and says whether there was one.
+    pub fn withdraw(&mut self, id: SocketId, opening: &str) -> bool {
+        (self.all.get_mut(&id)).is_some_and(|socket| socket.queue.withdraw(opening))
+    }
+
     /// Keeps a closing socket from sending commands whose callers are told that they failed.
     pub fn drop_unsent(&mut self, id: SocketId) {
         if let Some(socket) = self.all.get_mut(&id) {

@@ -39,6 +39,15 @@ impl Queue {
             .inspect(|frame| self.bytes -= cost(frame))
     }
 
+    /// Says whether a text with this opening was still here.
+    pub fn withdraw(&mut self, opening: &str) -> bool {
+        let is_it =
+            |frame: &Outgoing| matches!(frame, Outgoing::Text(text) if text.starts_with(opening));
+        let place = self.frames.iter().position(is_it);
+        let frame = place.and_then(|place| self.frames.remove(place));
+        frame.inspect(|frame| self.bytes -= cost(frame)).is_some()
+    }
+
     pub fn keep_only_close(&mut self) {
         self.frames
             .retain(|frame| matches!(frame, Outgoing::Close { .. }));

@@ -75,6 +75,8 @@ impl Close {
 pub(crate) enum Parting {
     /// It is loading another document.
     Navigated,
+    /// It has said goodbye.
+    Closed,
     TooLarge,
     Other,
 }
@@ -84,6 +86,7 @@ impl Parting {
         let is = |close: Close| code == Some(close.0);
         match () {
             () if is(Close::GOING_AWAY) || is(Close::PAGE_HIDDEN) => Self::Navigated,
+            () if is(Close::NORMAL) => Self::Closed,
             () if is(Close::TOO_LARGE) => Self::TooLarge,
             () => Self::Other,
         }

@@ -1,6 +1,7 @@
 //! A command, and the frame in which a page of each age gets it.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
 use core::fmt::Write;
 use core::time::Duration;
@@ -84,6 +85,15 @@ impl<'a> Order<'a> {
             params,
             is_agent: false,
         }
+    }
+
+    pub fn as_command(&self, timeout: Duration) -> Command<'_> {
+        Command::verbatim(&self.name, self.params, timeout)
+    }
+
+    /// What the frame of this call begins with, and no other command's.
+    pub fn opening(id: CallId) -> String {
+        format!(r#"{{"id":"{}","command":"#, id.0)
     }
 
     /// The frame without its closing brace.

@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use core::time::Duration;
 
 use crate::CallId;
 use crate::json::{Json, Scanner, quoted};
@@ -16,6 +17,11 @@ pub(crate) fn cancel(CallId(id): CallId) -> String {
     format!(r#"{{"type":"cancel","id":"{id}"}}"#)
 }
 
+/// Answers whoever asks whether a command may still start.
+pub(crate) fn go(CallId(id): CallId, left: Duration) -> String {
+    format!(r#"{{"type":"go","id":"{id}","left":{}}}"#, left.as_millis())
+}
+
 /// The optional frames that a page handles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Features {
@@ -24,6 +30,7 @@ pub(crate) struct Features {
     pub ping: bool,
     pub actions: bool,
     pub agent: bool,
+    pub ask: bool,
 }
 
 impl Features {
@@ -35,6 +42,8 @@ impl Features {
             ping: has("ping"),
             actions: has("actions"),
             agent: has("agent"),
+            // Only a cancel ends the wait for an answer that never comes.
+            ask: has("ask") && has("cancel"),
         }
     }
 }

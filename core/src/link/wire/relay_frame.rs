@@ -25,18 +25,24 @@ const CAUSES: [(&str, ErrorKind); 4] = [
     ("timeout", ErrorKind::Timeout),
 ];
 
-/// Ids are the peer's own. The first two go to the holder, and the rest come from it.
+/// Ids are the peer's own. The first three go to the holder, and the rest come from it.
 pub(crate) enum RelayFrame<'a> {
     Call {
         id: CallId,
         seat: u64,
         order: Order<'a>,
         timeout: Duration,
+        /// The peer answers [`Ask`](Self::Ask).
+        may_ask: bool,
     },
     Cancel(CallId),
+    /// With the time that the call has left.
+    Go(CallId, Duration),
 
     Reply(CallId, Result<PageResult<'a>, Json<'a>>),
     Progress(CallId, Progress<'a>),
+    /// Whether the call may still start.
+    Ask(CallId),
     /// The holder could not carry the call through.
     Failed(CallId, CallError),
     /// The holder never sent the call, because its page had just left.
@@ -50,11 +56,15 @@ pub(crate) enum RelayFrame<'a> {
     Left {
         seat: u64,
         may_return: bool,
+        is_dropped: bool,
     },
     /// Why no page is connected.
     Absence(Cow<'a, str>),
     /// The first list of pages is whole.
-    Ready,
+    Ready {
+        /// It passes on no call without asking, where the peer allows that.
+        will_ask: bool,
+    },
 }
 
 pub(crate) struct Identity<'a> {
@@ -82,6 +92,7 @@ impl<'a> RelayFrame<'a> {
             frame.fields(["id", "seat", "timeout", "command", "params", "actions"]);
         let (id, seat) = (call_id(id), seat.and_then(Json::as_unsigned));
         let field = |name| frame.fields([name])[0];
+        let is_set = |name| field(name).is_some_and(Json::is_truthy);
         Some(match &*kind {
             "call" => Self::Call {
                 id: id?,
@@ -90,9 +101,11 @@ impl<'a> RelayFrame<'a> {
                     command?.as_str()?,
                     params.filter(|p| p.is_object())?.text(),
                 ),
-                // A wait adds its own time to the longest setting.
-                timeout: Duration::from_millis(timeout?.as_unsigned()?).min(LONGEST_TIMEOUT * 2),
+                timeout: time_in(timeout)?,
+                may_ask: is_set("ask"),
             },
+            "go" => Self::Go(id?, time_in(field("left"))?),
+            "ask" => Self::Ask(id?),
             "cancel" => Self::Cancel(id?),
             "progress" => Progress::parse(frame).map(|(id, step)| Self::Progress(id, step))?,
             "failed" => Self::Failed(id?, failure_in(frame)?),
@@ -103,28 +116,39 @@ impl<'a> RelayFrame<'a> {
             "left" => Self::Left {
                 seat: seat?,
                 may_return: field("mayReturn")?.as_bool()?,
+                is_dropped: is_set("dropped"),
             },
             "absence" => {
                 let text = field("text")?.as_str()?;
                 Self::Absence(prefix(&text, LONGEST_ABSENCE).to_string().into())
             }
-            "ready" => Self::Ready,
+            "ready" => Self::Ready {
+                will_ask: is_set("ask"),
+            },
             _ => return None,
         })
     }
 
     pub fn to_text(&self) -> String {
         let typed = |kind, members: &str| format!(r#"{{"type":"{kind}",{members}}}"#);
+        let flag = |name, is_set: &bool| match is_set {
+            true => format!(r#","{name}":true"#),
+            false => String::new(),
+        };
         match self {
             Self::Call {
                 id,
                 seat,
                 order,
                 timeout,
+                may_ask,
             } => {
-                let ms = timeout.as_millis();
-                order.open_frame(*id) + &format!(r#","type":"call","seat":{seat},"timeout":{ms}}}"#)
+                let (ms, ask) = (timeout.as_millis(), flag("ask", may_ask));
+                let rest = format!(r#","type":"call","seat":{seat},"timeout":{ms}{ask}}}"#);
+                order.open_frame(*id) + &rest
             }
+            Self::Go(id, left) => frame::go(*id, *left),
+            Self::Ask(CallId(id)) => typed("ask", &format!(r#""id":"{id}""#)),
             Self::Cancel(id) => frame::cancel(*id),
             Self::Reply(CallId(id), reply) => {
                 let (key, value) = match reply {
@@ -149,12 +173,19 @@ impl<'a> RelayFrame<'a> {
                 "away",
                 &format!(r#"{},"actions":{list}"#, page.to_members()),
             ),
-            Self::Left { seat, may_return } => typed(
-                "left",
-                &format!(r#""seat":{seat},"mayReturn":{may_return}"#),
-            ),
+            Self::Left {
+                seat,
+                may_return,
+                is_dropped,
+            } => {
+                let dropped = flag("dropped", is_dropped);
+                typed(
+                    "left",
+                    &format!(r#""seat":{seat},"mayReturn":{may_return}{dropped}"#),
+                )
+            }
             Self::Absence(text) => typed("absence", &format!(r#""text":{}"#, quoted(text))),
-            Self::Ready => r#"{"type":"ready"}"#.into(),
+            Self::Ready { will_ask } => format!(r#"{{"type":"ready"{}}}"#, flag("ask", will_ask)),
         }
     }
 }
@@ -217,6 +248,11 @@ impl<'a> SeatReport<'a> {
     }
 }
 
+/// A wait adds its own time to the longest setting.
+fn time_in(ms: Option<Json<'_>>) -> Option<Duration> {
+    Some(Duration::from_millis(ms?.as_unsigned()?).min(LONGEST_TIMEOUT * 2))
+}
+
 fn failure_in(frame: Json<'_>) -> Option<CallError> {
     let [cause, may_have_run, message] = frame.fields(["cause", "mayHaveRun", "message"]);
     let cause = cause?.as_str()?;
@@ -243,8 +279,8 @@ fn failure_members(error: &CallError) -> String {
 mod tests {
     use super::RelayFrame;
 
-    /// As the first release wrote them, but for `agent`.
-    const FRAMES: [&str; 13] = [
+    /// As the first release wrote them, but for `agent` and the last five.
+    const FRAMES: [&str; 18] = [
         r#"{"id":"7","command":"a b","params":{"x":1},"type":"call","seat":3,"timeout":50}"#,
         r#"{"type":"cancel","id":"7"}"#,
         r#"{"id":"7","result":[1e999]}"#,
@@ -258,6 +294,11 @@ mod tests {
         r#"{"type":"left","seat":3,"mayReturn":true}"#,
         r#"{"type":"absence","text":"t"}"#,
         r#"{"type":"ready"}"#,
+        r#"{"type":"ready","ask":true}"#,
+        r#"{"id":"7","command":"a","params":{},"type":"call","seat":3,"timeout":50,"ask":true}"#,
+        r#"{"type":"ask","id":"7"}"#,
+        r#"{"type":"go","id":"7","left":9}"#,
+        r#"{"type":"left","seat":3,"mayReturn":false,"dropped":true}"#,
     ];
 
     #[test]

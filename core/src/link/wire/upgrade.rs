@@ -16,6 +16,8 @@ pub struct Upgrade {
     /// Absent where the header is missing, repeated or not text.
     origin: Option<String>,
     too_large: bool,
+    /// What else is wrong with it, where the relay is to do the whole handshake.
+    flaw: Option<Refusal>,
 }
 
 impl Upgrade {
@@ -58,11 +60,48 @@ impl Upgrade {
         upgrade
     }
 
+    /// Like [`parse`](Self::parse), and it also demands all that RFC 6455 does. Gives the key.
+    #[cfg(feature = "websocket")]
+    pub(crate) fn parse_whole(received: &[u8]) -> Option<(Self, &[u8])> {
+        let mut upgrade = Self::parse(received)?;
+        let mut headers = vec![httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        // A client must wait for the answer before it says more.
+        let is_alone = request.parse(received) == Ok(httparse::Status::Complete(received.len()));
+        let values = |name: &'static str| {
+            let named = request
+                .headers
+                .iter()
+                .filter(|h| h.name.eq_ignore_ascii_case(name));
+            named.map(|header| header.value).collect::<vec::Vec<_>>()
+        };
+        let key = values("sec-websocket-key").concat();
+        let has_key = data_encoding::BASE64
+            .decode(&key)
+            .is_ok_and(|bytes| bytes.len() == 16);
+        let mut options = values("connection")
+            .into_iter()
+            .flat_map(|list| list.split(|b| *b == b','));
+        let upgrades = options.any(|option| option.trim_ascii().eq_ignore_ascii_case(b"upgrade"));
+        upgrade.flaw = match () {
+            () if values("sec-websocket-version") != [b"13"] => Some(Refusal::OTHER_VERSION),
+            () if has_key && upgrades && is_alone && request.version == Some(1) => None,
+            () => Some(Refusal::MALFORMED),
+        };
+        Some((
+            upgrade,
+            values("sec-websocket-key").pop().unwrap_or_default(),
+        ))
+    }
+
     /// The origin that asks for a WebSocket, where the request has one.
     pub(crate) fn origin(&self) -> Result<Option<&str>, Refusal> {
         match self {
             _ if self.too_large => Err(Refusal::TOO_LARGE),
             _ if !self.asks_for_websocket => Err(Refusal::NOT_WEBSOCKET),
+            Self {
+                flaw: Some(flaw), ..
+            } => Err(flaw.clone()),
             _ => Ok(self.origin.as_deref()),
         }
     }
@@ -82,6 +121,18 @@ impl Refusal {
         reason: "Upgrade Required",
         body: "This is wu-mcp-server, which links an MCP client to a web page. \
                It serves no pages: connect with a WebSocket, through wu.mcp.connect().",
+    };
+    #[cfg(feature = "websocket")]
+    const OTHER_VERSION: Self = Self {
+        body: "wu-mcp-server speaks version 13 of WebSocket. Send Sec-WebSocket-Version: 13.",
+        ..Self::NOT_WEBSOCKET
+    };
+    #[cfg(feature = "websocket")]
+    const MALFORMED: Self = Self {
+        status: 400,
+        reason: "Bad Request",
+        body: "A WebSocket upgrade needs HTTP/1.1, Connection: Upgrade, a Sec-WebSocket-Key of 16 \
+               bytes in base64, and nothing after its head until it is answered.",
     };
     pub(crate) const FORBIDDEN: Self = Self {
         status: 403,
@@ -106,8 +157,8 @@ impl Refusal {
             reason,
             body,
         } = self;
-        let upgrade = if *self == Self::NOT_WEBSOCKET {
-            "Upgrade: websocket\r\n"
+        let upgrade = if *status == Self::NOT_WEBSOCKET.status {
+            "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
         } else {
             ""
         };

@@ -13,6 +13,8 @@ use crate::link::wire::frame::{self, PageResult, Progress};
 use crate::link::wire::relay_frame::RelayFrame;
 use crate::{CallError, CallId, ClientId, ErrorKind, EventKind, FileRequest, SocketId, Task};
 
+const ASK_AND_END: &str = r#","ask":true}"#;
+
 impl Link {
     pub(super) fn start_call(
         &mut self,
@@ -72,14 +74,14 @@ impl Link {
         timeout: Duration,
     ) -> Result<Stage, CallError> {
         let (page, place) = self.pages.at(seat).ok_or_else(|| self.router().no_page())?;
-        let socket = place.socket;
+        let (socket, may_ask) = (place.socket, place.features.ask);
         if page.is_frozen() {
             return Err(CallError::frozen());
         }
         if !self.sockets.has_room(socket, self.cx.config()) {
             return Err(CallError::too_many_bytes());
         }
-        let mut text = order.open_frame(id) + "}";
+        let mut text = order.open_frame(id) + if may_ask { ASK_AND_END } else { "}" };
         let limit = self.port.payload_limit(self.cx.config());
         if text.len() > limit {
             return Err(CallError::command_too_large(text.len(), limit));
@@ -90,6 +92,7 @@ impl Link {
                 seat,
                 order,
                 timeout,
+                may_ask: true,
             }
             .to_text();
         }
@@ -175,17 +178,28 @@ impl Link {
         id: CallId,
         progress: Progress<'a>,
     ) -> Option<Delivery<'a>> {
-        match self.calls.caller_on(socket, id)? {
+        let caller = self.calls.caller_on(socket, id)?;
+        self.calls.extend(id, self.cx.now());
+        match caller {
             Caller::Client(client) => return Some(Delivery::Progress(client, id, progress)),
             Caller::Peer(peer, theirs) => self.pass_progress_to_peer(peer, theirs, progress),
         }
         None
     }
 
+    /// A call that is no longer wanted gets no answer: its cancel is on the way.
+    pub(super) fn answer_ask(&mut self, socket: SocketId, id: CallId) {
+        if let Some(left) = self.calls.give_go(socket, id, self.cx.now()) {
+            (self.sockets).send_text(socket, frame::go(id, left), &mut self.cx);
+        }
+    }
+
     /// Forgets the call, and asks its page to stop.
     pub(super) fn cancel(&mut self, id: CallId) -> Option<Call> {
         let call = self.calls.remove(id)?;
-        if let Stage::Sent { socket, seat } = call.stage {
+        if let Stage::Sent { socket, seat } = call.stage
+            && !self.sockets.withdraw(socket, &Order::opening(id))
+        {
             if self.port.holder() == Some(socket) {
                 self.sockets
                     .send_text(socket, RelayFrame::Cancel(id).to_text(), &mut self.cx);
@@ -227,7 +241,10 @@ impl Link {
         // A closed port has no holder, which learns of these from the closing socket.
         for id in self.calls.all() {
             if let Some(call) = self.cancel(id) {
-                self.fail(id, call.caller, CallError::closed(call.is_sent()));
+                match (call.caller, &call.stage) {
+                    (Caller::Peer(peer, theirs), Stage::Asking(_)) => self.hand_back(peer, theirs),
+                    _ => self.fail(id, call.caller, CallError::closed(call.is_sent())),
+                }
             }
         }
     }
@@ -243,8 +260,9 @@ impl Link {
                     .is_some_and(|(page, _)| page.is_frozen())
             };
             let error = match call.stage {
-                Stage::Sent { seat, .. } if is_frozen(seat) => CallError::froze(call.timeout),
-                Stage::Sent { .. } => CallError::timeout(call.timeout),
+                Stage::Sent { seat, .. } if is_frozen(seat) => CallError::froze(call.time_given()),
+                Stage::Sent { .. } => CallError::timeout(call.time_given()),
+                Stage::Asking(_) => CallError::timeout(call.timeout),
                 Stage::Reading(_) => CallError::unsent(
                     ErrorKind::Timeout,
                     "Reading the file timed out. For a slow disk, raise WU_MCP_TIMEOUT.",

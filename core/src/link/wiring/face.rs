@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Link;
 use crate::link::calls::Call;
 use crate::link::context::Context;
-use crate::link::pages::{Actions, PageInfo};
+use crate::link::pages::{Actions, FirstTab, PageInfo};
 use crate::link::wire::command::Command;
 use crate::{CallError, CallId, ClientId, Config, FileRequest, Task};
 
@@ -70,8 +70,21 @@ impl Face<'_> {
         Ok(())
     }
 
-    pub fn actions(&self) -> impl Iterator<Item = &Actions> {
-        self.link.pages.actions(self.client)
+    /// Those of every page, or only of the client's own where it has one.
+    pub fn actions(&self, of_all: bool) -> impl Iterator<Item = &Actions> {
+        self.link.pages.actions((!of_all).then_some(self.client))
+    }
+
+    /// The id and the actions of each page that is here or expected back.
+    pub fn actions_by_page(&self) -> impl Iterator<Item = (&str, Option<&Actions>)> {
+        (self.link.pages.all().iter()).map(|page| (page.id.as_str(), page.actions.as_ref()))
+    }
+
+    pub fn first_tab(&self) -> FirstTab {
+        match self.link.port.error() {
+            Some(_) => FirstTab::Settled,
+            None => self.link.pages.first_tab(),
+        }
     }
 
     /// Whether it is still unknown who has the port, and so which pages there are.

@@ -11,12 +11,13 @@ use core::net::IpAddr;
 pub(crate) use self::face::Face;
 use super::calls::Calls;
 use super::context::Context;
-use super::pages::{self, Arrival, Pages, Seat};
+use super::pages::{self, Arrival, Leaving, Pages, Seat};
 use super::peers::Peers;
 use super::port::{Obstacle, Port, PortState};
 use super::routing::Router;
 use super::seating::{Applicant, Seating, Verdict};
 use super::sockets::{Close, News, Parting, Sender, Sockets};
+use super::wire::command::Bridge;
 use super::wire::frame::{self, Frame, PageResult, Progress};
 use super::wire::hello::Welcome;
 use super::wire::upgrade::{Refusal, Upgrade};
@@ -180,8 +181,11 @@ impl Link {
         };
         self.fail_calls_sent_on(id, &error);
         self.seating.withdraw(id);
-        self.pages
-            .leave(id.0, parting == Parting::Navigated, &mut self.cx);
+        // Our bridge dials again by itself, unless it has said goodbye.
+        let is_ours = |(_, seat): (_, &Seat)| seat.bridge != Bridge::Stock;
+        let is_dropped = parting != Parting::Closed && self.pages.at(id.0).is_some_and(is_ours);
+        let how = Leaving::of(parting == Parting::Navigated, is_dropped);
+        self.pages.leave(id.0, how, &mut self.cx);
         self.seat_applicants();
     }
 
@@ -239,6 +243,12 @@ impl Link {
                         let progress = Progress::parse(frame);
                         delivery =
                             progress.and_then(|(call, step)| self.handle_progress(id, call, step));
+                    }
+                    ("ask", _) if features.ask => {
+                        let [call] = frame.fields(["id"]);
+                        frame::call_id(call)
+                            .into_iter()
+                            .for_each(|call| self.answer_ask(id, call));
                     }
                     ("actions", [Some(list), ..]) if features.actions => {
                         self.pages.set_actions(id.0, list, &mut self.cx);
@@ -302,11 +312,13 @@ impl Link {
     pub fn share_port(&mut self) {
         if self.sockets.count() == 0 {
             self.port.share(&mut self.cx);
+            self.pages.open(&mut self.cx);
         }
     }
 
     pub fn handle_listening(&mut self, port: u16) {
         if self.port.bound(port, &mut self.cx) {
+            self.pages.open(&mut self.cx);
             self.pages.note_change(&mut self.cx);
         }
     }

@@ -3,7 +3,7 @@
 use super::{Delivery, Link};
 use crate::link::absence::Absence;
 use crate::link::calls::Stage;
-use crate::link::pages::{Arrival, Seat};
+use crate::link::pages::{Arrival, Leaving, Seat};
 use crate::link::port::longest_wait;
 use crate::link::wire::command::Bridge;
 use crate::link::wire::frame::Features;
@@ -26,15 +26,25 @@ impl Link {
                 let call = self.calls.remove_from(holder, id)?;
                 self.fail(id, call.caller, error);
             }
+            RelayFrame::Ask(id) => self.answer_ask(holder, id),
             RelayFrame::Unsent(id) => self.take_back(holder, id),
             RelayFrame::Page(report) => self.copy_page(holder, &report),
             RelayFrame::Away(page, actions) if cx.config().allows_origin(&page.origin) => {
                 self.pages.expect(&page.id, &page.origin, actions, cx);
             }
             RelayFrame::Actions(seat, list) => self.pages.set_actions(seat, list, cx),
-            RelayFrame::Left { seat, may_return } => self.pages.leave(seat, may_return, cx),
+            RelayFrame::Left {
+                seat,
+                may_return,
+                is_dropped,
+            } => {
+                self.pages
+                    .leave(seat, Leaving::of(may_return, is_dropped), cx);
+            }
             RelayFrame::Absence(text) => self.pages.set_absence(Absence::Reported(text.into())),
-            RelayFrame::Ready if self.port.ready(cx) => self.pages.note_change(cx),
+            RelayFrame::Ready { will_ask } if self.port.ready(will_ask, cx) => {
+                self.pages.note_change(cx)
+            }
             _ => {}
         }
         None
@@ -86,12 +96,19 @@ impl Link {
         {
             return self.fail(id, call.caller, self.router().failure());
         }
-        call.stage = Stage::Waiting;
+        (call.stage, call.has_go) = (Stage::Waiting, false);
         self.calls.insert(id, call, &mut self.cx);
         self.pages.note_change(&mut self.cx);
     }
 
     pub(super) fn part_from_holder(&mut self, holder: SocketId) {
+        // What it was never told to start has not run, and can go to the port's next holder.
+        if self.port.does_holder_ask() {
+            let unstarted = self.calls.without_go_on(holder);
+            unstarted
+                .into_iter()
+                .for_each(|id| self.take_back(holder, id));
+        }
         let what = "The relay that held the port ended before the page's answer came through.";
         self.fail_calls_sent_on(
             holder,

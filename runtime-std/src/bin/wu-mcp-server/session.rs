@@ -55,19 +55,27 @@ impl Session {
     pub fn call(&mut self, tool: &str, arguments: &str) -> Result<Outcome> {
         let mut part = self.call_once(tool, arguments)?;
         let blocks = part["content"].as_array().into_iter().flatten();
+        let mut images = blocks.filter(|block| block["type"] == "image");
         let mut outcome = Outcome {
             text: String::new(),
-            image_base64: blocks.clone().find_map(|block| text(&block["data"])),
-            note: (blocks.skip(1).filter_map(|block| text(&block["text"])))
-                .find(|block| !is_cursor(block)),
+            image_base64: images.find_map(|block| text(&block["data"])),
+            note: None,
             is_error: false,
         };
         loop {
-            outcome.text.extend(text(&part["content"][0]["text"]));
+            let blocks = part["content"].as_array().into_iter().flatten();
+            let mut cursor = None;
+            for (index, block) in blocks.filter_map(|block| text(&block["text"])).enumerate() {
+                match index {
+                    0 => outcome.text += &block,
+                    _ if block.starts_with(r#"{"cursor":"#) => cursor = Some(block),
+                    _ if block.starts_with("Ignored, since wu_") => outcome.note = Some(block),
+                    _ => outcome.text.extend(["\n", &block]),
+                }
+            }
             outcome.is_error |= part["isError"] == true;
             // A cursor dies with this process, so the rest is fetched now.
-            let Some(cursor) = text(&part["content"][1]["text"]).filter(|block| is_cursor(block))
-            else {
+            let Some(cursor) = cursor else {
                 return Ok(outcome);
             };
             part = self.call_once("wu_more", &cursor)?;
@@ -97,10 +105,6 @@ impl Session {
         }
         Err(broken("it closed early"))
     }
-}
-
-fn is_cursor(block: &str) -> bool {
-    block.starts_with('{')
 }
 
 fn text(value: &Value) -> Option<String> {

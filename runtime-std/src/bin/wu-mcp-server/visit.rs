@@ -9,6 +9,8 @@ use crate::Result;
 
 /// A page without a relay dials every 2 s, so by then each open tab has been heard from.
 const ROLL_CALL: Duration = Duration::from_millis(2500);
+/// No call lasts longer.
+const LONGEST_STAY: Duration = Duration::from_secs(600);
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 #[derive(clap::Args)]
@@ -31,7 +33,7 @@ impl Visit {
     pub fn begin(config: Config, options: &Options) -> Result<Self> {
         let address = format!("{}, port {}", config.host(), config.port());
         let is_agent = config.profile() == Profile::Agent;
-        let server = Server::share(config).map_err(|error| {
+        let server = Server::share(config.without_wait_for_first_tab()).map_err(|error| {
             format!("cannot listen on {address}: {error}. Check WU_MCP_HOST and WU_MCP_PORT.")
         })?;
         while server.port_state() == PortState::Seeking {
@@ -62,6 +64,13 @@ impl Visit {
             self.server.is_connected() && !(others_may_come && self.began.elapsed() < ROLL_CALL)
         });
         self.server.pages()
+    }
+}
+
+/// Another command may be using this one as its way to the page.
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.server.close_when_unneeded(LONGEST_STAY);
     }
 }
 

@@ -15,7 +15,8 @@ fn at_the_limit_of_calls_a_cancel_is_still_read_and_makes_room() {
     );
     scene.call(4, "wu_status", json!({}));
     assert_eq!(scene.output(), "");
-    assert_eq!(scene.texts(page).len(), 4);
+    // The first had not left yet, so the page hears nothing of it.
+    assert_eq!(scene.texts(page).len(), 2);
 }
 
 #[test]

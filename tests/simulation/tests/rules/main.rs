@@ -2,6 +2,7 @@
 
 mod agent;
 mod errands;
+mod hosts;
 mod json;
 mod limits;
 mod liveness;
@@ -9,4 +10,5 @@ mod login;
 mod random;
 mod reloading;
 mod sharing;
+mod stalls;
 mod uploads;

@@ -117,6 +117,25 @@ fn a_plain_get_is_told_what_the_port_is() {
 }
 
 #[test]
+fn a_faulty_upgrade_is_told_what_is_wrong() {
+    let mut relay = launch().start();
+    let (port, upgrade) = (relay.port.number(), upgrade_request("/", &[ORIGIN]));
+    let (version, malformed) = (["426", "sec-websocket-version: 13\r\n"], ["400", "key"]);
+    for (right, wrong, words) in [
+        ("Version: 13", "Version: 8", version),
+        ("Sec-WebSocket-Version", "X", version),
+        ("Sec-WebSocket-Key", "X", malformed),
+        ("Key: dGhl", "Key: ", malformed),
+        ("keep-alive, Upgrade", "keep-alive", malformed),
+        ("HTTP/1.1", "HTTP/1.0", malformed),
+        ("\r\n\r\n", "\r\n\r\nearly", malformed),
+    ] {
+        assert_mentions(&http(port, upgrade.replace(right, wrong)), &words);
+    }
+    relay.assert_in_step(&Page::stock(port));
+}
+
+#[test]
 fn what_is_no_upgrade_is_hung_up_on() {
     let mut relay = launch().start();
     let port = relay.port.number();
@@ -124,8 +143,6 @@ fn what_is_no_upgrade_is_hung_up_on() {
     let requests = [
         b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03".to_vec(),
         upgrade.replace("GET", "POST").into(),
-        upgrade.replace("Sec-WebSocket-Key", "X").into(),
-        upgrade.replace("Version: 13", "Version: 8").into(),
         format!("GET / HTTP/1.1\r\nX: {}", "x".repeat(1 << 20)).into(),
         format!("GET / HTTP/1.1\r\n{}\r\n", "X: y\r\n".repeat(5000)).into(),
     ];

@@ -8,8 +8,10 @@ mod catalog;
 mod configuration;
 mod diagnosis;
 mod helpers;
+mod hosts;
 mod http;
 mod ipv6;
+mod late_starts;
 mod liveness;
 mod load;
 mod login;
@@ -22,6 +24,7 @@ mod reload;
 mod results;
 mod sharing;
 mod shutdown;
+mod specification;
 mod takeover;
 
 use self::helpers::*;

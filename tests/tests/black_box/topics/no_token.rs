@@ -1,6 +1,6 @@
 use super::*;
 
-fn bare_hello() -> Value {
+pub fn bare_hello() -> Value {
     json!({"type": "auth_hello", "version": 2, "pageId": "tab", "features": ALL_FEATURES})
 }
 

@@ -321,7 +321,6 @@ fn a_suspended_holder_makes_calls_fail_in_time_and_serves_again_once_it_resumes(
         .assert_error(&[&holder.port.number().to_string()]);
 
     holder.signal(Signal::CONT);
-    assert_eq!(page.command().name, "status");
     latecomer.await_page();
     latecomer.assert_in_step(&page);
 }
@@ -331,7 +330,7 @@ fn a_port_is_not_shared_without_a_token() {
     let (mut holder, page) = linked(launch().without_token());
     let port = holder.port.number();
     let peer = Socket::open_from(port, "wu-mcp://peer").unwrap();
-    peer.send(bare_hello());
+    peer.send(no_token::bare_hello());
     peer.assert_refused();
     for launch in [launch().without_token(), launch()] {
         let mut second = launch.port(&holder.port).start();

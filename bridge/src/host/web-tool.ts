@@ -1,0 +1,34 @@
+// A WebMCP tool, as the browser lists it.
+
+import type { Annotations, Tool } from '../types.js';
+import { toSchema } from './schema.js';
+
+export interface WebMcpTool {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema?: unknown;
+  annotations?: Annotations & { consequentialHint?: boolean };
+  window?: Window;
+}
+
+export interface ModelContext extends EventTarget {
+  getTools(): Promise<WebMcpTool[]>;
+  executeTool(tool: WebMcpTool, input: object, options: { signal?: AbortSignal }): Promise<unknown>;
+}
+
+export function describe({ name, title, description, inputSchema, annotations }: WebMcpTool): Tool {
+  return {
+    name,
+    description,
+    parameters: toSchema({
+      ...((typeof inputSchema === 'string' ? JSON.parse(inputSchema || '{}') : inputSchema) as object),
+      type: 'object',
+    }),
+    annotations: {
+      ...(title && { title }),
+      ...(annotations?.consequentialHint && { destructiveHint: true }),
+      ...annotations,
+    },
+  };
+}

@@ -1,0 +1,25 @@
+// A command may have lain in the socket while a dialog or a debugger held the page, with its cancel right behind it.
+
+/** It doubles with each question, so that a busy page gets through too. */
+const FIRST_PATIENCE = 100;
+
+/** Resolves once the relay has just said that the command may start. `ask` gives how many ms the call has left. */
+export async function askUntilFresh(ask: () => Promise<number>): Promise<void> {
+  for (let patience = FIRST_PATIENCE; ; patience *= 2) {
+    const asked = performance.now();
+    // That time counts from before the question, which needs no common clock.
+    const left = await ask();
+    if (performance.now() - asked < Math.min(patience, left)) return;
+  }
+}
+
+/** For a relay that cannot be asked: resolves once some tasks in a row have brought no frame. */
+export async function readAhead(framesRead: () => number): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  for (let quiet = 0; quiet < 3;) {
+    const before = framesRead();
+    await new Promise((resolve) => port2.postMessage(!(port1.onmessage = resolve)));
+    quiet = before === framesRead() ? quiet + 1 : 0;
+  }
+  port1.close();
+}

@@ -1,0 +1,39 @@
+const POLL = 100;
+
+/**
+ * Resolves to whether `check` came true within `timeout`. Timers crawl in a hidden tab, so `check` is given
+ * `wake`, to have itself called again when something changes.
+ */
+export async function waitUntil(
+  check: (wake: () => void) => boolean,
+  timeout: number,
+  signal: AbortSignal,
+): Promise<boolean> {
+  let resume: (() => void) | undefined;
+  let restUntil = 0;
+  let expired = timeout <= 0;
+  const interrupt = (): void => resume?.();
+  // A page that changes all the time must not spend itself on being looked at.
+  const wake = (): void => void (performance.now() >= restUntil && interrupt());
+  const poll = setInterval(interrupt, POLL);
+  const deadline = setTimeout(() => {
+    expired = true;
+    interrupt();
+  }, timeout);
+  signal.addEventListener('abort', interrupt);
+  try {
+    for (;;) {
+      signal.throwIfAborted();
+      const started = performance.now();
+      if (check(wake)) return true;
+      if (expired) return false;
+      const cost = performance.now() - started;
+      restUntil = cost > 5 ? started + cost * 4 : 0;
+      await new Promise<void>((resolve) => (resume = resolve));
+    }
+  } finally {
+    clearInterval(poll);
+    clearTimeout(deadline);
+    signal.removeEventListener('abort', interrupt);
+  }
+}
