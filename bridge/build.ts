@@ -21,9 +21,10 @@ const forPages: OutputOptions = {
   dir: 'dist',
   minify: true,
   sourcemap: true,
+  comments: false,
   chunkFileNames: 'dom-[name].js',
 };
-const asScript: OutputOptions = { ...forPages, format: 'iife', strict: true, comments: false };
+const asScript: OutputOptions = { ...forPages, format: 'iife', strict: true };
 
 /** Leaves the module whose path ends in `ending` to the built file `id`. */
 const keeping = (ending: string, id: string): BuildOptions => ({

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 
@@ -22,11 +22,27 @@ const output = (program: string, ...args: string[]): string =>
 const works = (program: string, ...args: string[]): boolean => spawnSync(program, args).status === 0;
 
 /** Builds the relay, and returns its path. */
-function buildRelay(command: string, ...args: string[]): string {
+function buildRelay(program: string, command: string, ...args: string[]): string {
   const common = ['--release', '--locked', '--manifest-path=../Cargo.toml', '--package=wu-mcp-std'];
-  const messages = output('cargo', command, ...common, '--message-format=json-render-diagnostics', ...args).split('\n');
+  const messages = output(program, command, ...common, '--message-format=json-render-diagnostics', ...args).split('\n');
   const paths = messages.map((line) => (JSON.parse(line) as { executable?: string }).executable);
   return paths.findLast(Boolean) as string;
+}
+
+/** A dependency names two of macOS's libraries and uses neither. Away from a Mac, empty descriptions stand in for them. */
+function linkingFor(target: string): string[] {
+  const bin = '--bin=wu-mcp-server';
+  if (!target.includes('apple') || process.platform === 'darwin') return [bin];
+  const folder = resolve(process.env.CARGO_TARGET_DIR ?? '../target', 'macos-stubs');
+  mkdirSync(join(folder, 'Foundation.framework'), { recursive: true });
+  for (const [file, library] of Object.entries({
+    'libobjc.tbd': '/usr/lib/libobjc.A.dylib',
+    'Foundation.framework/Foundation.tbd': '/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation',
+  })) {
+    const fields = `tbd-version: 4\ntargets: [ x86_64-macos, arm64-macos ]\ninstall-name: '${library}'`;
+    writeFileSync(join(folder, file), `--- !tapi-tbd\n${fields}\n...\n`);
+  }
+  return [bin, '--', `-L${folder}`, `-Clink-arg=-F${folder}`];
 }
 
 function missingFor(target: string): string | undefined {
@@ -52,13 +68,13 @@ for (const [platform, target] of args.length ? Object.entries(TARGETS) : []) {
   try {
     const missing = missingFor(target);
     if (missing) lacks.push(`${platform} needs ${missing}.`);
-    else relays.set(platform, buildRelay('zigbuild', `--target=${target}`));
+    else relays.set(platform, buildRelay('cargo-zigbuild', 'rustc', `--target=${target}`, ...linkingFor(target)));
   } catch {
     lacks.push(`${platform} did not build; the cause is above.`);
   }
 }
 const here = `${process.platform}-${process.arch}`;
-if (!relays.has(here)) relays.set(here, buildRelay('build'));
+if (!relays.has(here)) relays.set(here, buildRelay('cargo', 'build'));
 output('npm', 'run', '--silent', 'build');
 
 // Put together elsewhere, so that a plain `npm pack` never picks up an old binary.

@@ -23,7 +23,7 @@ test("Vite's error overlay is reported as buildError, and is no part of the page
   );
   const page = await chromium.open(t);
   await page.goto(server.url);
-  await page.getByText('Banner v1').waitFor();
+  await page.waitForFunction(() => document.body.textContent.includes('Banner v1'));
 
   server.save('Banner.jsx', banner('<p>Banner v2</b>'));
   await page.waitForSelector('vite-error-overlay');

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../support/wait.mjs';
-import { drive, refIn, relayFor, useChromium } from './harness.mjs';
+import { drive, refIn, relayFor, useChromium, isWebKit } from './harness.mjs';
 import { connect } from './page.mjs';
 
+const FETCH_FAILED = isWebKit ? 'Load failed' : 'Failed to fetch';
 const chromium = useChromium({
   '/data': 'some data',
   '/hang': () => {},
@@ -28,7 +29,7 @@ test('the console, uncaught errors, rejections and failed resources are captured
     'Failed to load img /none.png',
     'Uncaught RangeError: thrown',
     'Unhandled rejection: Error: rejected',
-    'Unhandled rejection: TypeError: Failed to fetch',
+    `Unhandled rejection: TypeError: ${FETCH_FAILED}`,
   ]);
   assert.deepEqual(await lines(session, { level: 'log' }), [
     'hello {"a":"1"} ["<body>"] undefined',
@@ -70,7 +71,7 @@ test('fetch and XHR are captured, pending and failed ones too, and the app gets 
       ['fetch', 'GET', 'hang', 0, true],
       ['fetch', 'PUT', 'data', 200, undefined],
       ['fetch', 'GET', 'missing', 404, undefined],
-      ['fetch', 'GET', 'drop', 0, 'Failed to fetch'],
+      ['fetch', 'GET', 'drop', 0, FETCH_FAILED],
       ['xhr', 'POST', 'data', 200, undefined],
       ['xhr', 'GET', 'drop', 0, 'network error'],
     ],

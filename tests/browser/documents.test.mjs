@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../support/wait.mjs';
-import { driveApp, slowly, useChromium } from './harness.mjs';
+import { driveApp, slowly, useChromium, isWebKit } from './harness.mjs';
 import { app } from './page.mjs';
 
 const routes = {
@@ -46,7 +46,7 @@ test('a document that does not come, or has no bridge, is no error and no succes
   });
   const slow = await json('wu_click', { text: 'Slow', settle: 300 });
   assert.deepEqual([slow.clicked, slow.settled, slow.changes], ['a', false, {}]);
-  assert.match(slow.pending[0], /new document.*\/hang.* is loading/);
+  assert.match(slow.pending[0], isWebKit ? /new document is loading/ : /new document.*\/hang.* is loading/);
   assert.match((await json('wu_click', { text: 'Away', ...PATIENT })).pending[0], /\/outside.* has not connected/);
 });
 

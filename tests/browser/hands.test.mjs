@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../support/wait.mjs';
-import { drive, driveApp, refIn, useChromium, withoutRefs } from './harness.mjs';
+import { drive, driveApp, refIn, useChromium, withoutRefs, isWebKit } from './harness.mjs';
 import { app } from './page.mjs';
 
 const chromium = useChromium();
@@ -163,7 +163,10 @@ test('in an app with no wiring, wu_goto opens a route, goes back, forward and re
     return [url, changes.dom];
   };
   const orders = `${chromium.site.url}/orders`;
-  assert.match(await refusal('wu_goto', { history: 'forward' }), /no page of this app to go forward to/);
+  assert.match(
+    await refusal('wu_goto', { history: 'forward' }),
+    isWebKit ? /nowhere to go/ : /no page of this app to go forward to/,
+  );
   assert.deepEqual(await go({ url: ' /orders ' }), [orders, '+ "Load 1"']);
   assert.deepEqual(await go({ history: 'back' }), [home, '+ heading "Home" [level=1]']);
   assert.deepEqual(await go({ history: 'forward' }), [orders, '+ "Load 2"']);

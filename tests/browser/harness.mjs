@@ -1,11 +1,14 @@
 import { after, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { launchWebKit } from '../platforms/webkit-browser.mjs';
 import { launchChromium } from '../support/browsers.mjs';
 import { startRelay } from '../support/relay.mjs';
 import { serveSite } from '../support/site.mjs';
 import { until } from '../support/wait.mjs';
 import { app, connect, html, untilConnected } from './page.mjs';
+
+export const isWebKit = process.env.WU_MCP_BROWSER === 'webkit';
 
 /** One of the apps in pages/, with its framework, as a module for a page. */
 export async function bundle(name) {
@@ -25,7 +28,7 @@ export async function bundle(name) {
   return `document.head.appendChild(document.createElement('style')).textContent = ${JSON.stringify(styles)};\n${script}`;
 }
 
-/** A Chromium and a site for the tests of one file. */
+/** A Chromium, or under tests/platforms/webkit a WebKit, and a site for the tests of one file. */
 export function useChromium(routes = {}, launchOptions = {}) {
   const shared = {
     routes,
@@ -45,7 +48,7 @@ export function useChromium(routes = {}, launchOptions = {}) {
   };
   before(async () => {
     shared.site = await serveSite(routes);
-    shared.browser = await launchChromium(launchOptions);
+    shared.browser = await (isWebKit ? launchWebKit() : launchChromium(launchOptions));
   });
   after(async () => {
     shared.site?.close();

@@ -154,3 +154,17 @@ test('options are chosen by value or label, and only those that a person could c
   assert.match(await refusal('wu_select_option', { selector: '#one', values: ['s', 'm'] }), /exactly one/);
   assert.match(await refusal('wu_select_option', { selector: 'div', values: ['s'] }), /not a select.*wu_click/);
 });
+
+test('a key acts once, and its keypress has the character', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    `<form onsubmit="seen.push('submit'); return false" onkeypress="seen.push(event.charCode)">
+      <input><textarea></textarea><button type="button" onclick="seen.push('click')">Go</button><button>Send</button>
+    </form><script>window.seen = []</script>`,
+  );
+  for (const selector of ['input', 'textarea', '[type=button]'])
+    for (const key of ['a', 'Enter']) await json('wu_press_key', { selector, key });
+  assert.deepEqual(await page.evaluate(() => window.seen), [97, 13, 'submit', 97, 13, 97, 13, 'click']);
+  assert.deepEqual([await page.inputValue('input'), await page.inputValue('textarea')], ['a', 'a\n']);
+});

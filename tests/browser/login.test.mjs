@@ -67,7 +67,7 @@ test('the proofs match the published vectors', async (t) => {
   await connect(page, { url: relay.url, token: 'example-token-0123456789' });
   const { proof, features } = relay.sockets[0].frames[1];
   assert.equal(proof, 'cb827d83fbe2a173720f8bd3149dec6275428611ee0da1119198ce23e1c0c159');
-  assert.deepEqual(features, ['cancel', 'progress', 'ping', 'actions', 'agent']);
+  assert.deepEqual(features, ['cancel', 'progress', 'ping', 'actions', 'agent', 'ask']);
 });
 
 test('a wrong token is reported with its cause, and the right one then works', async (t) => {

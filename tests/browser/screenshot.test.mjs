@@ -179,3 +179,49 @@ test('it answers when an image never loads, and says why when it cannot draw', a
   const strict = await drive(t, chromium, `<meta http-equiv="Content-Security-Policy" content="img-src 'self'">`);
   assert.match(await strict.refusal('wu_screenshot'), /img-src data:/);
 });
+
+const shade = (row) => `${row % 256},${row >> 8},0`;
+const LISTS = {
+  table: ['<table style="width:100%">', (style) => `<tr><td style="${style}">`],
+  'list with margins': ['<div style="display:flow-root">', (style) => `<p style="${style};margin:7px"></p>`],
+  column: ['<div style="display:flex;flex-direction:column;gap:3px">', (style) => `<b style="${style}"></b>`],
+  grid: ['<div style="display:grid;grid-template-columns:1fr 1fr 1fr;gap:3px">', (style) => `<b style="${style}"></b>`],
+};
+
+for (const [name, [opening, row]] of Object.entries(LISTS)) {
+  test(`far down a long ${name}, each row is where the window has it`, async (t) => {
+    const rows = Array.from({ length: 3000 }, (_, at) =>
+      row(`height:${30 + (at % 5) * 4}px;background:rgb(${shade(at)})`),
+    );
+    const closing = `</${/\w+/.exec(opening)}><footer style="height:200px;background:blue"></footer>`;
+    const session = await drive(t, chromium, `<h1>Rows</h1>${opening}${rows.join('')}${closing}`);
+    for (const top of [0, 20_000, 1e9]) {
+      const expected = await session.page.evaluate((top) => {
+        scrollTo(0, top);
+        const parts = [...document.querySelectorAll('[style*=background]')].map((part) => [
+          part,
+          part.getBoundingClientRect(),
+        ]);
+        return parts
+          .filter(([, { top, bottom }]) => top > 0 && bottom < innerHeight)
+          .flatMap(([part, { left, top, bottom }]) =>
+            [top + 2, bottom - 3].map((y) => [
+              [left + 20, y],
+              `${getComputedStyle(part).backgroundColor.match(/\d+/g)},255`,
+            ]),
+          );
+      }, top);
+      assert.ok(expected.length > 10);
+      const { colours } = await shoot(
+        session,
+        {},
+        expected.map(([point]) => point),
+      );
+      assert.deepEqual(
+        colours,
+        expected.map(([, colour]) => colour),
+        `scrolled to ${top}`,
+      );
+    }
+  });
+}

@@ -2,8 +2,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import react from '@vitejs/plugin-react';
 import { driveDevApp, lineWith } from './dev-app.mjs';
-import { drive, useChromium } from './harness.mjs';
+import { drive, useChromium, isWebKit } from './harness.mjs';
 
+const NO_NAME = isWebKit
+  ? "undefined is not an object (evaluating 'settings.theme.name')"
+  : "Cannot read properties of undefined (reading 'name')";
 const chromium = useChromium({
   '/none.js': 'function fail() { throw new Error("none") }',
   '/broken.js': 'function fail() { throw new Error("broken") }\n//# sourceMappingURL=data:application/json;base64,e30*',
@@ -29,10 +32,7 @@ test('a blank page gives its start-up error with the true line, in 20 loads of 2
     server.tokenDelay = load % 4 ? 0 : 2000;
     await page.reload();
     const { snapshot, note, errors } = await json('wu_snapshot');
-    assert.deepEqual(
-      [snapshot, errors],
-      ['', [`TypeError: Cannot read properties of undefined (reading 'name') (${thrownAt})`]],
-    );
+    assert.deepEqual([snapshot, errors], ['', [`TypeError: ${NO_NAME} (${thrownAt})`]]);
     assert.match(note, /blank/);
     assert.deepEqual(
       (await json('wu_network')).requests.map(({ url }) => url),
@@ -64,7 +64,7 @@ createRoot(document.querySelector('#app')).render(<Order order={{}} />);`,
   await json('wu_wait_for', { text: 'Total', timeout: 30_000 });
   assert.match(
     (await json('wu_click', { text: 'Total' })).changes.errors.join(),
-    /^TypeError: .*'length'\) \(src\/main.jsx:3\)$/,
+    /^TypeError: .*length'\) \(src\/main.jsx:3\)$/,
   );
   const [{ message }] = (await json('wu_console', { level: 'error' })).messages;
   assert.match(message, /^Uncaught TypeError.*\n {4}at onClick \(src\/main.jsx:3:\d+\)\n {4}… \d frames in libraries$/);
@@ -83,7 +83,9 @@ test('a map that is missing, broken or on another origin leaves the raw frame, a
   const { messages } = await json('wu_console');
   names.forEach((name, index) =>
     assert.ok(
-      messages[index].message.includes(`at fail (${chromium.site.url}/${name}.js:1:25)`),
+      messages[index].message.includes(
+        isWebKit ? `\nfail@${chromium.site.url}/${name}.js:1:` : `at fail (${chromium.site.url}/${name}.js:1:25)`,
+      ),
       messages[index].message,
     ),
   );

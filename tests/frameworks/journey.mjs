@@ -96,9 +96,10 @@ export function journey(name, app) {
     await checkGuards(port, token);
     await server.stop();
 
+    // Some keep what their dev server made beside the build.
+    rmSync(join(root, app.output), { recursive: true, force: true });
     await succeed(root, ['npm', 'run', 'build'], envOf(user));
-    // Next keeps what its dev server made, and its caches, beside the build.
-    const built = Object.entries(filesIn(join(root, app.output), /^(dev|cache)$/));
+    const built = Object.entries(filesIn(join(root, app.output), /^cache$/));
     assert.ok(built.some(([, text]) => text.includes('About us')));
     // The home folder of a test has our name in it too.
     const hasTrace = ([, text]) =>

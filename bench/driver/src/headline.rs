@@ -49,10 +49,10 @@ pub fn run(options: &Options) -> Result<()> {
     compare(Kind::Std, START, 0.05, Kind::Node);
     compare(Kind::Std, IDLE, 1.0, Kind::Rmcp);
     compare(Kind::Std, PEAK, 0.1, Kind::Node);
-    compare(Kind::Std, ROUND_TRIP, 1.25, Kind::Floor);
-    compare(Kind::Std, SMALL, 1.5, Kind::Floor);
-    compare(Kind::Std, PIPELINED, 1.5, Kind::Floor);
-    compare(Kind::Std, LARGE, 4.0, Kind::Floor);
+    compare(Kind::Std, ROUND_TRIP, 1.05, Kind::Floor);
+    compare(Kind::Std, SMALL, 1.1, Kind::Floor);
+    compare(Kind::Std, PIPELINED, 1.1, Kind::Floor);
+    compare(Kind::Std, LARGE, 2.0, Kind::Floor);
     for figure in [SMALL, PIPELINED, LARGE] {
         compare(Kind::Smol, figure, 1.0, Kind::Node);
         compare(Kind::Smol, figure, 1.0, Kind::Rmcp);

@@ -42,8 +42,6 @@ enum Row {
     Wakeups,
     /// The core alone
     Core,
-    /// A snapshot of 2,000 rows in Chromium
-    Snapshot,
 }
 
 /// Measures the relays in interleaved rounds and prints medians and ratios as Markdown.
@@ -89,13 +87,12 @@ fn main() -> Result<()> {
     let options = Options::parse();
     headline::run(&options)?;
     type Section = fn(&Options) -> Result<()>;
-    let sections: [(Row, Section); 6] = [
+    let sections: [(Row, Section); 5] = [
         (Row::Peer, scaling::peer),
         (Row::Scale, scaling::tenfold),
         (Row::Million, endurance::million_calls),
         (Row::Wakeups, endurance::wake_ups),
         (Row::Core, external::core_alone),
-        (Row::Snapshot, external::snapshot),
     ];
     for (row, section) in sections {
         if options.wants(row) {

@@ -58,7 +58,7 @@ fn sibling(name: &str) -> Result<PathBuf> {
 }
 
 /// Runs a script whose path is given from `bench`.
-pub fn node(script: &str) -> Command {
+fn node(script: &str) -> Command {
     let mut command = Command::new("node");
     command.arg(format!("{}/../{script}", env!("CARGO_MANIFEST_DIR")));
     command

@@ -32,6 +32,13 @@ pub fn median(values: &[f64]) -> f64 {
     sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
+/// The median distance from the median, as a share of it.
+fn spread(values: &[f64]) -> f64 {
+    let middle = median(values);
+    let distances: Vec<f64> = values.iter().map(|value| (value - middle).abs()).collect();
+    median(&distances) / middle.max(f64::MIN_POSITIVE)
+}
+
 #[derive(Default)]
 pub struct Samples {
     figures: Vec<Figure>,
@@ -66,8 +73,9 @@ impl Samples {
             .chain(kinds.iter().map(|kind| kind.name()))
             .collect();
         let cell = |figure: Figure, kind| {
-            self.median(figure, kind)
-                .map_or(String::new(), |value| figure.show(value))
+            self.values.get(&(figure, kind)).map_or(String::new(), |values| {
+                format!("{} ± {:.0}%", figure.show(median(values)), spread(values) * 100.0)
+            })
         };
         let rows = self.figures.iter().map(|&figure| {
             [figure.0.to_owned()]

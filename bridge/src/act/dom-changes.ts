@@ -2,13 +2,15 @@
 
 import { clip } from '../privacy/mask.js';
 import type { Secrets } from '../privacy/secrets.js';
-import { is, isConnected, within } from '../read/dom.js';
+import { is, isConnected } from '../read/dom.js';
 import { type Line, linesOf, print } from '../read/lines.js';
+import { ifLarge, type Narrowing } from '../read/near.js';
 import { entriesIn, type Entry, isEntry, type Item, type Options, outline, textOf } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
 import { newRowOf, noteShown, wasShown } from '../read/shown.js';
 import { closest, isVisible, squeeze, wholePage } from '../read/tree.js';
 import type { Mutations } from '../watch/mutations.js';
+import { FarRows } from './far-rows.js';
 import { type Diff, diffLines } from './line-diff.js';
 
 const LONGEST_TEXT = 200;
@@ -47,6 +49,7 @@ function shortened(item: Item): Item {
 export class DomChanges {
   readonly #mutations: Mutations;
   readonly #options: Options;
+  readonly #far = new FarRows();
   readonly #before: Line[];
   readonly #texts: Map<Line, string>;
   /** Lines seen during the wait, by their words without digits, since a count or a percentage is one message. */
@@ -55,12 +58,12 @@ export class DomChanges {
   constructor(mutations: Mutations, isPassword: Secrets['isPassword'], isNewPage: boolean) {
     this.#mutations = mutations;
     this.#options = { isPassword, withBackdrop: !isNewPage };
-    this.#before = isNewPage ? [] : this.#linesIn(wholePage());
+    this.#before = isNewPage ? [] : this.#linesIn(wholePage(), ifLarge(this.#far.before));
     this.#texts = new Map(this.#before.map((line) => [line, print(line)]));
   }
 
-  #linesIn(top: Element): Line[] {
-    return isConnected(top) && isVisible(top) ? linesOf(outline(top, this.#options)) : [];
+  #linesIn(top: Element, narrowing?: Narrowing): Line[] {
+    return isConnected(top) && isVisible(top) ? linesOf(outline(top, { ...this.#options, narrowing })) : [];
   }
 
   look(): void {
@@ -72,7 +75,7 @@ export class DomChanges {
     for (const top of tops) {
       if (
         this.#glimpses.size >= MOST_GLIMPSES ||
-        within(top, '*').length > LARGEST_GLIMPSED ||
+        Element.prototype.getElementsByTagName.call(top, '*')[LARGEST_GLIMPSED] ||
         closest(top, '[aria-hidden=true]')
       )
         continue;
@@ -103,7 +106,7 @@ export class DomChanges {
     const renewed = new Set(after.filter((line) => origins.has(line) && isRenewed(line)));
     return after.flatMap((line, index): Told[] => {
       const { element } = line.item;
-      if (!origins.has(line)) return [{ line, sign: '+', isLive: true }];
+      if (!origins.has(line)) return [{ line, sign: this.#far.wasUnread(element) ? '~' : '+', isLive: true }];
       // The select's own line has its value.
       if (is(element, 'option')) return [];
       if (moved.has(line) && wordsOn(line)) return [{ line, sign: '~', remark: 'moved', isLive: true }];
@@ -119,7 +122,10 @@ export class DomChanges {
 
   /** `room` is in characters of JSON. */
   report(room: number): { text: string; omitted: number } {
-    const items = outline(wholePage(), this.#options);
+    const { touched } = this.#mutations;
+    if (!this.#before.length) touched.added.add(wholePage());
+    const narrowing = this.#far.isInUse() ? this.#far.after(touched) : undefined;
+    const items = outline(wholePage(), { ...this.#options, narrowing });
     const after = linesOf(items);
     for (const line of after) this.#texts.set(line, print(line));
     const diff = diffLines(this.#before, after, this.#texts);
@@ -165,6 +171,9 @@ export class DomChanges {
       kept.flatMap(({ line, isLive }) => (isLive ? controlsOn(line) : [])),
       entriesIn(items).filter(({ isControl }) => isControl),
     );
-    return { text: kept.map((told) => written.get(told)).join('\n'), omitted: all.length - kept.length };
+    return {
+      text: kept.map((told) => written.get(told)).join('\n'),
+      omitted: all.length - kept.length + this.#far.omitted,
+    };
   }
 }

@@ -1,8 +1,8 @@
 // A page that a server rendered looks ready before its scripts have taken it over, and loses what is done to it.
 
-import { matches, parentNodeOf } from '../read/dom.js';
+import { isElement, matches, parentNodeOf } from '../read/dom.js';
 import { fiberOf, rootIn } from '../read/react.js';
-import { lineage, wholePage } from '../read/tree.js';
+import { isDevOverlay, lineage, wholePage } from '../read/tree.js';
 import { isLoadedLater } from '../source/own-code.js';
 import { sinceScriptsRan } from '../watch/waiting.js';
 
@@ -21,6 +21,10 @@ const MOST_NODES = 5000;
 /** Frameworks hang their own fields on the nodes that they have taken over. */
 const isAlive = (node: Node): boolean =>
   Reflect.ownKeys(node).some((key) => typeof key === 'symbol' || /^[_$]/.test(key));
+
+/** A dev server's own tools come alive before the app does, and a framework marks the files that it has asked for. */
+const isAside = (node: Node): boolean =>
+  isElement(node) && lineage(node).some((one) => isDevOverlay(one) || matches(one, 'script,link,style'));
 
 /** A dev server's modules come one after another, long after the document's own scripts have run. */
 function sinceLastScript(): number {
@@ -52,7 +56,7 @@ export function dormancyOf(element: Element): Dormancy {
   const walker = document.createTreeWalker(wholePage(), NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_COMMENT);
   let isMarked = false;
   for (let node, seen = 0; (node = walker.nextNode()) && seen < MOST_NODES; seen++) {
-    if (isAlive(node)) return undefined;
+    if (isAlive(node) && !isAside(node)) return undefined;
     isMarked ||= node instanceof Comment && SERVER_MARK.test(node.data);
   }
   if (isMarked) return 'certain';

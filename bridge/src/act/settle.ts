@@ -1,4 +1,4 @@
-import { after, FRAME, nextTask } from '../watch/clock.js';
+import { after, FRAME, nextFrame, nextTask } from '../watch/clock.js';
 import type { Watch } from '../watch/watch.js';
 
 /** Two frames, in which observers and the browser's own events get to report. */
@@ -62,6 +62,8 @@ export async function settle(
       await rest(deadline - now);
     } else if ((isLook || quietLeft <= 0) && shownSigns().length) {
       await rest(Math.min(FRAME, deadline - now));
+      // The events of an animation's end come with the next frame, which a slow machine may take long to draw.
+      if (!shownSigns().length) await nextFrame();
       // What a sign's end sets off gets its own quiet time.
       work.stir();
     } else if (quietLeft > 0) {

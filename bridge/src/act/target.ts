@@ -25,6 +25,8 @@ export interface Aim {
   text?: string;
   /** In place of those two, for a part of something that has been found. */
   search?(): Candidates;
+  /** It need not be watched for a frame to be sure that it stands still, unless an animation moves it. */
+  isHasty?: boolean;
   /** Picks the element to act on. It throws `NotYet` for what waiting may mend. */
   choose(candidates: Candidates, isAgent: boolean): Element;
 }
@@ -90,7 +92,7 @@ export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Pr
       }
       const place = boxOf(element);
       places.push(place);
-      if (isStill(element, places)) return target;
+      if ((aim.isHasty && !animationsMoving(element).length) || isStill(element, places)) return target;
       // A button that only bobs or shakes in its place would never be still, and a person hits it.
       if (isLastTry && places.every((one) => distance(one, place) <= Math.min(place.width, place.height)))
         return target;

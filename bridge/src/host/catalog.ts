@@ -16,15 +16,22 @@ export function openCatalog(host: Host, stop: AbortSignal): Catalog {
   const changes = new EventTarget();
   let webTools = new Map<string, WebMcpTool>();
   let isBatching = false;
+  let restUntil = 0;
 
-  // Start-up and hot reload register many actions in a row.
+  // Start-up and hot reload register many actions in a row, with or without waiting between them.
   function changed(): void {
     if (isBatching) return;
     isBatching = true;
-    queueMicrotask(() => {
-      isBatching = false;
-      changes.dispatchEvent(new Event('change'));
-    });
+    const rest = restUntil - performance.now();
+    if (rest > 0) setTimeout(announce, rest);
+    else queueMicrotask(announce);
+  }
+
+  function announce(): void {
+    isBatching = false;
+    const started = performance.now();
+    changes.dispatchEvent(new Event('change'));
+    restUntil = started + (performance.now() - started) * 20;
   }
 
   async function readWebTools(): Promise<void> {

@@ -41,7 +41,7 @@ function withValue(parent: unknown, [key, ...rest]: string[], value: unknown): u
   if (typeof parent !== 'object' || !parent) return { [key]: next };
   const prototype: unknown = Object.getPrototypeOf(parent);
   if (prototype && Object.getPrototypeOf(prototype)) {
-    throw new Error(`Cannot set "${key}" inside an instance of a class: replace the whole instance, or use an action`);
+    throw new Error(`Cannot set "${key}" inside an instance of a class: replace it, or use an action`);
   }
   return { ...parent, [key]: next };
 }

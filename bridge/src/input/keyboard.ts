@@ -30,7 +30,7 @@ function fire(type: 'keydown' | 'keypress' | 'keyup', key: Key): boolean {
 }
 
 /** Presses and releases a key, doing `effect` unless the app prevents it. Gives the effect's note. */
-export async function stroke(key: Key, effect = onPress): Promise<string | undefined> {
+export async function stroke(key: Key, effect = onPress, hold: () => unknown = nextTask): Promise<string | undefined> {
   const pressedOn = focused();
   const own = MODIFIERS[key.key as keyof typeof MODIFIERS] as string | undefined;
   const isAllowed = fire('keydown', own ? { ...key, [own]: true } : key);
@@ -40,7 +40,7 @@ export async function stroke(key: Key, effect = onPress): Promise<string | undef
   try {
     return (isAllowed && (!isTyping || fire('keypress', key)) && effect(focused(), key)) || undefined;
   } finally {
-    await nextTask();
+    await hold();
     if (fire('keyup', key) && isAllowed && focused() === pressedOn) onRelease(pressedOn, key);
   }
 }

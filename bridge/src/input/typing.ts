@@ -13,6 +13,7 @@ import {
 } from '../read/controls.js';
 import { drawnTextOf } from '../read/drawn-text.js';
 import { is, isConnected, matches, rootOf, shadowOf, withinAndShadow } from '../read/dom.js';
+import { isPageLarge } from '../read/near.js';
 import { NotYet } from '../read/not-yet.js';
 import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
@@ -160,7 +161,9 @@ async function put(
     // As keys, a line break or a tab would send a message or leave the field.
     if (isKeyed && !/[\n\t]/.test(piece)) {
       const plain = is(target, 'input') && target.value + piece;
-      await stroke(characterKey(piece));
+      // Given a task's time, the browser would draw a large page anew for each key.
+      const isHurried = !!plain && !isPart(target) && isPageLarge();
+      await stroke(characterKey(piece), undefined, isHurried ? () => target.value === plain || nextTask() : nextTask);
       // A mask puts its caret right a moment later, which is soon enough for a person's next key.
       if (plain && plain !== target.value) await nextFrame();
     } else {

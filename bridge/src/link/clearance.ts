@@ -12,14 +12,3 @@ export async function askUntilFresh(ask: () => Promise<number>): Promise<void> {
     if (performance.now() - asked < Math.min(patience, left)) return;
   }
 }
-
-/** For a relay that cannot be asked: resolves once some tasks in a row have brought no frame. */
-export async function readAhead(framesRead: () => number): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  for (let quiet = 0; quiet < 3;) {
-    const before = framesRead();
-    await new Promise((resolve) => port2.postMessage(!(port1.onmessage = resolve)));
-    quiet = before === framesRead() ? quiet + 1 : 0;
-  }
-  port1.close();
-}

@@ -6,9 +6,9 @@ import { maskResult } from '../privacy/result.js';
 import { TooLarge, toPlain } from '../privacy/serialize.js';
 import { runCommand, UNKNOWN } from '../tools/dispatch.js';
 import { later } from '../tools/later.js';
-import { byteLength, type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import { byteLength, type Fields, isRecord, tabMemory } from '../util.js';
 import { startUpLeft } from '../watch/waiting.js';
-import { askUntilFresh, readAhead } from './clearance.js';
+import { askUntilFresh } from './clearance.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
 // No event tells of every change of URL or title.
@@ -69,7 +69,13 @@ export class Session {
 
   async #answer(id: string, name: string, params: Fields, mayAsk: boolean): Promise<void> {
     const call = new AbortController();
-    const clear = () => (mayAsk ? askUntilFresh(() => this.#ask(id, call.signal)) : readAhead(() => this.#framesRead));
+    const clear = () =>
+      mayAsk
+        ? askUntilFresh(() => this.#ask(id, call.signal))
+        : later(this.#page).then(
+            ({ readAhead }) => readAhead(() => this.#framesRead),
+            () => {},
+          );
     this.#running.set(id, call);
     const result = await runCommand(name, params, {
       page: this.#page,
@@ -92,11 +98,9 @@ export class Session {
       const text = JSON.stringify(maskResult(toPlain(result, this.#maxPayload)));
       if (!this.#sendText(`{"id":${JSON.stringify(id)},"result":${text}}`)) throw new TooLarge();
     } catch (error) {
-      const cause =
-        error instanceof TooLarge
-          ? `is over the limit of ${this.#maxPayload} bytes. Ask for less, or raise WU_MCP_MAX_PAYLOAD`
-          : `cannot be written as JSON: ${clip(messageOf(error), 200)}`;
-      this.send({ id, error: `The command ran, but its result ${cause}` });
+      const code = await later(this.#page).catch(() => undefined);
+      const said = code?.unsendable(name, result, error instanceof TooLarge ? this.#maxPayload : error);
+      this.send({ id, error: said ?? 'The command ran, but its result cannot be sent' });
     }
   }
 

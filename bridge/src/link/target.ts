@@ -35,15 +35,12 @@ export function checkTarget(address: string, { token, insecure }: ConnectOptions
     throw bridgeError('WU_MCP_INSECURE_URL', `${url.host} is not loopback, so its URL must start with wss://`);
   }
   if (typeof document === 'undefined') {
-    throw bridgeError(
-      'WU_MCP_UNSUPPORTED',
-      'connect() needs a page: call it in the browser, not while rendering on a server',
-    );
+    throw bridgeError('WU_MCP_UNSUPPORTED', 'connect() needs a page: call it in the browser, not on a server');
   }
   if (hasToken && !crypto.subtle) {
     throw bridgeError(
       'WU_MCP_UNSUPPORTED',
-      'The login needs WebCrypto, which only a secure context has: open the page on localhost or over https',
+      'The login needs a secure context: open the page on localhost or over https',
     );
   }
   return { url, token: hasToken ? token : undefined };

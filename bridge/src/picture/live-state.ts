@@ -9,10 +9,15 @@ interface LiveState {
   scroll?: [left: number, top: number];
   selected?: boolean;
   onTop?: boolean;
+  style?: object;
 }
 
 /** Returns the function that takes the marks off again. */
-export function markLiveState(elements: Element[], withPageScroll: boolean): () => void {
+export function markLiveState(
+  elements: Element[],
+  withPageScroll: boolean,
+  restyled: Map<Element, object>,
+): () => void {
   const marked = elements.filter((element) => {
     const { scrollLeft, scrollTop } = element;
     const state: LiveState = {};
@@ -20,6 +25,7 @@ export function markLiveState(elements: Element[], withPageScroll: boolean): () 
       state.scroll = [scrollLeft, scrollTop];
     if (is(element, 'option') && element.selected !== element.defaultSelected) state.selected = element.selected;
     if (element.matches(':modal,:popover-open')) state.onTop = true;
+    if (restyled.has(element)) state.style = restyled.get(element);
     if (!Object.keys(state).length) return false;
     element.setAttribute(MARK, JSON.stringify(state));
     return true;
@@ -44,9 +50,10 @@ function restoreScroll(copy: HTMLElement, [left, top]: [number, number]): void {
 export function restoreLiveState(node: Node, mask: (text: string) => string): void {
   if (!isElement(node)) return;
   const copy = node as HTMLElement;
-  const { scroll, selected, onTop } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
+  const { scroll, selected, onTop, style } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
   // A frame's copy comes here twice: as the frame, and as its document.
   copy.removeAttribute(MARK);
+  if (style) Object.assign(copy.style, style);
   if (scroll) restoreScroll(copy, scroll);
   if (selected !== undefined) copy.toggleAttribute('selected', selected);
   if (onTop) copy.style.zIndex = String(2 ** 31 - 1);

@@ -2,8 +2,9 @@ import { createContext, domToCanvas, type Options } from 'modern-screenshot';
 import { mask } from '../privacy/mask.js';
 import type { Secrets } from '../privacy/secrets.js';
 import { is, isElement, viewOf } from '../read/dom.js';
-import { allRoots, lineage, parentOf } from '../read/tree.js';
+import { lineage, nearElements, parentOf } from '../read/tree.js';
 import { markLiveState, restoreLiveState } from './live-state.js';
+import { LongLists } from './long-lists.js';
 import { flattenSlots } from './slots.js';
 
 /** How long an image or a font may keep the picture waiting. */
@@ -30,7 +31,7 @@ function backdropOf(element: Element): string {
 }
 
 /** Leaves out what is off the screen, keeping just enough empty boxes to hold the rest in its place. */
-function onScreenOnly(elements: Element[]): (node: Node) => boolean {
+function onScreenOnly(elements: Element[], lists: LongLists): (node: Node) => boolean {
   const showing = new Set<Element | null>();
   const below = new Set<Element>();
   for (const element of elements) {
@@ -41,7 +42,8 @@ function onScreenOnly(elements: Element[]): (node: Node) => boolean {
     }
   }
   return (node) => {
-    if (!isElement(node) || showing.has(node) || node.closest('svg,select')) return true;
+    if (isElement(node) && lists.isLeftOut(node)) return false;
+    if (!isElement(node) || showing.has(node) || lists.restyled.has(node) || node.closest('svg,select')) return true;
     const parent = parentOf(node);
     return !below.has(node) && (!parent || showing.has(parent) || getComputedStyle(parent).display === 'inline');
   };
@@ -64,14 +66,17 @@ export async function render(
   await demandDataImages();
   const root = target ?? document.documentElement;
   const { width, height } = target?.getBoundingClientRect() ?? { width: innerWidth, height: innerHeight };
-  const elements = allRoots().flatMap((one) => [...one.querySelectorAll('*')]);
+  const lists = new LongLists();
+  const elements = nearElements(target ? () => undefined : lists.narrowing);
   for (const element of elements) if (is(element, 'input')) secrets.isPassword(element);
-  const filter = target ? undefined : onScreenOnly(elements);
+  const filter = target ? undefined : onScreenOnly(elements, lists);
   const count = target ? target.querySelectorAll('*').length : 0;
   if (count > MOST_ELEMENTS)
     throw new Error(`That is ${count} elements, and a screenshot takes at most ${MOST_ELEMENTS}. Choose a part`);
 
   const scale = Math.min(1, longestSide / Math.max(width, height));
+  // As it did while it was out of the flow.
+  const holdsMargins = /absolute|fixed/.test(getComputedStyle(root).position) && { contain: 'layout' };
   const options: Options = {
     width: Math.max(width, 1 / scale),
     height: Math.max(height, 1 / scale),
@@ -79,10 +84,10 @@ export async function render(
     backgroundColor: backdropOf(root),
     timeout: RESOURCE_TIMEOUT,
     // Where the element lies in the page must not move it in its own picture.
-    style: { margin: '0', position: 'relative', inset: 'auto', transform: 'none', translate: 'none' },
+    style: { margin: '0', position: 'relative', inset: 'auto', transform: 'none', translate: 'none', ...holdsMargins },
     filter,
     onCloneEachNode: (copy) => restoreLiveState(copy, mask),
   };
-  const unmark = markLiveState(elements, !target);
+  const unmark = markLiveState(elements, !target, lists.restyled);
   return draw(root, options, elements).finally(unmark);
 }

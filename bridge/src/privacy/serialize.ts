@@ -5,6 +5,7 @@ import { isSensitiveKey, scrub } from './redact.js';
 /** The most characters that one diagnostic entry keeps. */
 export const ENTRY_LENGTH = 8000;
 const ENTRY_DEPTH = 8;
+const ENTRY_ITEMS = 100;
 
 export class TooLarge extends Error {}
 
@@ -17,8 +18,18 @@ export const toEntry = (value: unknown): unknown => convert(value, ENTRY_LENGTH,
 // Unlike instanceof, the tag also tells the kind of an object from another frame.
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
 
+/** The limit applies before the copying. */
+function firstOf<Item>(items: Iterable<Item>, most: number, more: Item): Item[] {
+  const first = [];
+  for (const item of items) {
+    if (first.length > most) return [...first, more];
+    first.push(item);
+  }
+  return first;
+}
+
 /** What stands for an object that JSON would lose or mangle; the object itself if there is nothing better. */
-function standIn(value: object, withStack: boolean): unknown {
+function standIn(value: object, withStack: boolean, most: number): unknown {
   const tag = tagOf(value);
   const node = value as Node;
   if (tag !== 'Object' && typeof node.nodeType === 'number') {
@@ -30,14 +41,14 @@ function standIn(value: object, withStack: boolean): unknown {
   }
   if ('toJSON' in value && typeof value.toJSON === 'function') return (value.toJSON as () => unknown)();
   if (/^(Map|Headers|URLSearchParams|FormData)$/.test(tag)) {
-    const entries = [...(value as Map<unknown, unknown>)];
+    const entries = firstOf(value as Map<unknown, unknown>, most, ['…', '…']);
     const keyedByText = entries.every(([key]) => typeof key === 'string');
     return keyedByText ? Object.fromEntries(entries as [string, unknown][]) : entries;
   }
   if (/^(RegExp|String|Number|Boolean)$/.test(tag))
     return tag === 'RegExp' ? (value as RegExp).toString() : value.valueOf();
   if (/^(Window|Promise|Weak\w+|ArrayBuffer|Blob|File)$/.test(tag)) return `[${tag}]`;
-  if (/^(Set|NodeList|HTMLCollection|\w+Array)$/.test(tag)) return Array.from(value as Iterable<unknown>);
+  if (/^(Set|NodeList|HTMLCollection|\w+Array)$/.test(tag)) return firstOf(value as Iterable<unknown>, most, '…');
   return value;
 }
 
@@ -50,7 +61,8 @@ function convert(root: unknown, limit: number, isEntry: boolean): unknown {
     let original: unknown, value: unknown;
     try {
       value = original = get();
-      if (typeof value === 'object' && value) value = ancestors.has(value) ? '[Circular]' : standIn(value, isEntry);
+      if (typeof value === 'object' && value)
+        value = ancestors.has(value) ? '[Circular]' : standIn(value, isEntry, isEntry ? ENTRY_ITEMS : room);
     } catch (error) {
       // A full stack is not the getter's fault, and must not pass for data.
       if (error instanceof RangeError && ancestors.size > 100) throw error;

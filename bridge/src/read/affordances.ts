@@ -2,8 +2,9 @@
 // cannot be seen, so this goes by handler properties, by the fields that frameworks hang on a node, and by looks.
 
 import { builtIn } from '../util.js';
+import { within } from './dom.js';
 import { canScroll, extentOf } from './scroll-extent.js';
-import { parentOf } from './tree.js';
+import { matchingNear, parentOf, wholePage } from './tree.js';
 
 export type Affordance = 'clickable' | 'dblclick' | 'contextmenu' | 'draggable' | 'droppable';
 
@@ -68,8 +69,11 @@ export function affordancesOf(element: Element, subject: Element, cursor: string
 }
 
 /** What holds draggable things, and its like: a board's columns. Libraries seldom mark those. */
-export function likelyDropTargets(top: Element): Set<Element> {
-  const dragged = [...builtIn(top, 'querySelectorAll').call(top, DRAGGED)].slice(0, MOST_DRAGGED);
+export function likelyDropTargets(top: Element, isNarrowed: boolean): Set<Element> {
+  const dragged = (isNarrowed && top === wholePage() ? matchingNear([document], DRAGGED) : within(top, DRAGGED)).slice(
+    0,
+    MOST_DRAGGED,
+  );
   const holders = new Set(dragged.map(({ parentElement }) => parentElement).filter((holder) => holder !== null));
   const alike = (holder: Element): Element[] => {
     const className = builtIn(holder, 'className');

@@ -46,15 +46,26 @@ export function isControl(element: Element): boolean {
   );
 }
 
+const openModalsIn = (owner: Document): Element[] =>
+  [...owner.querySelectorAll('dialog:modal,[aria-modal=true]')].filter(isVisible);
+
 /** Whether a modal has shut the element off, by any of the ways that libraries do that. */
-export function isBehindModal(element: Element): boolean {
+export function isBehindModal(element: Element, modalsIn = openModalsIn): boolean {
   const line = lineage(element);
   if (line.slice(1).some((one) => matches(one, '[aria-hidden=true]')) || line.some((one) => matches(one, '[inert]')))
     return true;
-  const modals = [...documentOf(element).querySelectorAll('dialog:modal,[aria-modal=true]')].filter(isVisible);
+  const modals = modalsIn(documentOf(element));
   // A list that a modal's field opens is often drawn outside the modal.
   const isPopup = line.some((one) => matches(one, '[role=listbox],[role=menu]'));
   return modals.length > 0 && !isPopup && !modals.some((modal) => line.includes(modal));
+}
+
+/** With one search of each document for them all. */
+export function inFrontOfModals(elements: Element[]): Element[] {
+  const modals = new Map<Document, Element[]>();
+  const modalsIn = (owner: Document): Element[] =>
+    modals.get(owner) ?? (modals.set(owner, openModalsIn(owner)).get(owner) as Element[]);
+  return elements.filter((element) => !isBehindModal(element, modalsIn));
 }
 
 /** Throws unless a person could use the element now. */

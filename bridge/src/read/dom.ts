@@ -27,6 +27,7 @@ export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 
 export const shadowOf = (element: Element): ShadowRoot | null => (is(element, 'form') ? null : element.shadowRoot);
 export const slotOf = getter(Element.prototype, 'assignedSlot');
+export const countOf = getter(Element.prototype, 'childElementCount');
 export const firstChildOf = getter(Node.prototype, 'firstChild');
 export const nextSiblingOf = getter(Node.prototype, 'nextSibling');
 export const parentNodeOf = getter(Node.prototype, 'parentNode');

@@ -1,8 +1,9 @@
 import { quote } from '../privacy/mask.js';
 import { describeElement, refuse } from '../util.js';
-import { isBehindModal, isControl } from './controls.js';
+import { inFrontOfModals, isControl } from './controls.js';
 import { attributeOf, is } from './dom.js';
 import type { Candidates } from './find.js';
+import { isPageLarge, type Narrowing, once, rowsLikelyToShow } from './near.js';
 import { NotYet } from './not-yet.js';
 import { entriesIn, entryOf, outline } from './outline.js';
 import { showRef } from './shown.js';
@@ -33,7 +34,7 @@ export function shownNameOf(element: Element): string {
   return entryOf(element)?.name || squeeze(visibleText(label ?? element)) || captionOf(element);
 }
 
-function matchesIn(scopes: Element[], wanted: string): Match[] {
+function matchesIn(scopes: Element[], wanted: string, narrowing?: Narrowing): Match[] {
   const lower = wanted.toLowerCase();
   const fitOf = (shown: string): number => {
     const lowerShown = shown.toLowerCase();
@@ -70,8 +71,8 @@ function matchesIn(scopes: Element[], wanted: string): Match[] {
   }
 
   for (const scope of scopes.filter(isVisible)) {
-    visibleText(scope, visit);
-    for (const { element, name, isControl } of entriesIn(outline(scope))) {
+    visibleText(scope, visit, narrowing);
+    for (const { element, name, isControl } of entriesIn(outline(scope, { narrowing }))) {
       const shown = name.normalize();
       offer({ element, rank: fitOf(shown) + (isControl ? PLACE.name : PLACE.caption), shown, isControl });
     }
@@ -87,13 +88,16 @@ const bestOf = (matches: Match[]): Match[] => {
 /** The elements that show `text`, or that a snapshot names so. Exact beats another case, which beats a part. */
 export function findByText(text: string, scopes: Element[]): Candidates {
   const wanted = squeeze(text).normalize();
-  const all = wanted ? matchesIn(scopes, wanted) : [];
+  const likely = wanted && isPageLarge() ? matchesIn(scopes, wanted, once(rowsLikelyToShow(wanted))) : [];
+  // A far row may have it in pieces, in its shadow root, or from another element.
+  const all = !wanted || likely.some(({ rank }) => rank < FIT.part) ? likely : matchesIn(scopes, wanted);
   const [best] = bestOf(all);
   if (!best) throw new NotYet(`Element not found: nothing visible has the text ${quote(text, 200)}`);
   // A match in front of a modal wins, but a heading or a part of a text there does not stand in for a button behind.
   const isAsGood = ({ rank, isControl }: Match): boolean =>
     (rank < FIT.part || best.rank >= FIT.part) && (isControl || !best.isControl);
-  const inFront = all.filter((match) => isAsGood(match) && !isBehindModal(match.element));
+  const reachable = new Set(inFrontOfModals(all.filter(isAsGood).map(({ element }) => element)));
+  const inFront = all.filter(({ element }) => reachable.has(element));
   const winners = bestOf(inFront.length ? inFront : all);
   if (best.rank >= FIT.part && new Set(winners.map(({ shown }) => shown)).size > 1) {
     const list = winners

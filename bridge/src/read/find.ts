@@ -1,11 +1,12 @@
 import { clip, quote } from '../privacy/mask.js';
 import { refuse } from '../util.js';
-import { isBehindModal } from './controls.js';
+import { inFrontOfModals } from './controls.js';
 import { matches } from './dom.js';
+import { isPageLarge } from './near.js';
 import { NotYet } from './not-yet.js';
 import { elementOf, parseRef } from './refs.js';
 import { split } from './split-css.js';
-import { allRoots, isVisible, lineage } from './tree.js';
+import { allRoots, isVisible, lineage, nearRoots } from './tree.js';
 
 /** Best first. */
 export type Candidates = [Element, ...Element[]];
@@ -26,9 +27,13 @@ function queryAcross(roots: ParentNode[], selector: string): Element[] {
 }
 
 /** Every element that a CSS selector or a ref names. A stale ref names none. */
-export function query(selector: string, roots: ParentNode[] = allRoots()): Element[] {
+export function query(selector: string, roots?: ParentNode[]): Element[] {
   const ref = parseRef(selector);
   if (ref) return [elementOf(ref)].filter((element) => element !== undefined);
+  if (!roots) {
+    const near = isPageLarge() ? query(selector, nearRoots()) : [];
+    return near.length ? near : query(selector, allRoots());
+  }
   try {
     const direct = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     return direct.length ? direct : queryAcross(roots, selector);
@@ -45,9 +50,9 @@ export function missing(selector: string): Error {
 
 /** The elements that a selector names and a person could get at. Failing that the visible ones, or else the hidden. */
 export function findAll(selector: string): Candidates {
-  const all = query(selector, parseRef(selector) ? [] : undefined);
+  const all = query(selector);
   const visible = all.filter(isVisible);
-  const inFront = visible.length > 1 ? visible.filter((element) => !isBehindModal(element)) : visible;
+  const inFront = visible.length > 1 ? inFrontOfModals(visible) : visible;
   const [first, ...others] = [inFront, visible].find(({ length }) => length) ?? all;
   if (!first) throw missing(selector);
   return [first, ...others];

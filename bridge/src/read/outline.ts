@@ -7,6 +7,7 @@ import { type Affordance, affordancesOf, likelyDropTargets, scrollMarksOf } from
 import { CONTROL_ROLES } from './controls.js';
 import { isPlain, nameOf, roleOf, statesOf, valueOf } from './describe.js';
 import { attributeOf, boxOf, is, isElement, isText, parentNodeOf, rootOf, tagOf, withoutFields } from './dom.js';
+import { ifLarge, type Narrowing, nearRows } from './near.js';
 import { childrenOf, isVisible, renderingOf, squeeze, visibleText } from './tree.js';
 
 /** A run of text, with the block that holds it. */
@@ -44,6 +45,9 @@ export interface Options {
   isPassword?: Secrets['isPassword'];
   /** Keeps the page that a modal has only shut off, so that opening one does not read as the page's removal. */
   withBackdrop?: boolean;
+  narrowing?: Narrowing;
+  /** Gives the line that stands for the rows left out between two others. */
+  fold?: (before: Element, after: Element) => Entry | undefined;
 }
 
 const NAMED_BY_CONTENT = /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\w*|treeitem|tooltip)$/;
@@ -127,8 +131,8 @@ const optionsOf = (select: HTMLSelectElement): Entry[] =>
       children: [],
     }));
 
-export function outline(top: Element, { isPassword, withBackdrop }: Options = {}): Item[] {
-  const dropTargets = likelyDropTargets(top);
+export function outline(top: Element, { isPassword, withBackdrop, narrowing, fold }: Options = {}): Item[] {
+  const dropTargets = likelyDropTargets(top, !!narrowing);
   const labelsByRoot = new Map<Node, Map<Element | null, string>>();
 
   /** One search of each root for labels, in place of one for each control. */
@@ -138,7 +142,9 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
     let labels = labelsByRoot.get(root);
     if (!labels) {
       labelsByRoot.set(root, (labels = new Map<Element | null, string>()));
-      for (const label of root.querySelectorAll('label')) {
+      // A document keeps this list until it changes.
+      for (const label of (root as Partial<Document>).getElementsByTagName?.('label') ??
+        root.querySelectorAll('label')) {
         labels.set(label.control, squeeze(`${labels.get(label.control) ?? ''} ${visibleText(label)}`));
       }
     }
@@ -202,9 +208,13 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
       isInZone: can.has('droppable'),
     };
     if (!isInline) into.push({ block: element });
-    for (const child of childrenOf(element, tag)) {
-      if (isElement(child)) walk(child, pieces, inside);
-      else if (isShown && !isMuted && isText(child) && child.data) pieces.push(child.data);
+    let previous: Element | undefined;
+    for (const child of childrenOf(element, tag, narrowing)) {
+      if (isElement(child)) {
+        const folded = previous && fold?.(previous, child);
+        if (folded) pieces.push(folded);
+        walk((previous = child), pieces, inside);
+      } else if (isShown && !isMuted && isText(child) && child.data) pieces.push(child.data);
     }
     if (role) {
       const children = tidy(pieces, element);
@@ -237,6 +247,6 @@ export function outline(top: Element, { isPassword, withBackdrop }: Options = {}
 
 /** The element as a snapshot shows it, if it has a line there. This is the one source of an element's name. */
 export const entryOf = (element: Element): Entry | undefined =>
-  outline(element)
+  outline(element, { narrowing: ifLarge(nearRows) })
     .filter(isEntry)
     .find((entry) => entry.element === element);

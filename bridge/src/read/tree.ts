@@ -15,6 +15,7 @@ import {
   tagOf,
   viewOf,
 } from './dom.js';
+import { ifLarge, isPageLarge, type Narrowing, nearRows } from './near.js';
 
 export type Root = Document | ShadowRoot;
 
@@ -36,7 +37,7 @@ export function isDevOverlay(element: Element, tag = tagOf(element)): boolean {
     : tag.length > 10 && /error-overlay|^nextjs-portal$/.test(tag);
 }
 
-export function childrenOf(element: Element, tag = tagOf(element)): Iterable<Node> {
+export function childrenOf(element: Element, tag = tagOf(element), narrowing?: Narrowing): Iterable<Node> {
   const shadow = tag !== 'form' && element.shadowRoot;
   if (shadow) return shadow.childNodes;
   const body = tag === 'iframe' && (element as HTMLIFrameElement).contentDocument?.body;
@@ -46,6 +47,8 @@ export function childrenOf(element: Element, tag = tagOf(element)): Iterable<Nod
   if (tag === 'details' && !element.hasAttribute('open'))
     return [...element.children].filter((child) => is(child, 'summary')).slice(0, 1);
   if (OPAQUE.has(tag)) return [];
+  const rows = narrowing?.(element);
+  if (rows) return rows;
   // Following siblings is several times faster than iterating over childNodes.
   const children = [];
   for (let child = firstChildOf(element); child; child = nextSiblingOf(child)) children.push(child);
@@ -85,6 +88,36 @@ export function allRoots(): Root[] {
   return roots;
 }
 
+/** Every element, through shadow roots and frames, but for the far rows of a large page's long lists. */
+export function nearElements(narrowing = ifLarge(nearRows)): Element[] {
+  const found: Element[] = [document.documentElement];
+  for (const element of found) {
+    const inner = innerRootOf(element);
+    if (inner && !isDevOverlay(element)) found.push(...(inner.children as Iterable<Element>));
+    const rows = narrowing?.(element);
+    if (rows) for (const row of rows) found.push(row);
+    else
+      for (let child = firstChildOf(element); child; child = nextSiblingOf(child))
+        if (isElement(child)) found.push(child);
+  }
+  return found;
+}
+
+/** What matches in these roots, or on a large page among those elements. */
+export const matchingNear = (roots: ParentNode[], selector: string): Element[] =>
+  isPageLarge()
+    ? nearElements().filter((element) => matches(element, selector))
+    : roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+
+/** The roots among those elements. */
+export function nearRoots(): Root[] {
+  if (!isPageLarge()) return allRoots();
+  const inner = nearElements()
+    .filter((element) => !isDevOverlay(element))
+    .map(innerRootOf);
+  return [document, ...inner.filter((root) => !!root)];
+}
+
 interface Rendering {
   style: CSSStyleDeclaration;
   /** Whether its own text is drawn. A child may be visible either way. */
@@ -113,13 +146,17 @@ export function isVisible(element: Element): boolean {
 }
 
 /** The text that a person reads in an element. `visit` is given each element's own, the innermost first. */
-export function visibleText(element: Element, visit?: (element: Element, text: string) => void): string {
+export function visibleText(
+  element: Element,
+  visit?: (element: Element, text: string) => void,
+  narrowing?: Narrowing,
+): string {
   const rendering = renderingOf(element);
   if (!rendering) return '';
   const { isShown, isInline } = rendering;
   let text = '';
-  for (const child of childrenOf(element)) {
-    if (isElement(child)) text += visibleText(child, visit);
+  for (const child of childrenOf(element, undefined, narrowing)) {
+    if (isElement(child)) text += visibleText(child, visit, narrowing);
     else if (isShown && isText(child)) text += child.data;
   }
   if (isShown) visit?.(element, text);

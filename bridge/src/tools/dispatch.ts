@@ -10,12 +10,15 @@ export const UNKNOWN = Symbol();
 const findIn = (tools: object, name: string): Tool | undefined =>
   Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
 
+/** WebKit drops loads once the page begins to leave. With no answer from here, the relay asks the next document. */
+const outlast = (error: unknown): Promise<never> => new Promise((_, reject) => setTimeout(reject, 2000, error));
+
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');
-    const tool = findIn(atOnce, name) ?? findIn((await later(call.page)).tools, name);
+    const tool = findIn(atOnce, name) ?? findIn((await later(call.page).catch(outlast)).tools, name);
     if (!tool) return UNKNOWN;
     await waitForScripts();
     await call.mayStart(!tool.startsLater && !!tool.needs && !tool.needs.startsWith('read'));

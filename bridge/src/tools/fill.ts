@@ -38,6 +38,7 @@ const SETTERS: Record<
 
 const aimAt = ({ selector, value }: Field): Aim => ({
   selector,
+  isHasty: true,
   choose([found], isAgent) {
     const { element } = controlOf(found);
     toKeyInto(faceOf(element), isAgent);
@@ -52,6 +53,7 @@ async function submitAfter(last: Element, stage: Stage): Promise<Fields> {
   if (!form || !button || !isVisible(button)) return submitFrom(last);
   // It may be enabled only once the app has checked the fields.
   const target = await stage.find({
+    isHasty: true,
     search: () => [defaultButtonOf(form) ?? button],
     choose: (candidates) => toClick(candidates),
   });

@@ -5,6 +5,7 @@ import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
 import { dormancyOf } from '../act/hydration.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
 import type { Call } from '../page.js';
+import { isPageLarge } from '../read/near.js';
 import { outline } from '../read/outline.js';
 import { wholePage } from '../read/tree.js';
 import type { Fields } from '../util.js';
@@ -25,7 +26,10 @@ function startUpSigns({ page }: Call): Sign[] {
     () => early.filter(({ pending }) => pending).map(describeRequest)[0],
     () => (document.readyState === 'complete' ? undefined : 'the document is loading'),
     () => (dormancyOf(wholePage()) ? 'the page is not hydrated' : undefined),
-    () => (sinceScriptsRan() < LONGEST_BLANK && !outline(wholePage()).length ? 'the page is blank' : undefined),
+    () =>
+      sinceScriptsRan() < LONGEST_BLANK && !isPageLarge() && !outline(wholePage()).length
+        ? 'the page is blank'
+        : undefined,
   ];
 }
 

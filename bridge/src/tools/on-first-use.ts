@@ -5,6 +5,7 @@ import { runWebTool } from '../host/run-web-tool.js';
 import type { Page } from '../page.js';
 import { addMasker } from '../privacy/mask.js';
 import { mapEntries } from '../source/headline.js';
+import { readAhead } from '../watch/read-ahead.js';
 import { click } from './click.js';
 import { drag } from './drag.js';
 import { emit_event } from './emit-event.js';
@@ -27,6 +28,7 @@ import { set_state } from './set-state.js';
 import { snapshot } from './snapshot.js';
 import { type } from './type.js';
 import { unmount_app } from './unmount-app.js';
+import { unsendable } from './unsendable.js';
 import { upload, upload_piece } from './upload.js';
 import { wait_for } from './wait-for.js';
 
@@ -60,7 +62,7 @@ const tools = {
 };
 
 /** The tools, and what those of the first load need now and then. */
-const CODE = { tools, actionsThatFit, mapEntries, runWebTool };
+const CODE = { tools, actionsThatFit, mapEntries, readAhead, runWebTool, unsendable };
 
 export function open(page: Page): typeof CODE {
   // This is a bundle of its own, and shares no module's state with the first.

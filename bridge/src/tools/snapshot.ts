@@ -3,16 +3,22 @@ import { quote } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { find, query } from '../read/find.js';
+import { foldBetween } from '../read/fold.js';
+import { isPageLarge, nearRows } from '../read/near.js';
 import { linesOf, print } from '../read/lines.js';
 import { entriesIn, type Entry, isEntry, outline } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
 import { noteShown } from '../read/shown.js';
 import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
 import { headlineOf, withMappedStacks } from '../source/headline.js';
-import { describeElement, type Fields, refuse } from '../util.js';
+import { byteLength, describeElement, type Fields, refuse } from '../util.js';
 import { tool } from './tool.js';
 
 const MOST_ERRORS = 3;
+/** Of a snapshot, for each element of a list. Plain tables have 10 to 20. */
+const LEAST_BYTES_EACH = 8;
+/** Room in the frame for all but the text. */
+const ENVELOPE = 3000;
 
 function topOf(appName: string | undefined, selector: string | undefined, { page }: Call): Element {
   if (!appName) return selector ? find(selector) : wholePage();
@@ -44,23 +50,43 @@ async function explainBlank({ page }: Call): Promise<Fields> {
   return { note: 'The page is blank. wu_console has more on its errors', errors };
 }
 
+function write(
+  top: Element,
+  interactive: boolean | undefined,
+  isFolded: boolean,
+  { page }: Call,
+): { lines: string[]; isBlank: boolean } {
+  const items = outline(top, {
+    isPassword: page.secrets.isPassword,
+    ...(isFolded && { narrowing: nearRows, fold: foldBetween }),
+  });
+  const entries = entriesIn(items);
+  noteShown(entries.filter(({ isControl }) => isControl));
+  const active = focused();
+  const marksOf = ({ element, isControl }: Entry): string[] => [
+    ...(element === active ? ['focused'] : []),
+    ...(isControl ? [`ref=${refOf(element)}`] : []),
+  ];
+  const shown = interactive
+    ? entries.filter(({ isControl, role }) => isControl || role === 'folded').map(alone)
+    : items;
+  return {
+    lines: linesOf(shown).map((line) => `${'  '.repeat(line.depth)}- ${print(line, marksOf)}`),
+    isBlank: !items.length,
+  };
+}
+
 export const snapshot = tool({
   needs: 'readDOM',
   args: { appName: 'name?', selector: 'name?', interactive: 'boolean?' },
   async run({ appName, selector, interactive }, call) {
     const top = topOf(appName, selector, call);
     if (!isVisible(top)) throw refuse(`${describeElement(top)} is hidden`);
-    const items = outline(top, call.page.secrets);
-    const controls = entriesIn(items).filter(({ isControl }) => isControl);
-    noteShown(controls);
-    const active = focused();
-    const marksOf = ({ element, isControl }: Entry): string[] => [
-      ...(element === active ? ['focused'] : []),
-      ...(isControl ? [`ref=${refOf(element)}`] : []),
-    ];
-    const lines = linesOf(interactive ? controls.map(alone) : items).map(
-      (line) => `${'  '.repeat(line.depth)}- ${print(line, marksOf)}`,
-    );
+    const size = Element.prototype.getElementsByTagName.call(top, '*').length;
+    const isHopeless = size * LEAST_BYTES_EACH > call.maxPayload && isPageLarge();
+    let { lines, isBlank } = write(top, interactive, isHopeless, call);
+    if (!isHopeless && isPageLarge() && byteLength(JSON.stringify(lines)) + ENVELOPE > call.maxPayload)
+      ({ lines, isBlank } = write(top, interactive, true, call));
     const error = buildError();
     const app = appName ?? '(page)';
     // Before the text, which a long result has cut.
@@ -69,7 +95,7 @@ export const snapshot = tool({
         app,
         url: scrub(location.href, 2000),
         buildError: error,
-        ...(!items.length && top === wholePage() && (await explainBlank(call))),
+        ...(isBlank && top === wholePage() && (await explainBlank(call))),
         snapshot: lines.join('\n'),
         timestamp: Date.now(),
       };

@@ -4,8 +4,9 @@ import { clip, quote } from '../privacy/mask.js';
 import { sameJson } from '../privacy/serialize.js';
 import { buildError } from '../read/build-error.js';
 import { missing, query } from '../read/find.js';
+import { ifLarge, type Narrowing, rowsThatMayShow } from '../read/near.js';
 import { parseRef } from '../read/refs.js';
-import { allRoots, fold, isVisible, visibleText } from '../read/tree.js';
+import { allRoots, fold, isVisible, lineage, type Root, visibleText } from '../read/tree.js';
 import { refuse } from '../util.js';
 import { waitUntil } from '../watch/wait-until.js';
 import { demand, tool } from './tool.js';
@@ -32,17 +33,23 @@ function storeCondition(path: string, equals: unknown, gone: boolean, { page: { 
   };
 }
 
+const hostOf = (root: Root): Element => (root as ShadowRoot).host ?? (root as Document).defaultView?.frameElement;
+
 function domCondition(selector: string | undefined, text: string | undefined, gone: boolean): Condition {
   const subject = [text && `the text ${quote(text, 500)}`, selector && clip(selector, 500)]
     .filter(Boolean)
     .join(' in ');
   const isShown = (element: Element): boolean =>
-    isVisible(element) && (!text || fold(visibleText(element)).includes(fold(text)));
+    isVisible(element) && (!text || fold(visibleText(element, undefined, narrowing)).includes(fold(text)));
+  let narrowing: Narrowing | undefined;
   let observer: MutationObserver | undefined;
   return {
     description: `${subject} to ${gone ? 'go' : 'appear'}`,
     holds(wake) {
       const roots = allRoots();
+      // A far row's markup does not tell what its shadow root or its frame shows.
+      const hosts = roots.slice(1).flatMap((root) => lineage(hostOf(root)));
+      narrowing = text ? ifLarge(rowsThatMayShow(fold(text), hosts)) : undefined;
       observer ??= new MutationObserver(wake);
       for (const root of roots)
         observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });

@@ -19,7 +19,7 @@ function show(value: unknown): string {
     const heading = `${value.name}: ${value.message}`;
     const stack = value.stack ?? '';
     // Only Chromium starts a stack with the message.
-    return stack.includes(value.message) ? stack : `${heading}\n${stack}`;
+    return stack.includes(value.message && `: ${value.message}`) ? stack : `${heading}\n${stack}`;
   }
   if (typeof value === 'string') return value;
   const plain = toEntry(value);

@@ -59,7 +59,16 @@ export function noteRestless(): () => Set<Element | undefined> {
   };
 }
 
+/** What has changed since the gesture began, for whatever cause. */
+export interface Touched {
+  places: Set<Element>;
+  added: Set<Element>;
+  /** With the place that each was taken from. */
+  removed: Map<Element, Element>;
+}
+
 export class Mutations {
+  readonly touched: Touched = { places: new Set(), added: new Set(), removed: new Map() };
   /** Where the act may have put something new, since this was last emptied. */
   readonly fresh = new Set<Element>();
   /** Whether the act added or removed an element. */
@@ -90,7 +99,11 @@ export class Mutations {
       const place = placeOf(record);
       if (!place || record.attributeName?.startsWith('data-wu-')) continue;
       const added = [...record.addedNodes].filter(isElement);
-      const subtrees = [...added, ...[...record.removedNodes].filter(isElement)];
+      const removed = [...record.removedNodes].filter(isElement);
+      const subtrees = [...added, ...removed];
+      this.touched.places.add(place);
+      for (const element of added) this.touched.added.add(element);
+      for (const element of removed) this.touched.removed.set(element, place);
       if (cause === 'act') {
         this.#byAct.add(place);
         for (const element of subtrees) this.#subtreesByAct.add(element);

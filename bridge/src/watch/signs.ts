@@ -3,7 +3,7 @@
 import { scrub } from '../privacy/redact.js';
 import { firstChildOf } from '../read/dom.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
-import { isVisible, lineage, type Root } from '../read/tree.js';
+import { isVisible, lineage, matchingNear, type Root } from '../read/tree.js';
 import { describeElement } from '../util.js';
 
 /** Describes what is still going on, if anything is. */
@@ -52,7 +52,7 @@ export function newBusyIndicators(
   isNewPage: boolean,
   isNoise: () => (element: Element) => boolean,
 ): Sign {
-  const all = (): Element[] => roots.flatMap((root) => [...root.querySelectorAll(BUSY)]).filter(isVisible);
+  const all = (): Element[] => matchingNear(roots, BUSY).filter(isVisible);
   const earlier = new Set(isNewPage ? [] : all());
   return () => {
     const busy = all().find((element) => !earlier.has(element) && !isNoise()(element));

@@ -1,4 +1,6 @@
 const POLL = 100;
+/** So many times as long as a look takes passes before the next. */
+const REST = 16;
 
 /**
  * Resolves to whether `check` came true within `timeout`. Timers crawl in a hidden tab, so `check` is given
@@ -15,7 +17,7 @@ export async function waitUntil(
   const interrupt = (): void => resume?.();
   // A page that changes all the time must not spend itself on being looked at.
   const wake = (): void => void (performance.now() >= restUntil && interrupt());
-  const poll = setInterval(interrupt, POLL);
+  const poll = setInterval(wake, POLL);
   const deadline = setTimeout(() => {
     expired = true;
     interrupt();
@@ -28,7 +30,7 @@ export async function waitUntil(
       if (check(wake)) return true;
       if (expired) return false;
       const cost = performance.now() - started;
-      restUntil = cost > 5 ? started + cost * 4 : 0;
+      restUntil = cost > 2 ? started + cost * REST : 0;
       await new Promise<void>((resolve) => (resume = resolve));
     }
   } finally {

@@ -1,7 +1,7 @@
 // All that is watched from an act's gesture to its answer. Nothing of it is left afterwards.
 
 import type { Page } from '../page.js';
-import { allRoots } from '../read/tree.js';
+import { nearRoots } from '../read/tree.js';
 import type { Fields } from '../util.js';
 import { type Departure, watchDeparture } from './departure.js';
 import { type Answers, answerDialogs, noteWindows } from './dialogs.js';
@@ -41,7 +41,7 @@ export function startWatching(
   page.stop.throwIfAborted();
   page.stop.addEventListener('abort', end, { signal: stop });
 
-  const roots = allRoots();
+  const roots = nearRoots();
   const views = roots.flatMap((root) => (root as Document).defaultView ?? []);
   const work = new Work();
   if (isNewPage) work.likelyCause = 'act';

@@ -93,8 +93,9 @@ impl Offers {
             .find_map(|list| find(Some(list)))?;
         let named = named.filter(|_| !listed.has_own_page());
         let action = match named.or(link.choice()).and_then(on_page) {
-            Some((id, list)) => find(list).ok_or(id),
-            None => Ok(listed),
+            Some((id, list @ Some(_))) => find(list).ok_or(id),
+            // A page that has told of none yet may be about to, and answers for itself.
+            _ => Ok(listed),
         };
         Some(match action {
             Ok(action) => Ok(Checked {

@@ -180,6 +180,21 @@ fn the_time_to_log_in_counts_from_the_accept_however_the_upgrade_dribbles() {
     silent.read_to_end(&mut Vec::new()).unwrap();
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn silent_sockets_that_were_cut_leave_no_thread() {
+    let relay = launch().env("WU_MCP_AUTH_TIMEOUT", "200").start();
+    let threads = relay.count("task");
+    let connect = |_| TcpStream::connect(("127.0.0.1", relay.port.number())).unwrap();
+    let silent: Vec<_> = (0..100).map(connect).collect();
+    for mut stream in &silent {
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+    // A few may have been starting when they were counted.
+    eventually("the threads end", || relay.count("task") <= threads + 5);
+}
+
 #[test]
 fn three_hundred_idle_sockets_neither_keep_the_page_out_nor_push_it_out() {
     let mut relay = launch().start();

@@ -50,24 +50,38 @@ fn a_frozen_tab_has_new_calls_refused_unsent_until_its_next_frame() {
 
             let (probes, refusal) = call_until_refused(relay);
             assert!(start.elapsed() > Duration::from_millis(4900));
-            let sent = probes.iter().position(|id| refusal["id"] == *id).unwrap();
+            let first_refused = probes.iter().position(|id| refusal["id"] == *id).unwrap();
             let refusal = Answer::new(refusal);
             refusal.assert_error(&["paused", "frozen", "dialog"]);
             assert!(!refusal.text.contains("may have run"));
-            for &id in &probes[sent + 1..] {
+            for &id in &probes[first_refused + 1..] {
                 relay.answer(id).assert_error(&["frozen"]);
             }
 
             page.set_frozen(false);
             page.reply(&running_command, 1);
             assert_eq!(relay.answer(running).json(), 1);
-            let mut commands =
-                std::iter::repeat_with(|| page.frame()).filter(|frame| frame["type"] != "ping");
             relay.begin("wu_list_apps", "{}");
-            assert_eq!(
-                commands.position(|frame| frame["command"] == "list_apps"),
-                Some(sent)
-            );
+            let frames = std::iter::repeat_with(|| page.frame());
+            let commands = frames.take_while(|frame| frame["command"] != "list_apps");
+            let sent: Vec<_> = commands.filter(|frame| frame["type"] != "ping").collect();
+            // A peer may refuse a call itself while an earlier one is on its way to be refused.
+            for (number, &id) in probes[..first_refused].iter().enumerate() {
+                if !sent
+                    .iter()
+                    .any(|frame| frame["params"]["path"] == number.to_string().as_str())
+                {
+                    relay.answer(id).assert_error(&["frozen"]);
+                }
+            }
+            let path_of = |frame: &Value| {
+                frame["params"]["path"]
+                    .as_str()
+                    .unwrap()
+                    .parse::<usize>()
+                    .unwrap()
+            };
+            assert!(sent.iter().all(|frame| path_of(frame) < first_refused));
         },
     );
 }
