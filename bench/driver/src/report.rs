@@ -73,9 +73,15 @@ impl Samples {
             .chain(kinds.iter().map(|kind| kind.name()))
             .collect();
         let cell = |figure: Figure, kind| {
-            self.values.get(&(figure, kind)).map_or(String::new(), |values| {
-                format!("{} ± {:.0}%", figure.show(median(values)), spread(values) * 100.0)
-            })
+            self.values
+                .get(&(figure, kind))
+                .map_or(String::new(), |values| {
+                    format!(
+                        "{} ± {:.0}%",
+                        figure.show(median(values)),
+                        spread(values) * 100.0
+                    )
+                })
         };
         let rows = self.figures.iter().map(|&figure| {
             [figure.0.to_owned()]

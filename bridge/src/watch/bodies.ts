@@ -22,46 +22,67 @@ export interface Message {
   reading?: Promise<void>;
 }
 
-export type Exchange = Partial<Record<'request' | 'response', Message>>;
+export type Side = 'request' | 'response';
+
+export interface Exchange extends Partial<Record<Side, Message>> {
+  /** In characters. */
+  weight: number;
+}
 
 export interface Bodies {
   /** By the request's id, oldest first. */
   kept: Map<number, Exchange>;
   /** `body` is what `fetch` or XHR takes, or the `Request` or `Response` to read it from. */
-  keep(id: number, side: keyof Exchange, headers: HeadersInit | undefined, body: unknown): void;
+  keep(id: number, side: Side, headers: HeadersInit | undefined, body: unknown): void;
 }
-
-const weightOf = (message?: Message): number => (message?.text?.length ?? 0) + String(message?.headers).length;
 
 export function keepBodies(host: Host, stop: AbortSignal): Bodies {
   const kept = new Map<number, Exchange>();
+  let total = 0;
+
+  /** Drops the oldest until the rest fit. The list of requests has no more than 500. */
+  function trim(most: number): void {
+    for (const [id, { weight }] of kept) {
+      if (total <= most && kept.size <= 500) break;
+      total -= weight;
+      kept.delete(id);
+    }
+  }
   stop.addEventListener(
     'abort',
-    host.onChange(() => host.allows('readBodies') || kept.clear()),
+    host.onChange(() => host.allows('readBodies') || trim(-1)),
   );
 
-  function store(message: Message, text: string, isCut = text.length > LONGEST): void {
-    // A copy, since a slice would keep all of the original alive.
-    Object.assign(message, { text: structuredClone(mask(text.slice(0, LONGEST))), isCut });
-    let room = MOST_KEPT;
-    for (const [id, { request, response }] of [...kept].reverse())
-      if ((room -= weightOf(request) + weightOf(response)) < 0) kept.delete(id);
+  function weigh(id: number, { length }: string): void {
+    const exchange = kept.get(id);
+    if (!exchange) return;
+    exchange.weight += length;
+    total += length;
+    trim(MOST_KEPT);
   }
 
-  async function read(message: Message, reader: ReadableStreamDefaultReader<string>): Promise<void> {
+  function store(id: number, message: Message, text: string, isCut = text.length > LONGEST): void {
+    // A copy, since a slice would keep all of the original alive.
+    weigh(id, (message.text = structuredClone(mask(text.slice(0, LONGEST)))));
+    message.isCut = isCut;
+  }
+
+  async function read(id: number, message: Message, reader: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
     let [text, isCut] = ['', false];
+    const decoder = new TextDecoder();
     const giveUp = (): void => {
       isCut = true;
       reader.cancel().catch(() => undefined);
     };
     const timer = setTimeout(giveUp, LONGEST_READING);
     try {
-      for (let part; !isCut && !(part = await reader.read()).done;) if ((text += part.value).length > LONGEST) giveUp();
+      for (let part; !isCut && !(part = await reader.read()).done;)
+        if ((text += decoder.decode(part.value, { stream: true })).length > LONGEST) giveUp();
     } catch {
       isCut = true;
     }
     clearTimeout(timer);
-    store(message, text, isCut);
+    store(id, message, text, isCut);
   }
 
   return {
@@ -79,9 +100,8 @@ export function keepBodies(host: Host, stop: AbortSignal): Bodies {
         type,
         size: Number(headers.get('content-length') ?? size ?? byteLength),
       };
-      kept.set(id, { ...kept.get(id), [side]: message });
-      // The list of requests has no more.
-      for (const old of kept.keys()) if (old <= id - 500) kept.delete(old);
+      kept.set(id, { weight: 0, ...kept.get(id), [side]: message });
+      weigh(id, String(message.headers));
       if (body instanceof FormData) {
         const fields = [...body].map(([name, value]) => [
           name,
@@ -94,14 +114,11 @@ export function keepBodies(host: Host, stop: AbortSignal): Bodies {
       if (body instanceof Response || body instanceof Request) {
         if (!body.body) message.text = '';
         else if (TEXT.test(type) && !STREAM.test(type) && !(Number(message.size) > LARGEST_READ)) {
-          message.reading = read(
-            message,
-            (body.clone().body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader(),
-          );
+          message.reading = read(id, message, (body.clone().body as ReadableStream<Uint8Array>).getReader());
         }
       } else if (typeof (body ??= '') === 'string') {
         message.size = body.length;
-        if (message.size <= LARGEST_READ && (side === 'request' || TEXT.test(type))) store(message, body);
+        if (message.size <= LARGEST_READ && (side === 'request' || TEXT.test(type))) store(id, message, body);
       }
     },
   };

@@ -2,7 +2,7 @@ import type { Host } from '../host/host.js';
 import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { messageOf } from '../util.js';
-import { type Exchange, keepBodies } from './bodies.js';
+import { type Exchange, keepBodies, type Side } from './bodies.js';
 import { captureFailedLoads } from './failed-loads.js';
 import type { NetworkEntry } from './network-entry.js';
 import { patch } from './patch.js';
@@ -62,7 +62,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
         timestamp: Date.now(),
       };
     });
-    function note(side: keyof Exchange, content?: Content, ending?: Ending): void {
+    function note(side: Side, content?: Content, ending?: Ending): void {
       try {
         Object.assign(entry as object, ending?.());
         if (content && entry && host.allows('readBodies')) bodies.keep(entry.id, side, ...content());
