@@ -1,6 +1,5 @@
 // What a connected bridge costs a busy app while no agent calls.
 
-import { untilConnected } from '../../tests/browser/page.mjs';
 import { figure, median, printTable, setStage, spread } from './stage.mjs';
 
 const ROUNDS = 15;
@@ -26,13 +25,13 @@ async function work(steps) {
 }
 
 const stage = await setStage();
-const { page, routes, site } = stage;
+const { page, routes } = stage;
 const ORDER = JSON.stringify({
   id: 1,
   lines: Array.from({ length: 10 }, (_, id) => ({ id, name: `Product ${id}`, price: 9.5 })),
 });
 routes['/order'] = (_request, response) => response.writeHead(200, { 'content-type': 'application/json' }).end(ORDER);
-const devtools = await page.context().newCDPSession(page);
+const { devtools } = page;
 
 async function heapAfter(steps) {
   await page.evaluate(work, steps);
@@ -45,11 +44,7 @@ async function heapAfter(steps) {
 try {
   const times = { ours: [], plain: [] };
   const heaps = {};
-  async function open(side) {
-    await page.goto(`${site.url}/${side}?rows=100`);
-    await page.waitForSelector('table');
-    if (side === 'ours') await untilConnected(page);
-  }
+  const open = (side) => stage.open(100, side);
   for (let round = 0; round < ROUNDS; round++) {
     for (const side of round % 2 ? ['ours', 'plain'] : ['plain', 'ours']) {
       await open(side);

@@ -10,7 +10,7 @@ const WAIT = 5000;
 
 const stage = await setStage();
 const { page, relay } = stage;
-const devtools = await page.context().newCDPSession(page);
+const { devtools } = page;
 await devtools.send('Performance.enable');
 
 async function busyTime() {

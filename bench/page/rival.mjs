@@ -5,8 +5,22 @@ import { startPlaywright } from './playwright.mjs';
 import { figure, median, printTable, setStage, spread, timed } from './stage.mjs';
 
 const ROUNDS = 11;
-const FIELDS = 'name company email phone street number city region postcode country reference remark'.split(' ');
-const valueOf = (name, round) => `${name}${round}`;
+const VALUES = {
+  name: 'Test Customer',
+  company: 'Example',
+  email: 'customer@example.com',
+  phone: '5550100',
+  street: 'Main Street',
+  number: '12',
+  city: 'Springfield',
+  region: 'North',
+  postcode: '12345',
+  country: 'Norway',
+  reference: 'INV-2041',
+  remark: 'Leave at the door',
+};
+const FIELDS = Object.keys(VALUES);
+const valueOf = (name, round) => `${VALUES[name]}${round}`;
 const REFUND = '#order-3 button';
 
 const [stage, rival] = [await setStage(), await startPlaywright()];

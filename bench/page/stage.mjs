@@ -2,9 +2,10 @@
 
 import { bundle, slowly } from '../../tests/browser/harness.mjs';
 import { app, untilConnected } from '../../tests/browser/page.mjs';
-import { launchChromium } from '../../tests/support/browsers.mjs';
 import { startRelay } from '../../tests/support/relay.mjs';
 import { serveSite } from '../../tests/support/site.mjs';
+import { until } from '../../tests/support/wait.mjs';
+import { openTab } from './tab.mjs';
 
 export const ORDERS = '<div id="app"></div><script type="module" src="/orders.js"></script>';
 
@@ -18,20 +19,19 @@ export async function setStage() {
     '/refuse': slowly(50, '{"error":"name is required"}', 422, 'application/json'),
     '/favicon.ico': '',
   };
-  const [site, browser] = [await serveSite(routes), await launchChromium()];
-  const page = await browser.newPage();
+  const [site, page] = [await serveSite(routes), await openTab()];
   return {
     relay,
     routes,
     site,
     page,
-    async open(rows) {
-      await page.goto(`${site.url}/ours?rows=${rows}`, { timeout: 0 });
-      await page.waitForFunction(() => document.querySelector('table'), null, { timeout: 0 });
-      await untilConnected(page);
-      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve))));
+    async open(rows, side = 'ours') {
+      await page.goto(`${site.url}/${side}?rows=${rows}`);
+      await until(() => page.evaluate(() => !!document.querySelector('table')), 'the table');
+      if (side === 'ours') await untilConnected(page);
+      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(() => resolve()))));
     },
-    close: () => Promise.all([site.close(), browser.close(), relay.close()]),
+    close: () => Promise.all([site.close(), page.close(), relay.close()]),
   };
 }
 

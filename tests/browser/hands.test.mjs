@@ -209,3 +209,30 @@ test('an option that a virtual list has not marked is chosen by its keys', async
   assert.equal(await page.inputValue('input'), 'Ceylon');
   assert.match(changes.dom, /combobox.*: "Ceylon"/);
 });
+
+test('wu_fill gives a plain field a word at a time, and any other each key as wu_type does', async (t) => {
+  const { page, json, call } = await drive(
+    t,
+    chromium,
+    `<input id="plain" value="old" oninput="edits.push(event.data)" onkeyup="keys += event.key">
+    <input id="digits" onkeypress="return /\\d/.test(event.key)">
+    <input id="card" oninput="value = value.replace(/\\D/g, '').replace(/(\\d{4})(?=\\d)/g, '$1 ')">
+    <p><input id="tags" onkeydown="if (event.key === ',') { this.before(value + ' '); value = ''; return false }"></p>
+    <p id="code" oninput="event.target.value = event.target.value[0]; event.target.nextSibling?.focus(); codeEdits++"
+      ><input size="1"><input size="1"><input size="1"></p>
+    <script>var edits = [], keys = '', codeEdits = 0</script>`,
+  );
+  const values = { '#plain': 'Main Street', '#card': '41111111', '#tags': 'red,green,', '#code input': 'A1B' };
+  await json('wu_fill', { fields: Object.entries(values).map(([selector, value]) => ({ selector, value })) });
+  await json('wu_fill', { fields: [{ selector: '#digits', value: '12' }] });
+  const held = () => page.evaluate(() => [...document.querySelectorAll('input')].map(({ value }) => value));
+  assert.deepEqual(await held(), ['Main Street', '12', '4111 1111', '', 'A', '1', 'B']);
+  assert.deepEqual(await page.evaluate(() => [edits, keys, codeEdits, tags.parentNode.textContent]), [
+    ['Main', ' ', 'Street'],
+    'Main Street',
+    3,
+    'red green ',
+  ]);
+  await call('wu_fill', { fields: [{ selector: '#digits', value: 'x34' }] });
+  assert.equal((await held())[1], '34', 'a key that the page refuses does not get in with its word');
+});

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drive, useChromium } from './harness.mjs';
+import { drive, driveLibrary, useChromium } from './harness.mjs';
 import { table } from './page.mjs';
 
 const chromium = useChromium({ '/hang.png': () => {} });
@@ -225,3 +225,18 @@ for (const [name, [opening, row]] of Object.entries(LISTS)) {
     }
   });
 }
+
+test('copying only the properties that a page sets draws the same as copying all', async (t) => {
+  const styled = `<style>@media screen { h1 { background: linear-gradient(red, blue) 9px 4px / 40px 20px repeat-x } }</style>
+    <h1>Tea</h1><table style="border-spacing:9px 4px"><td style="border:2px dotted;text-decoration:wavy underline">Assam</table>
+    <p><template shadowrootmode="open"><style>:host { padding-inline: 3em; white-space: pre }</style>a   b</template></p>
+    <ol><li id="turned">Ceylon</ol><dialog>Bancha <button>Buy</button></dialog>
+    <script>turned.animate({ letterSpacing: ['9px', '9px'] }, 1e9); document.querySelector('dialog').showModal()</script>`;
+  const libraries = ['mui-form', 'pickers', 'sortable'].map((name) => () => driveLibrary(t, chromium, name));
+  for (const start of [() => drive(t, chromium, styled), ...libraries]) {
+    const session = await start();
+    const { data } = await shoot(session);
+    await session.page.evaluate(() => document.head.insertAdjacentHTML('beforeend', '<style>x-y{all:unset}</style>'));
+    assert.ok(data === (await shoot(session)).data, await session.snapshot());
+  }
+});

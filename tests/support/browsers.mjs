@@ -14,7 +14,7 @@ export async function launchChromium({ args = [], ...options } = {}) {
 }
 
 /** Headless Chromium under puppeteer-core, in which a tab behind another is hidden and throttled as a user's is. */
-export async function launchThrottlingChromium() {
+export async function launchThrottlingChromium(options) {
   const { launch } = await import('puppeteer-core');
   return launch({
     executablePath: chromiumPath(),
@@ -30,6 +30,7 @@ export async function launchThrottlingChromium() {
       '--disable-backgrounding-occluded-windows',
     ],
     timeout: 120_000,
+    ...options,
   });
 }
 

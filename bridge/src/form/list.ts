@@ -112,7 +112,7 @@ export async function setList(box: Element, value: Value, hands: Hands): Promise
   try {
     for (const text of wanted) {
       if (takesText(box)) {
-        await typeText(box as HTMLElement, text, true, false, hands);
+        await typeText(box as HTMLElement, text, { clear: true }, hands);
         if (!text) continue;
         await hands.lull(optionNamed(optionsOf(box, others), text) ? 0 : LONGEST_SEARCH);
         if (!optionsOf(box, others).length && wanted.length === 1) {

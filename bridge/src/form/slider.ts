@@ -17,7 +17,7 @@ export async function setSlider(slider: Element, value: Value, hands: Hands): Pr
   const read = (): number => Number(is(slider, 'input') ? slider.value : attributeOf(slider, 'aria-valuenow'));
   if (is(slider, 'input')) {
     demandFit(slider, String(wanted), true);
-    if (read() !== wanted) await typeText(slider, String(wanted), true, false, hands);
+    if (read() !== wanted) await typeText(slider, String(wanted), { clear: true }, hands);
   } else {
     const [least, most] = ['min', 'max'].map((end) => Number(attributeOf(slider, `aria-value${end}`) ?? NaN)) as [
       number,

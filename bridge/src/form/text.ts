@@ -31,7 +31,7 @@ export async function setText(control: Element, value: Value, hands: Hands, isSe
   const field = editableOf(control);
   const text = asFieldWrites(oneText(value, field).replace(/\r\n?/g, '\n'), field);
   if (isField(field)) demandFit(field, text, true);
-  const { isAsAsked } = await typeText(field, text, true, isSecret, hands);
+  const { isAsAsked } = await typeText(field, text, { clear: true, isSecret, inWords: true }, hands);
   if (!isAsAsked) return `${describeElement(field)} changed the text as it was typed`;
 }
 
@@ -72,7 +72,7 @@ export async function setDate(section: Element, value: Value, hands: Hands): Pro
   const lacking = units.filter((_, index) => !texts[index]);
   if (lacking.length) throw refuse(`The field also needs the ${lacking.join(' and ')}, as in 2030-12-31T23:59`);
   for (const [index, one] of sections.entries())
-    await typeText(one as HTMLElement, texts[index] ?? '', true, false, hands);
+    await typeText(one as HTMLElement, texts[index] ?? '', { clear: true }, hands);
   const wrong = sections.findIndex(
     (one, index) =>
       Number(texts[index]) && Number(attributeOf(one, 'aria-valuenow') ?? one.textContent) !== Number(texts[index]),

@@ -26,15 +26,25 @@ import { chord, stroke } from './keyboard.js';
 import { characterKey, charactersOf, isMac, namedKey, parseKey } from './keys.js';
 import type { Pace } from './pace.js';
 import { judgeField, judgeRichText, textIn, textInParts, type Verdict } from './typed-text.js';
+import { putWords } from './words.js';
 
 /** Longer text goes in at once, as a person would paste it. */
 const LONGEST_KEYED = 200;
 /** How long a page gets to place its own caret, or to draw what it was given. */
 const BRIEFLY = 150;
 const MOST_SELECTIONS = 3;
+/** In pixels. A narrower field may be one of a code's boxes, which takes one key and passes the focus on. */
+const WIDEST_BOX = 80;
 /** What a mask shows for what has yet to be typed. */
 const BLANK = /__|\b(dd|mm|yy|hh)/i;
 const ENDS_BLANK = /(__|\W(dd|mm|yy|yyyy|ss))\W*$/i;
+
+interface Manner {
+  clear: boolean;
+  isSecret?: boolean;
+  /** Only with `clear`. */
+  inWords?: boolean;
+}
 
 export interface Typed {
   value: string;
@@ -124,7 +134,7 @@ function moveToBlank(field: HTMLInputElement): void {
 }
 
 /** Gives the element that has the keyboard, with its caret in place. */
-async function enter(element: HTMLElement, clear: boolean, pace: Pace): Promise<HTMLElement> {
+async function enter(element: HTMLElement, clear: boolean, pace: Pace, isHasty?: boolean): Promise<HTMLElement> {
   // Before the focus, so that a mask which places its own caret on focus has the last word.
   if (isField(element) && !isPicker(element) && !isEditor(element)) moveCaretToEnd(element);
   takeFocus(element);
@@ -136,7 +146,7 @@ async function enter(element: HTMLElement, clear: boolean, pace: Pace): Promise<
   else if (isField(receiver) && !isPicker(receiver) && selectedText(receiver) === receiver.value)
     moveCaretToEnd(receiver);
   if (hasMask && !clear) moveToBlank(receiver as HTMLInputElement);
-  await (is(receiver, 'input') && receiver.value ? nextFrame() : nextTask());
+  if (!isHasty) await (is(receiver, 'input') && receiver.value ? nextFrame() : nextTask());
   return receiver;
 }
 
@@ -178,6 +188,13 @@ async function put(
   return { parts: present.length ? present : [element], changed };
 }
 
+const takesWords = (field: Element, text: string): field is TextField =>
+  isField(field) &&
+  field.clientWidth > WIDEST_BOX &&
+  !(isPicker(field) || isPart(field) || isEditor(field) || BLANK.test(field.value)) &&
+  /^[^,;\s]/.test(text) &&
+  text.length <= LONGEST_KEYED;
+
 /** A field of tags empties itself at a comma, and shows the words beside it. */
 function hasBecomeTags(field: Element, text: string): boolean {
   const words = text.split(/[,;\s]+/).filter(Boolean);
@@ -189,11 +206,11 @@ function hasBecomeTags(field: Element, text: string): boolean {
 export async function typeText(
   target: HTMLElement,
   text: string,
-  clear: boolean,
-  isSecret: boolean,
+  { clear, isSecret, inWords }: Manner,
   pace: Pace,
 ): Promise<Typed> {
-  const element = await enter(target, clear, pace);
+  const isHasty = inWords && takesWords(target, text);
+  let element = await enter(target, clear, pace, isHasty);
   const before = textIn(element);
   const replaces = clear || isPart(element) || (isField(element) && isPicker(element));
   let [parts, changed] = [[element], false];
@@ -202,7 +219,11 @@ export async function typeText(
     announceChange(element);
   } else {
     if (clear && !text && before) await stroke(namedKey('Backspace'));
-    ({ parts, changed } = await put(element, text, pace));
+    const left = isHasty && takesWords(element, text) ? await putWords(element, text, pace.signal) : undefined;
+    const hasChanged = (left ?? text) !== text || textIn(element) !== before;
+    if (isHasty && left === undefined) element = await enter(element, clear, pace);
+    ({ parts, changed } = await put(element, left ?? text, pace));
+    changed ||= hasChanged;
     for (const part of parts) if (isField(part) && (part !== element || textIn(part) !== before)) commit(part);
   }
   await nextTask();

@@ -6,6 +6,7 @@ import { lineage, nearElements, parentOf } from '../read/tree.js';
 import { markLiveState, restoreLiveState } from './live-state.js';
 import { LongLists } from './long-lists.js';
 import { flattenSlots } from './slots.js';
+import { usedStyles } from './used-styles.js';
 
 /** How long an image or a font may keep the picture waiting. */
 const RESOURCE_TIMEOUT = 3000;
@@ -49,9 +50,27 @@ function onScreenOnly(elements: Element[], lists: LongLists): (node: Node) => bo
   };
 }
 
+type Styles = Map<string, string>;
+
+/** Each tag's default styles, which the library would measure for every picture. It edits them, so it gets copies. */
+class TagStyles extends Map<string, Styles> {
+  static readonly #measured = new Map<string, Styles>();
+
+  constructor() {
+    super();
+    for (const [tag, styles] of TagStyles.#measured) super.set(tag, new Map(styles));
+  }
+
+  override set(tag: string, styles: Styles): this {
+    TagStyles.#measured.set(tag, new Map(styles));
+    return super.set(tag, styles);
+  }
+}
+
 /** Slots are changed only for the copying, after the wait for images, so that the app's own code does not meet them. */
 async function draw(root: Element, options: Options, elements: Element[]): Promise<HTMLCanvasElement> {
   const context = await createContext(root, { ...options, autoDestruct: true });
+  context.defaultComputedStyles = new TagStyles();
   const restoreSlots = flattenSlots(elements);
   context.onCloneNode = restoreSlots;
   return domToCanvas(context).finally(restoreSlots);
@@ -86,6 +105,7 @@ export async function render(
     // Where the element lies in the page must not move it in its own picture.
     style: { margin: '0', position: 'relative', inset: 'auto', transform: 'none', translate: 'none', ...holdsMargins },
     filter,
+    includeStyleProperties: usedStyles(elements),
     onCloneEachNode: (copy) => restoreLiveState(copy, mask),
   };
   const unmark = markLiveState(elements, !target, lists.restyled);

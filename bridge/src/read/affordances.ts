@@ -24,8 +24,11 @@ const GRABS = /grab|move|resize/;
 const ZONE = /drop-?(zone|area|target|pable)/i;
 const MOST_DRAGGED = 200;
 
+/** Nearly every name fails this, and that is quick. */
+const MAY_HANDLE = /click|down|menu|dr[ao]/i;
+
 const affordanceOf = (handler: string): Affordance | undefined =>
-  HANDLERS.get(handler.replace(/^(on|_+)|Once$|Capture$/g, '').toLowerCase());
+  MAY_HANDLE.test(handler) ? HANDLERS.get(handler.replace(/^(on|_+)|Once$|Capture$/g, '').toLowerCase()) : undefined;
 
 function byFields(element: Element, found: Set<Affordance>): void {
   for (const key of Reflect.ownKeys(element)) {

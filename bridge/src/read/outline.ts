@@ -182,7 +182,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
     const rendering = renderingOf(element, tag);
     if (!rendering || isShutOff(element, rendering.style)) return;
     const { style, isShown, isInline } = rendering;
-    const cursor = style.getPropertyValue('cursor');
+    const { cursor } = style;
     const labelled = tag === 'label' ? (element as HTMLLabelElement).control : null;
     // A styled checkbox hides its input, and its label is what a person clicks.
     const standsIn =

@@ -19,7 +19,7 @@ import { ifLarge, isPageLarge, type Narrowing, nearRows } from './near.js';
 
 export type Root = Document | ShadowRoot;
 
-export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 /** A text as it is compared with what an agent asks for. */
 export const fold = (text: string): string => squeeze(text).normalize().toLowerCase();
 
@@ -128,10 +128,10 @@ interface Rendering {
 /** How an element is drawn, or nothing if neither it nor its content is. */
 export function renderingOf(element: Element, tag = tagOf(element)): Rendering | undefined {
   const style = getComputedStyle(element);
-  const display = style.getPropertyValue('display');
+  const { display } = style;
   if (display === 'none' || attributeOf(element, 'hidden') === 'until-found' || isDevOverlay(element, tag))
     return undefined;
-  const isShown = style.getPropertyValue('visibility') === 'visible';
+  const isShown = style.visibility === 'visible';
   if (!isShown && tag === 'iframe') return undefined;
   return { style, isShown, isInline: (display === 'inline' || display === 'contents') && tag !== 'br' };
 }

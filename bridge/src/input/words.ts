@@ -1,0 +1,42 @@
+// Typing a word at a time. A render for each key would be most of the time that a form takes.
+
+import type { TextField } from '../read/controls.js';
+import { focused } from '../read/tree.js';
+import { nextFrame, nextTask } from '../watch/clock.js';
+import { edit } from './editing.js';
+import { stroke } from './keyboard.js';
+import { characterKey, charactersOf } from './keys.js';
+
+/** What may end a tag counts as a word. */
+const WORD = /([,;\s])|[^,;\s]+/g;
+
+/** Sends every key, and all the text with the last. Stops at a key that the page prevents. */
+async function strokeWord(word: string): Promise<void> {
+  const keys = charactersOf(word).map(characterKey);
+  let taken = 0;
+  const take = (element: Element): undefined => void (++taken === keys.length && edit(element, 'insertText', word));
+  for (const [index, key] of keys.entries()) {
+    await stroke(key, take, () => index === keys.length - 1 && nextTask());
+    if (taken === index) return;
+  }
+}
+
+/**
+ * Replaces a field's text, which is selected, until the page does something of its own with it. Gives the text that
+ * is left, or nothing if all has to be typed again.
+ */
+export async function putWords(field: TextField, text: string, signal: AbortSignal): Promise<string | undefined> {
+  let typed = '';
+  for (const [word, separator] of text.matchAll(WORD)) {
+    signal.throwIfAborted();
+    // As keys, a line break or a tab would send a message or leave the field.
+    if (/[\n\t]/.test(word) || focused() !== field) break;
+    await strokeWord(word);
+    typed += word;
+    if (field.value === typed) continue;
+    await nextFrame();
+    if (separator) break;
+    if (field.value !== typed) return undefined;
+  }
+  return text.slice(typed.length);
+}
