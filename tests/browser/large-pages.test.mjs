@@ -23,7 +23,7 @@ test('changes tells of near and far rows, and counts those that it leaves out', 
   assert.match(dropped.dom, /^- row: .*"Customer 2"[^\n]*$/);
   assert.deepEqual(dropped.omitted, { dom: 1 });
   const all = await click('#all');
-  assert.equal(all.dom.split('\n').filter((line) => /^~ .*shipped!/.test(line)).length + all.omitted.dom, 1999);
+  assert.equal(all.dom.split('\n').filter((line) => /^~ .*shipped!/.test(line)).length + all.omitted.dom, 1998);
   assert.deepEqual((await json('wu_scroll', { y: 20_000 })).changes, {});
   for (const sign of ['-', '+']) {
     const { dom, omitted } = await click('#hide');

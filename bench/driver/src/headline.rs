@@ -91,20 +91,16 @@ fn round(options: &Options, kind: Kind, samples: &mut Samples) -> Result<()> {
         samples.add(SMALL, kind, cpu);
     }
     if pipelined {
-        samples.add(
-            PIPELINED,
-            kind,
-            relay
-                .cpu_per_call(15_000, |client, calls| client.pipelined(calls, 32))?
-                .0,
-        );
+        let (cpu, ()) = apart(&[relay.process.id()], || {
+            relay.cpu_per_call(30_000, |client, calls| client.pipelined(calls, 32))
+        })?;
+        samples.add(PIPELINED, kind, cpu);
     }
     if large {
-        samples.add(
-            LARGE,
-            kind,
-            cpu_per_result(&mut relay, Action::Records, 20)?,
-        );
+        let cpu = apart(&[relay.process.id()], || {
+            cpu_per_result(&mut relay, Action::Records, 40)
+        })?;
+        samples.add(LARGE, kind, cpu);
     }
     if options.wants(Row::Peak) {
         samples.add(PEAK, kind, relay.peak_bytes()?);

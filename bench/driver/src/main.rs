@@ -60,6 +60,9 @@ struct Options {
     /// The directory that holds our two binaries
     #[arg(long, env = "WU_MCP_BIN_DIR")]
     bin_dir: PathBuf,
+    /// Another build of ours, such as the last release's, to run as the relay `other`
+    #[arg(long)]
+    other: Option<PathBuf>,
 }
 
 impl Options {

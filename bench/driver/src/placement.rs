@@ -1,4 +1,4 @@
-//! Where threads run while single calls are timed.
+//! Where threads run while calls are timed.
 //!
 //! Waking a thread on another core costs several times as much as waking it on the same one. Left to
 //! itself, the scheduler settles on either for seconds at a time, which would drown the relays'

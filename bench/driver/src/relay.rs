@@ -25,6 +25,8 @@ pub enum Kind {
     Floor,
     Node,
     Rmcp,
+    /// The binary that --other names
+    Other,
 }
 
 impl Kind {
@@ -39,6 +41,7 @@ impl Kind {
             Self::Floor => "floor",
             Self::Node => "Node",
             Self::Rmcp => "rmcp",
+            Self::Other => "other",
         }
     }
 
@@ -48,6 +51,7 @@ impl Kind {
             Self::Floor => Command::new(sibling("bench-floor")?),
             Self::Rmcp => Command::new(sibling("bench-rmcp-relay")?),
             Self::Node => node("node-relay/relay.mjs"),
+            Self::Other => Command::new(options.other.as_ref().context("give --other PATH")?),
         })
     }
 }

@@ -14,8 +14,15 @@ export class FarRows {
   readonly before = once(nearRows, this.#read);
   /** Those that were there before the act, but were not read then. */
   readonly #unread = new Set<Element>();
+  /** The lists that are still on the page. */
+  readonly #met = new Set<Element>();
+  #omitted = 0;
+
   /** How many rows came, went or changed, and are in neither outline. */
-  omitted = 0;
+  get omitted(): number {
+    const gone = [...this.#read].filter(([list]) => !this.#met.has(list));
+    return gone.reduce((sum, [list, rows]) => sum + Math.max(0, countOf(list) - rows.length), this.#omitted);
+  }
 
   isInUse(): boolean {
     return this.#read.size > 0 || isPageLarge();
@@ -32,11 +39,12 @@ export class FarRows {
       if (!earlier) {
         // It was read whole, or it is new.
         if (!near || !lineage(list).some((one) => added.has(one))) return this.#grown(list, near, added);
-        this.omitted += countOf(list) - near.length;
+        this.#omitted += countOf(list) - near.length;
         return near;
       }
+      this.#met.add(list);
       const wasRead = new Set(earlier);
-      for (const [row, from] of removed) if (from === list && !isConnected(row) && !wasRead.has(row)) this.omitted++;
+      for (const [row, from] of removed) if (from === list && !isConnected(row) && !wasRead.has(row)) this.#omitted++;
       const kept = earlier.filter((row) => parentNodeOf(row) === list);
       const hasNews = [...touched].some((row) => parentNodeOf(row) === list && (added.has(row) || !wasRead.has(row)));
       if (!hasNews) return kept;
@@ -45,7 +53,7 @@ export class FarRows {
       let room = MOST_FAR_ROWS;
       return rowsOf(list).filter((row) => {
         if (wasRead.has(row) || !touched.has(row)) return wasRead.has(row);
-        if (!isNear.has(row) && room-- <= 0) return !++this.omitted;
+        if (!isNear.has(row) && room-- <= 0) return !++this.#omitted;
         if (!added.has(row) || removed.has(row)) this.#unread.add(row);
         return true;
       });
@@ -56,7 +64,7 @@ export class FarRows {
   #grown(list: Element, near: Element[] | undefined, added: Set<Element>): Element[] | undefined {
     if (!near) return undefined;
     const isNear = new Set(near);
-    return rowsOf(list).filter((row) => isNear.has(row) || !added.has(row) || !++this.omitted);
+    return rowsOf(list).filter((row) => isNear.has(row) || !added.has(row) || !++this.#omitted);
   }
 
   /** Whether a line of this element has changed, though it has none to be compared with. */
