@@ -3,6 +3,7 @@
 
 import type { Pace } from '../input/pace.js';
 import type { Call } from '../page.js';
+import { isConnected } from '../read/dom.js';
 import { type Args, demand, type Shape, type Tool } from '../tools/tool.js';
 import type { Permission } from '../types.js';
 import { failureOf, type Fields, refuse } from '../util.js';
@@ -14,7 +15,7 @@ import { startWatching } from '../watch/watch.js';
 import { Changes } from './changes.js';
 import { handOver } from './hand-over.js';
 import { LONGEST_CAP, QUIET, settle, settleAndEnd } from './settle.js';
-import { type Aim, awaitTarget, type Target } from './target.js';
+import { type Aim, awaitTarget, locateIfReady, type Target } from './target.js';
 
 const MOST_TRIES = 5;
 const USUAL_CAP = 3000;
@@ -101,11 +102,12 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       async function findTarget(): Promise<Target | undefined> {
         call.signal.throwIfAborted();
         let target;
-        // The app may replace the element while the relay is asked.
         do {
           target = aim && (await awaitTarget(aim, call));
           await call.mayStart();
-        } while (target?.element.isConnected === false && ++tries < MOST_TRIES);
+          // The app may have replaced the element while the relay was asked, and may do so during every asking.
+          if (aim && target && !isConnected(target.element)) target = locateIfReady(aim, call.isAgent) ?? target;
+        } while (target && !isConnected(target.element) && ++tries < MOST_TRIES);
         // The flag may have been switched off during the wait.
         demand(needs, call);
         return target;

@@ -46,6 +46,15 @@ export function locate(aim: Aim, isAgent: boolean): Target {
   return { element: aim.choose(candidates, isAgent), matches: candidates.length };
 }
 
+export function locateIfReady(aim: Aim, isAgent: boolean): Target | undefined {
+  try {
+    return locate(aim, isAgent);
+  } catch (error) {
+    if (error instanceof NotYet) return undefined;
+    throw error;
+  }
+}
+
 function animationsMoving(element: Element): Animation[] {
   const moves = ({ effect }: Animation): boolean =>
     (effect as KeyframeEffect)
