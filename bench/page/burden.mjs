@@ -1,8 +1,8 @@
 // What a connected bridge costs a busy app while no agent calls.
 
-import { figure, median, printTable, setStage, spread } from './stage.mjs';
+import { printTable, setStage, spread } from './stage.mjs';
 
-const ROUNDS = 15;
+const ROUNDS = 31;
 const STEPS = 100;
 /** One step a second. */
 const HOUR = 3600;
@@ -56,7 +56,8 @@ try {
     await open(side);
     heaps[side] = [await heapAfter(HOUR / 4), await heapAfter((HOUR * 3) / 4)].join('; ');
   }
-  const share = `${figure((median(times.ours) / median(times.plain) - 1) * 100)}%`;
+  // Round by round, since the machine's speed drifts.
+  const share = `${spread(times.ours.map((time, round) => (time / times.plain[round] - 1) * 100))}%`;
   printTable(
     ['A busy app', 'Without the bridge', 'With it', 'More'],
     [

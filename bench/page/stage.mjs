@@ -37,7 +37,8 @@ export async function setStage() {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-export const figure = (value) => (value >= 100 ? Math.round(value) : Number(value.toPrecision(2))).toLocaleString('en');
+export const figure = (value) =>
+  Math.abs(value) >= 100 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(2)));
 
 /** The median, and the first and third quartile. */
 export function spread(values) {

@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { delimiter, dirname, join, relative } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { until } from '../support/wait.mjs';
 import { run } from './user.mjs';
@@ -70,5 +70,5 @@ export async function ask(port, { method = 'POST', path = '/__wu-mcp/token', ...
   const headers = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
   const asking = request({ host: '127.0.0.1', port, method, path, headers, agent: false }).end();
   const [response] = await once(asking, 'response');
-  return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) };
 }

@@ -49,8 +49,10 @@ const PUNCTUATION: [string, string, number][] = [
 
 export const MODIFIERS = { Control: 'ctrlKey', Alt: 'altKey', Shift: 'shiftKey', Meta: 'metaKey' } as const;
 
+let segmenter: Intl.Segmenter | undefined;
+
 export const charactersOf = (text: string): string[] =>
-  Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  Array.from((segmenter ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);
 
 export const isCharacter = ({ key }: Key): boolean => !Object.hasOwn(NAMED, key);
 
