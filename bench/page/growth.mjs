@@ -5,7 +5,7 @@ import { until } from '../../tests/support/wait.mjs';
 import { figure, median, printTable, setStage, timed } from './stage.mjs';
 
 const ROUNDS = 5;
-const SIZES = [20, 2000, 20_000];
+const SIZES = [20, 2000, 10_000, 20_000];
 const WAIT = 5000;
 
 const stage = await setStage();

@@ -80,8 +80,10 @@ export const innerRootOf = (element: Element): Root | null =>
 export function allRoots(): Root[] {
   const roots: Root[] = [document];
   for (const root of roots) {
-    for (const element of root.querySelectorAll('*')) {
-      const inner = innerRootOf(element);
+    // A walker is several times faster than a list of all elements.
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let element; (element = walker.nextNode() as Element | null);) {
+      const inner = (element.shadowRoot ?? element.localName === 'iframe') && innerRootOf(element);
       if (inner && !isDevOverlay(element)) roots.push(inner);
     }
   }
