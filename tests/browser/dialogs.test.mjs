@@ -26,8 +26,10 @@ test('dialogs that an act raises are answered as asked, and reported', async (t)
   assert.deepEqual(await ask({ dialog: 'accept', promptText: '' }), [dialogs('accept'), [true, '']]);
   assert.equal((await json('wu_click', { text: 'Framed' })).changes.dialogs.length, 1);
 
-  page.once('dialog', (dialog) => dialog.accept());
-  assert.equal(await page.evaluate(() => confirm('For the person')), true);
+  const shown = page.waitForEvent('dialog').then((dialog) => dialog.accept());
+  await page.evaluate(() => void setTimeout(() => (window.answers = confirm('For the person'))));
+  await shown;
+  assert.equal(await page.evaluate(() => window.answers), true);
 });
 
 test('an act cannot approve an action that awaits the user', async (t) => {

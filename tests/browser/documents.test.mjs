@@ -47,7 +47,8 @@ test('a document that does not come, or has no bridge, is no error and no succes
   const slow = await json('wu_click', { text: 'Slow', settle: 300 });
   assert.deepEqual([slow.clicked, slow.settled, slow.changes], ['a', false, {}]);
   assert.match(slow.pending[0], isWebKit ? /new document is loading/ : /new document.*\/hang.* is loading/);
-  assert.match((await json('wu_click', { text: 'Away', ...PATIENT })).pending[0], /\/outside.* has not connected/);
+  const away = await json('wu_click', { text: 'Away', ...PATIENT });
+  assert.match(away.pending[0], isWebKit ? /new document has not connected/ : /\/outside.* has not connected/);
 });
 
 test('a wait goes on across a navigation, and a snapshot gives the URL', async (t) => {

@@ -169,8 +169,10 @@ test('in an app with no wiring, wu_goto opens a route, goes back, forward and re
   );
   assert.deepEqual(await go({ url: ' /orders ' }), [orders, '+ "Load 1"']);
   assert.deepEqual(await go({ history: 'back' }), [home, '+ heading "Home" [level=1]']);
-  assert.deepEqual(await go({ history: 'forward' }), [orders, '+ "Load 2"']);
-  assert.deepEqual(await go({ history: 'reload' }), [orders, '+ "Load 3"']);
+  // WebKit has kept the page in its back/forward cache.
+  const loads = isWebKit ? 1 : 2;
+  assert.deepEqual(await go({ history: 'forward' }), [orders, `+ "Load ${loads}"`]);
+  assert.deepEqual(await go({ history: 'reload' }), [orders, `+ "Load ${loads + 1}"`]);
   assert.deepEqual(await go({ url: '#end' }), [`${orders}#end`, undefined]);
   assert.deepEqual(await go({ history: 'back' }), [orders, undefined]);
 

@@ -94,8 +94,11 @@ export async function render(
     throw new Error(`That is ${count} elements, and a screenshot takes at most ${MOST_ELEMENTS}. Choose a part`);
 
   const scale = Math.min(1, longestSide / Math.max(width, height));
-  // As it did while it was out of the flow.
-  const holdsMargins = /absolute|fixed/.test(getComputedStyle(root).position) && { contain: 'layout' };
+  const { position, display } = getComputedStyle(root);
+  // As it did while it was out of the flow, or was a document's root.
+  const holdsMargins = /absolute|fixed/.test(position)
+    ? { contain: 'layout' }
+    : !target && display === 'block' && { display: 'flow-root' };
   const options: Options = {
     width: Math.max(width, 1 / scale),
     height: Math.max(height, 1 / scale),

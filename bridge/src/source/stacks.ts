@@ -20,8 +20,10 @@ export interface Frame {
 
 export function frameOn(raw: string): Frame | undefined {
   const [frame] = FRAME_LINE.test(raw) ? parseStack(raw) : [];
+  // WebKit calls the top level "module code" or "global code".
+  const name = frame?.function?.endsWith(' code') ? undefined : frame?.function;
   return frame?.file && frame.line
-    ? { name: frame.function, url: frame.file, line: frame.line, column: frame.col ?? 1, raw }
+    ? { name, url: frame.file, line: frame.line, column: frame.col ?? 1, raw }
     : undefined;
 }
 
@@ -70,7 +72,7 @@ export async function mapStacks(page: Page, message: string): Promise<string> {
     const frame = line && frameOn(line);
     if (frame) run.push(frame);
     // A built-in function has no place, and does not end a stack.
-    if (frame || (run.length && /^\s+at \S/.test(line ?? ''))) continue;
+    if (frame || (run.length && /^\s+at \S|\[native code]$/.test(line ?? ''))) continue;
     if (run.length) lines.push(...(await rewrite(page, run)));
     run = [];
     if (line !== undefined) lines.push(line);
