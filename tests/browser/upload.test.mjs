@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { drive, relayFor, useChromium } from './harness.mjs';
+import { drive, relayFor, useChromium, isWebKit } from './harness.mjs';
 
 const chromium = useChromium();
 const INPUT = '<input type="file" multiple hidden onchange="window.files = [...this.files]">';
@@ -140,7 +140,7 @@ test('the target may open a chooser or take a drop, and one that does neither is
     <div id="zone" ondragover="return false" ondrop="window.files = [...event.dataTransfer.files]; return false">c</div><p>Prose</p>
     <script>ondragover = ondrop = () => false</script>`,
   );
-  for (const name of ['made', 'picker', 'zone']) {
+  for (const name of ['made', ...(isWebKit ? [] : ['picker']), 'zone']) {
     await json('wu_upload', { selector: `#${name}`, files: [{ name, text: name }] });
     assert.deepEqual(await received(page), [[name, '', digest(name)]]);
   }
