@@ -34,6 +34,8 @@ libfuzzer_sys::fuzz_target!(|list: &str| {
     }
     let mut scene = Scene::new(config().profile(Profile::Agent));
     let page = scene.page("a");
+    // A new relay holds its list until a page has given one that it can read.
+    scene.say(page, r#"{"type":"actions","actions":[]}"#);
     scene.say(page, format!(r#"{{"type":"actions","actions":{list}}}"#));
     scene.write(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}));
     let tools = scene.lines()[0]["result"]["tools"].take();

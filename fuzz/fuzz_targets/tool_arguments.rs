@@ -15,6 +15,8 @@ static LISTS: LazyLock<[Value; 2]> = LazyLock::new(|| {
     PROFILES.map(|profile| {
         let mut scene = Scene::new(config().profile(profile));
         scene.write(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"}));
+        // A new relay holds its list for a tab that may be open.
+        scene.wait(3000);
         scene.lines()[0]["result"]["tools"].take()
     })
 });

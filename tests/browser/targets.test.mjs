@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { bundle, drive, driveApp, refIn, useChromium, isWebKit } from './harness.mjs';
+import { bundle, drive, driveApp, refIn, slowly, useChromium, isWebKit } from './harness.mjs';
+import { app, untilConnected } from './page.mjs';
 
 const chromium = useChromium({
   '/app.js': await bundle('address-app.jsx'),
@@ -21,6 +22,16 @@ for (const name of ['outer', 'inner']) {
     assert.equal(await page.textContent(`#${name}`), `${name} 1`);
   });
 }
+
+test('a bundle that takes longer than the usual wait is waited for too', async (t) => {
+  const { page, json, ...relay } = await driveApp(t, chromium, '');
+  chromium.routes['/late.js'] = slowly(3500, chromium.routes['/hydrated.js'], 200, 'text/javascript');
+  const slow = chromium.publish(app(relay, '', `${SERVER_RENDERED}<script type="module" async src="/late.js"></script>`));
+  await page.goto(slow, { waitUntil: 'domcontentloaded' });
+  await untilConnected(page);
+  await json('wu_click', { selector: '#outer' });
+  assert.equal(await page.textContent('#outer'), 'outer 1');
+});
 
 test('a target is awaited until it is there, enabled and uncovered', async (t) => {
   const { page, json } = await drive(t, chromium, '<div id="veil" style="position:fixed;inset:0"></div>');

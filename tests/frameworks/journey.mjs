@@ -45,14 +45,14 @@ async function work(editor, page, url) {
     await page.goto('about:blank');
     await until(async () => !(await editor.json('wu_conexion')).app_conectada);
     await visit();
-    const { changes } = await editor.json('wu_click', { text: 'Count 0', timeout: 20_000 });
+    const { changes } = await editor.json('wu_click', { text: 'Count 0' });
     assert.match(JSON.stringify(changes), /Count 1/);
     const { messages } = await editor.json('wu_console', { level: 'error' });
     assert.equal(messages.length, 1, JSON.stringify(messages));
     assert.match(messages[0].message, /start-up fault\n.*fault\.js:1:/);
   }
   assert.doesNotMatch(JSON.stringify(await editor.json('wu_network')), /wu-mcp/);
-  await editor.json('wu_click', { text: 'About', timeout: 20_000 });
+  await editor.json('wu_click', { text: 'About' });
   await editor.json('wu_wait_for', { text: 'About us', timeout: 60_000 });
   assert.match((await editor.json('wu_snapshot')).snapshot, /heading "About us"/);
   assert.equal((await editor.json('wu_pages')).pages.length, 1);

@@ -48,6 +48,10 @@ function awaitsReact(line: Element[]): boolean {
   return depth > 0;
 }
 
+/** Whether the page's scripts are still loading, or are at work on it. */
+export const isWaking = (element: Element): boolean =>
+  document.readyState !== 'complete' || awaitsReact(lineage(element));
+
 export function dormancyOf(element: Element): Dormancy {
   const line = lineage(element);
   const age = sinceScriptsRan();

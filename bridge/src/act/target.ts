@@ -12,9 +12,11 @@ import { closest, lineage, wholePage } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { FRAME, nextFrame, pause } from '../watch/clock.js';
 import { isPassing } from '../watch/signs.js';
-import { dormancyOf } from './hydration.js';
+import { dormancyOf, isWaking } from './hydration.js';
 
 const LONGEST_WAIT = 2000;
+/** A development bundle can be many megabytes. */
+const LONGEST_WAKING = 8000;
 /** Less than this is rounding. */
 const STILL = 0.5;
 const FRAMES_IF_ANIMATED = 10;
@@ -83,16 +85,21 @@ function isStill(element: Element, places: DOMRect[]): boolean {
 /** In the classic profile there is one try. The element is found anew each time, since a render may replace it. */
 export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Promise<Target> {
   if (!isAgent) return locate(aim, false);
-  const deadline = performance.now() + LONGEST_WAIT;
+  const begun = performance.now();
+  let deadline = begun + LONGEST_WAIT;
   let places: DOMRect[] = [];
   for (;;) {
     signal.throwIfAborted();
     const started = performance.now();
-    const isLastTry = started >= deadline - FRAME;
+    let isLastTry = started >= deadline - FRAME;
     try {
       const target = locate(aim, true);
       const { element } = target;
       const dormancy = dormancyOf(element);
+      if (dormancy === 'certain' && isWaking(element)) {
+        deadline = Math.min(started + LONGEST_WAIT, begun + LONGEST_WAKING);
+        isLastTry = started >= deadline - FRAME;
+      }
       // A link works without the page's scripts.
       if (dormancy && !(isLastTry && (dormancy === 'likely' || closest(element, 'a[href]')))) {
         throw new NotYet(
@@ -111,7 +118,7 @@ export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Pr
       if (!(error instanceof NotYet)) throw error;
       if (isLastTry) {
         const details = { buildError: page.host.allows('readDOM') ? buildError() : undefined };
-        throw refuse(`${error.message} (waited ${LONGEST_WAIT / 1000} s)`, details);
+        throw refuse(`${error.message} (waited ${Math.round((deadline - begun) / 1000)} s)`, details);
       }
       places = [];
       // A large page must not spend itself on being searched.
