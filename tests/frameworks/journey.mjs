@@ -103,7 +103,7 @@ export function journey(name, app) {
     assert.ok(built.some(([, text]) => text.includes('About us')));
     // The home folder of a test has our name in it too.
     const hasTrace = ([, text]) =>
-      /wu.?mcp|auth_hello/i.test(text.replaceAll(/wu-mcp-\w{6}\W+home-/g, '')) || text.includes(token);
+      /wu.?mcp|auth_hello/i.test(text.replaceAll(/wu-mcp-\w{6}(\W+|%2F)home-/g, '')) || text.includes(token);
     assert.deepEqual(
       built.filter(hasTrace).map(([path]) => path),
       [],
