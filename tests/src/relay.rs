@@ -137,6 +137,11 @@ impl Relay {
         self.log.lock().unwrap().clone()
     }
 
+    /// An open port does not tell: under Wine, a killed holder's stays open for a moment.
+    pub fn await_takeover(&self) {
+        eventually("it takes the port", || self.log().contains("Listening on"));
+    }
+
     pub fn stop_reading_log(&self) {
         self.log_gate.set_shut(true);
     }

@@ -73,7 +73,7 @@ fn a_call_that_a_dead_holder_never_started_goes_to_the_next() {
     let id = peer.begin("wu_status", "{}");
     peer.assert_quiet();
     holder.kill();
-    eventually("the peer listens", || peer.port.is_open());
+    peer.await_takeover();
     let page = Page::open(peer.port.number(), "tab");
     page.reply(&page.command(), 1);
     assert_eq!(peer.answer(id).json(), 1);

@@ -97,7 +97,7 @@ fn two_clients_drive_two_tabs_without_crossing_across_a_reload_and_a_takeover() 
     holder.kill();
     peer.await_no_page();
     let waiting = peer.begin("wu_status", "{}");
-    eventually("the peer takes the port", || port.is_open());
+    peer.await_takeover();
     let left = Page::open(port.number(), "tab");
     let right = Page::open(port.number(), "right");
     right.reply(&right.command(), 2);

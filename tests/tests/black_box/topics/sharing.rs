@@ -158,7 +158,7 @@ fn a_relay_with_another_token_says_so_and_takes_the_port_once_it_is_free() {
     holder.assert_in_step(&page);
 
     holder.kill();
-    eventually("the port is taken over", || other.port.is_open());
+    other.await_takeover();
     other.assert_in_step(&Page::stock_on(Socket::open(port), OTHER_TOKEN));
 }
 
