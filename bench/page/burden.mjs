@@ -57,7 +57,7 @@ try {
     heaps[side] = [await heapAfter(HOUR / 4), await heapAfter((HOUR * 3) / 4)].join('; ');
   }
   // Round by round, since the machine's speed drifts.
-  const share = `${spread(times.ours.map((time, round) => (time / times.plain[round] - 1) * 100))}%`;
+  const share = spread(times.ours.map((time, round) => (time / times.plain[round] - 1) * 100)).replace(' ', '% ');
   printTable(
     ['A busy app', 'Without the bridge', 'With it', 'More'],
     [
