@@ -29,7 +29,9 @@ export async function setStage() {
       await page.goto(`${site.url}/${side}?rows=${rows}`);
       await until(() => page.evaluate(() => !!document.querySelector('table')), 'the table');
       if (side === 'ours') await untilConnected(page);
-      await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(() => resolve()))));
+      await page.evaluate(
+        () => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(() => resolve()))),
+      );
     },
     close: () => Promise.all([site.close(), page.close(), relay.close()]),
   };

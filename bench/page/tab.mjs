@@ -10,7 +10,9 @@ export async function openTab() {
     protocolTimeout: 600_000,
   });
   const root = await browser.target().createCDPSession();
-  const devtools = await root.connection().createSession(await root.send('Target.createTarget', { url: 'about:blank' }));
+  const devtools = await root
+    .connection()
+    .createSession(await root.send('Target.createTarget', { url: 'about:blank' }));
   // Playwright MCP's size.
   await devtools.send('Emulation.setDeviceMetricsOverride', {
     width: 1280,

@@ -229,7 +229,7 @@ test('wu_fill gives a plain field a word at a time, and any other each key as wu
   await json('wu_fill', { fields: [{ selector: '#digits', value: '12' }] });
   const held = () => page.evaluate(() => [...document.querySelectorAll('input')].map(({ value }) => value));
   assert.deepEqual(await held(), ['Main Street', '12', '4111 1111', '', 'A', '1', 'B']);
-  assert.deepEqual(await page.evaluate(() => [edits, keys, codeEdits, tags.parentNode.textContent]), [
+  assert.deepEqual(await page.evaluate('[edits, keys, codeEdits, tags.parentNode.textContent]'), [
     ['Main', ' ', 'Street'],
     'Main Street',
     3,

@@ -26,7 +26,9 @@ for (const name of ['outer', 'inner']) {
 test('a bundle that takes longer than the usual wait is waited for too', async (t) => {
   const { page, json, ...relay } = await driveApp(t, chromium, '');
   chromium.routes['/late.js'] = slowly(3500, chromium.routes['/hydrated.js'], 200, 'text/javascript');
-  const slow = chromium.publish(app(relay, '', `${SERVER_RENDERED}<script type="module" async src="/late.js"></script>`));
+  const slow = chromium.publish(
+    app(relay, '', `${SERVER_RENDERED}<script type="module" async src="/late.js"></script>`),
+  );
   await page.goto(slow, { waitUntil: 'domcontentloaded' });
   await untilConnected(page);
   await json('wu_click', { selector: '#outer' });

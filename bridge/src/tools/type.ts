@@ -27,7 +27,12 @@ export const type = act({
   }),
   async gesture({ element }, { selector, text, clear = false, submit }, stage) {
     const isSecret = stage.page.secrets.isPassword(element);
-    const { value, isAsAsked } = await typeText(element as HTMLElement, withPlainBreaks(text), { clear, isSecret }, stage);
+    const { value, isAsAsked } = await typeText(
+      element as HTMLElement,
+      withPlainBreaks(text),
+      { clear, isSecret },
+      stage,
+    );
     return {
       selector,
       typed: isSecret ? REDACTED : text,
