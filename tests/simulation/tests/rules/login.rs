@@ -129,3 +129,24 @@ fn an_unknown_login_is_logged_by_its_plain_names_and_never_by_the_token() {
             .any(|event| event.to_string() == logged)
     );
 }
+
+fn answers_to_hello(scene: &mut Scene, version: u64) -> Vec<serde_json::Value> {
+    let wire = scene.socket();
+    let hello = json!({"type": "auth_hello", "version": version, "nonce": "11".repeat(32)});
+    scene.say(wire, hello);
+    scene.texts(wire)
+}
+
+#[test]
+fn each_challenge_has_a_new_nonce() {
+    let mut scene = Scene::new(config());
+    let [first, second] = [2, 2].map(|v| answers_to_hello(&mut scene, v)[0]["nonce"].take());
+    assert!(first.is_string() && second.is_string());
+    assert_ne!(first, second);
+}
+
+#[test]
+fn a_hello_of_another_version_gets_no_challenge() {
+    let answers = answers_to_hello(&mut Scene::new(config()), 3);
+    assert!(answers.iter().all(|frame| frame["nonce"].is_null()));
+}

@@ -5,6 +5,7 @@ mod errands;
 mod hosts;
 mod json;
 mod limits;
+mod listing;
 mod liveness;
 mod login;
 mod random;

@@ -176,3 +176,15 @@ fn no_command_starts_after_its_caller_has_given_up() {
     }
     assert!(started > 500 && dropped > 500, "{started} and {dropped}");
 }
+
+#[test]
+fn a_go_tells_how_long_the_caller_will_still_wait() {
+    let mut scene = Scene::new(config().timeout(TIMEOUT));
+    let page = scene.apply_with("a", &["cancel", "ask"]);
+    scene.wait(100);
+    scene.call(1, "wu_execute_action", json!({"action": "pay"}));
+    let id = scene.texts(page).pop().unwrap()["id"].take();
+    scene.wait(400);
+    scene.say(page, json!({"type": "ask", "id": id}));
+    assert_eq!(scene.texts(page).pop().unwrap()["left"], 1100);
+}

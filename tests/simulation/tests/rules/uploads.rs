@@ -99,3 +99,30 @@ fn an_error_does_not_tell_whether_a_file_outside_exists() {
         );
     }
 }
+
+#[test]
+fn a_file_given_inline_is_read_as_people_paste_it() {
+    let first_piece = |file| {
+        let mut scene = Scene::new(config().profile(Profile::Agent));
+        let page = scene.agent_page("a");
+        scene.call(1, "wu_upload", json!({"selector": "p", "files": [file]}));
+        let mut frame = scene.texts(page).pop()?;
+        Some(frame["params"]["data"].take())
+    };
+    for pasted in ["aGk=", "aGk", "aG\nk=\n", "data:text/plain;base64,aGk="] {
+        let data = first_piece(json!({"name": "a", "base64": pasted}));
+        assert_eq!(data, Some(json!("aGk=")), "{pasted}");
+    }
+    assert!(first_piece(json!({"name": "a", "text": ""})).is_some());
+    assert_eq!(first_piece(json!({"name": "a"})), None);
+}
+
+#[test]
+fn files_over_the_limit_are_refused() {
+    let mut scene = Scene::new(config().profile(Profile::Agent));
+    scene.agent_page("a");
+    let file = json!({"name": "a", "text": "x".repeat(5 << 20)});
+    let arguments = json!({"selector": "p", "files": [file, file]});
+    scene.call(1, "wu_upload", arguments);
+    assert!(scene.answer().unwrap_err().contains("8 MiB"));
+}
