@@ -181,7 +181,7 @@ impl Relay {
         self.last_client += 1;
         let client = ClientId(self.last_client);
         self.sessions
-            .insert(client, Session::new(&self.link.face(client)));
+            .insert(client, Session::new(&mut self.link.face(client)));
         client
     }
 

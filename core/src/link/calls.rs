@@ -69,6 +69,7 @@ pub(super) struct Kept {
     name: String,
     params: String,
     is_agent: bool,
+    client_tag: Option<u32>,
     needs: Bridge,
     /// The page that the call names, or else the client's when it began. A later choice must not
     /// redirect it.
@@ -129,6 +130,7 @@ impl Kept {
             timeout,
             page: self.choice().filter(|_| self.names_its_page),
             is_agent: self.is_agent,
+            client_tag: self.client_tag,
             needs: self.needs,
         }
     }
@@ -172,6 +174,7 @@ impl Calls {
             name: command.name.into(),
             params: command.params.into(),
             is_agent: command.is_agent,
+            client_tag: command.client_tag,
             needs: command.needs,
             choice: choice.map(Into::into),
             names_its_page: command.page.is_some(),

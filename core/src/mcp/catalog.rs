@@ -43,6 +43,12 @@ const SELECTOR: &str = "CSS or ref=e12";
 const APP_NAME: &str = "From wu_list_apps";
 const X: Argument = optional("x", Number, "px from its left").needing(Bridge::Agent);
 const Y: Argument = optional("y", Number, "px from its top").needing(Bridge::Agent);
+const MODIFIERS: Argument = optional(
+    "modifiers",
+    ChoiceList(&["Shift", "Control", "Alt", "Meta"]),
+    "Keys held",
+)
+.needing(Bridge::Agent);
 const ENTRY_LIMIT: Argument = optional("limit", Integer(1, 500), "The newest N (default 50)");
 
 static TOOLS: &[Tool] = &[
@@ -192,12 +198,8 @@ static TOOLS: &[Tool] = &[
                 "Default left",
             )
             .needing(Bridge::Agent),
-            optional(
-                "modifiers",
-                ChoiceList(&["Shift", "Control", "Alt", "Meta"]),
-                "Keys held",
-            )
-            .needing(Bridge::Agent),
+            MODIFIERS,
+            optional("hold", Integer(0, 10_000), "ms to keep it down").needing(Bridge::Agent),
             X,
             Y,
         ],
@@ -317,7 +319,7 @@ static TOOLS: &[Tool] = &[
         title: "Hover",
         description: "Moves the pointer over an element, to open a menu or a tooltip.",
         effect: Acts,
-        arguments: &[required("selector", Name, SELECTOR)],
+        arguments: &[required("selector", Name, SELECTOR), X, Y],
         ..AGENT
     },
     Tool {
@@ -356,6 +358,7 @@ static TOOLS: &[Tool] = &[
             optional("to", Name, "Where to drop it"),
             optional("dx", Number, "px right"),
             optional("dy", Number, "px down"),
+            MODIFIERS,
             X,
             Y,
         ],

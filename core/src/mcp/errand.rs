@@ -24,6 +24,7 @@ pub(super) struct Errand {
     /// Where its commands go, once that is known.
     page: Option<String>,
     needs: Bridge,
+    client_tag: Option<u32>,
     started: Duration,
     /// For all its commands together.
     timeout: Duration,
@@ -57,6 +58,7 @@ impl Errand {
     pub fn start(
         tool: &'static Tool,
         checked: Checked,
+        client_tag: Option<u32>,
         link: &mut Face<'_>,
     ) -> Result<(CallId, Self), CallError> {
         let is_agent = link.config().is_agent();
@@ -64,6 +66,7 @@ impl Errand {
             tool,
             page: checked.page,
             needs: checked.needs,
+            client_tag,
             started: link.context().now(),
             timeout: link.config().timeout() + tool.waiting_time(&checked.params, is_agent),
             commands: 0,
@@ -231,6 +234,7 @@ impl Errand {
             timeout,
             page: self.page.as_deref(),
             is_agent: link.config().is_agent(),
+            client_tag: self.client_tag,
             needs: self.needs,
         };
         link.start_call(&command)

@@ -44,8 +44,9 @@ const CLASSIC_INSTRUCTIONS: &str = "These tools drive a web app that is open in 
 const AGENT_INSTRUCTIONS: &str = "Drives the web app open in the user's browser. Take a \
     wu_snapshot, act with a ref=e12 from it as the selector (wu_click, wu_type and their kin), and \
     read `changes` in the result: it tells what happened and gives new refs. \
-    An act waits for its target, then up to `settle` ms (default 3000) for what it set off; it \
-    dismisses confirm() and prompt() unless `dialog` is accept. wu_inspect finds an element's source and styles. Prefer the app's own actions (the \
+    An act waits for its target, then up to `settle` ms (default 3000) for what it set off; what \
+    comes later is in the next result's `meanwhile`. A selector may also be \
+    role=button[name=\"Save\"]. An act dismisses confirm() and prompt() unless `dialog` is accept. wu_inspect finds an element's source and styles. Prefer the app's own actions (the \
     app_* tools, or wu_list_actions and wu_execute_action) where there are any. With several tabs \
     open, pick one with wu_pages, or give its id as `page` for one call. A long result comes in \
     parts: pass its cursor to wu_more. After an error that says a command may have run, check the \
@@ -89,6 +90,12 @@ pub(super) fn negotiate(requested: Option<Json<'_>>) -> &'static str {
         .into_iter()
         .find(is_requested)
         .unwrap_or(newest)
+}
+
+/// Whether `clientInfo` is that of `wu-mcp-server call`.
+pub(super) fn is_shell_call(client: Json<'_>) -> bool {
+    let [name] = client.fields(["name"]);
+    name.is_some_and(|name| name.is_str("wu-mcp-server call"))
 }
 
 /// Before this revision, JSON-RPC's own rule holds: an error whose request is unknown has a null id.

@@ -30,14 +30,14 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(link: &Face<'_>) -> Self {
+    pub fn new(link: &mut Face<'_>) -> Self {
         Self {
             lines: Lines::default(),
             has_ended: false,
             revision: None,
             outbox: Outbox::new(link.config()),
             deferred: Deferred::default(),
-            calls: ToolCalls::default(),
+            calls: ToolCalls::new(link),
             offers: Offers::default(),
             announcer: Announcer::new(link),
         }
@@ -266,7 +266,10 @@ impl Session {
             }
             ("ping", Era::Handshake) => self.outbox.short_result(asker, |_| {}),
             ("initialize", _) => {
-                let [requested] = params.fields(["protocolVersion"]);
+                let [requested, client] = params.fields(["protocolVersion", "clientInfo"]);
+                if client.is_some_and(handshake::is_shell_call) {
+                    self.calls.drop_client_tag();
+                }
                 let revision = *self.revision.insert(handshake::negotiate(requested));
                 self.outbox.speak(revision);
                 self.announcer.begin_handshake();

@@ -176,7 +176,7 @@ impl Tool {
             Duration::from_millis(given.and_then(Json::as_unsigned).unwrap_or(usual))
         };
         match self.effect {
-            Effect::Acts if is_agent => TARGET_WAIT + time_in(SETTLE),
+            Effect::Acts if is_agent => TARGET_WAIT + time_in(SETTLE) + time_in(("hold", 0)),
             _ => self.waits.map(time_in).unwrap_or_default(),
         }
     }

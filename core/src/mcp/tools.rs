@@ -29,10 +29,11 @@ const SHORT_ERROR: usize = 500;
 const MOST_UPLOADS: usize = 8;
 
 /// One client's calls that are with the link, and the results that it has not finished reading.
-#[derive(Default)]
 pub(super) struct ToolCalls {
     pending: BTreeMap<CallId, Pending>,
     held: HeldResults,
+    /// A page keeps what it has told each client under this. Clients without one count as one.
+    client_tag: Option<u32>,
 }
 
 /// The parameters of a `tools/call`.
@@ -50,6 +51,23 @@ struct Pending {
 }
 
 impl ToolCalls {
+    pub fn new(link: &mut Face<'_>) -> Self {
+        let client_tag = link.config().is_agent().then(|| {
+            let [a, b, c, d, ..] = link.context().draw();
+            u32::from_le_bytes([a, b, c, d])
+        });
+        Self {
+            pending: BTreeMap::new(),
+            held: HeldResults::default(),
+            client_tag,
+        }
+    }
+
+    /// For a client that lives for one call, and goes on from where the last of its kind left off.
+    pub fn drop_client_tag(&mut self) {
+        self.client_tag = None;
+    }
+
     pub fn start(
         &mut self,
         asker: &mut Asker,
@@ -135,7 +153,7 @@ impl ToolCalls {
         if tool.has_files() && uploads.count() >= MOST_UPLOADS {
             return Err(CallError::too_many_calls(MOST_UPLOADS));
         }
-        Errand::start(tool, checked, link)
+        Errand::start(tool, checked, self.client_tag, link)
     }
 
     pub fn finish(

@@ -20,6 +20,8 @@ pub(crate) struct Command<'a> {
     pub page: Option<&'a str>,
     /// Asks for the agent profile's behaviour, where the page has it.
     pub is_agent: bool,
+    /// By this a page in the agent profile tells its clients apart, whichever relay each is on.
+    pub client_tag: Option<u32>,
     /// An older page would ignore some of the parameters and report success.
     pub needs: Bridge,
 }
@@ -44,6 +46,7 @@ pub(crate) struct Order<'a> {
     name: Cow<'a, str>,
     params: &'a str,
     is_agent: bool,
+    client_tag: Option<u32>,
 }
 
 impl<'a> Command<'a> {
@@ -55,6 +58,7 @@ impl<'a> Command<'a> {
             timeout,
             page: None,
             is_agent: false,
+            client_tag: None,
             needs: Bridge::Stock,
         }
     }
@@ -74,6 +78,7 @@ impl<'a> Command<'a> {
             name,
             params: self.params,
             is_agent: self.is_agent && bridge >= Bridge::Untold,
+            client_tag: self.client_tag,
         })
     }
 }
@@ -84,6 +89,7 @@ impl<'a> Order<'a> {
             name,
             params,
             is_agent: false,
+            client_tag: None,
         }
     }
 
@@ -108,7 +114,11 @@ impl<'a> Order<'a> {
         match self.params.strip_prefix('{') {
             Some(members) if self.is_agent => {
                 let comma = if members == "}" { "" } else { "," };
-                frame.extend([r#"{"$agent":true"#, comma, members]);
+                frame.push_str(r#"{"$agent":true"#);
+                if let Some(tag) = self.client_tag {
+                    _ = write!(frame, r#","$client":{tag}"#);
+                }
+                frame.extend([comma, members]);
             }
             _ => frame.push_str(self.params),
         }

@@ -8,7 +8,14 @@ fn agent() -> Scene {
     Scene::new(config().profile(Profile::Agent))
 }
 
+/// The page's one new command, without the client's tag, which is random.
 fn command(scene: &mut Scene, page: Wire) -> Value {
+    let mut frame = tagged_command(scene, page);
+    frame["params"].as_object_mut().unwrap().remove("$client");
+    frame
+}
+
+fn tagged_command(scene: &mut Scene, page: Wire) -> Value {
     let mut frames = scene.texts(page);
     frames.retain(|frame| frame["command"].is_string());
     assert_eq!(frames.len(), 1, "{frames:?}");
@@ -81,6 +88,45 @@ fn a_page_too_old_for_an_argument_runs_nothing() {
     );
     assert!(scene.answer().unwrap_err().contains("would ignore"));
     assert!(scene.texts(page).is_empty());
+}
+
+#[test]
+fn each_client_has_a_tag_of_its_own_but_calls_from_a_shell_have_none() {
+    let mut scene = agent();
+    let page = scene.agent_page("a");
+    let tag_of = |scene: &mut Scene, id| {
+        scene.call(id, "wu_snapshot", json!({}));
+        tagged_command(scene, page)["params"]["$client"].as_u64()
+    };
+    let first = tag_of(&mut scene, 1);
+    assert!(first.is_some());
+    assert_eq!(tag_of(&mut scene, 2), first);
+
+    scene.client = scene
+        .net
+        .with(scene.process, |relay, _| relay.open_client());
+    assert!(tag_of(&mut scene, 3).is_some_and(|tag| Some(tag) != first));
+
+    let hello =
+        json!({"protocolVersion": "2025-11-25", "clientInfo": {"name": "wu-mcp-server call"}});
+    scene.write(json!({"jsonrpc": "2.0", "id": 4, "method": "initialize", "params": hello}));
+    assert_eq!(tag_of(&mut scene, 5), None);
+}
+
+#[test]
+fn a_click_has_the_time_for_which_it_is_held() {
+    let mut scene = agent();
+    let page = scene.apply_with("a", &["cancel", "agent", "ask"]);
+    scene.texts(page);
+    let time_out = |scene: &mut Scene, id, arguments| {
+        scene.call(id, "wu_click", arguments);
+        let id = command(scene, page)["id"].take();
+        scene.say(page, json!({"type": "ask", "id": id}));
+        scene.texts(page)[0]["left"].as_u64().unwrap()
+    };
+    let plain = time_out(&mut scene, 1, json!({"text": "Go"}));
+    let held = time_out(&mut scene, 2, json!({"text": "Go", "hold": 9000}));
+    assert_eq!(held, plain + 9000);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_file_goes_ahead_in_pieces_that_fit_a_message() {
     assert_eq!(digits, 4000);
     assert_eq!(
         act["params"],
-        json!({"$agent": true, "selector": "input", "files": [{"name": "a.txt", "size": 3000}], "$transfer": 7})
+        json!({"$agent": true, "$client": act["params"]["$client"], "selector": "input", "files": [{"name": "a.txt", "size": 3000}], "$transfer": 7})
     );
 }
 
