@@ -1,0 +1,33 @@
+// A control has the role, the name and the states that Chromium's accessibility tree gives it.
+
+import { bare } from '../snapshot.mjs';
+
+const WIDGET =
+  /^(button|checkbox|combobox|link|listbox|menuitem\w*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
+const STATES = ['checked', 'pressed', 'selected', 'expanded', 'disabled'];
+
+function differences(control, { role, name, states }) {
+  const found = [];
+  if (role !== control.role) found.push(`the role ${role}`);
+  // Where Chromium has no name we may have found one, and a control that holds others has its text on their lines.
+  const isNamed = !bare(name) || bare(name) === bare(control.name) || (!control.name && bare(control.words).length > 0);
+  if (!isNamed) found.push(`the name ${JSON.stringify(name)}`);
+  for (const state of STATES) {
+    const ours = control.marks.find((mark) => mark.split('=')[0] === state)?.replace(/^\w+(=|$)/, (_, sign) => (sign ? '' : 'true'));
+    // Chromium also calls selected what has the focus in a list, and the marks follow the markup.
+    const isImplied = state === 'selected' && !ours && control.marks.includes('focused');
+    if (state in states && states[state] !== (ours ?? 'false') && !isImplied) found.push(`${state}=${states[state]}`);
+  }
+  return found;
+}
+
+export async function checkRoles({ controls }, page, devtools) {
+  const widgets = [...(await devtools.accessibleNodes())].filter(([, { role }]) => WIDGET.test(role));
+  const facts = await page.evaluate((paths) => window.witness.factsOf(paths), widgets.map(([path]) => path));
+  return widgets.flatMap(([path, node], index) => {
+    const control = controls.find(({ place }) => place && (place.path === path || place.labelled === path));
+    if (!control) return facts[index]?.isHit && !facts[index].tag.startsWith('<option') ? [`${node.role} ${JSON.stringify(node.name)} has no ref`] : [];
+    const found = differences(control, node);
+    return found.length ? [`for ${control.line}, Chromium has ${found.join(', ')}`] : [];
+  });
+}

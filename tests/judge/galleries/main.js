@@ -1,0 +1,6 @@
+import { GALLERIES } from './list.js';
+
+const asked = new URLSearchParams(location.search);
+const { file, sections } = GALLERIES[asked.get('gallery')];
+const gallery = await import.meta.glob('./{react,vue,elements}/*.{js,jsx}')[`./${file}`]();
+await gallery.show(asked.get('section') ?? sections[0], document.querySelector('#gallery'));

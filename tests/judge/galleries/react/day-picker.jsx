@@ -1,0 +1,31 @@
+import { DayPicker } from 'react-day-picker';
+import 'react-day-picker/style.css';
+import { Counter, Row, showing, State } from './mount.jsx';
+
+const march = new Date(2030, 2);
+
+const Calendar = () => (
+  <>
+    <Row>
+      <Counter />
+    </Row>
+    <State>
+      {(range, setRange) => (
+        <DayPicker
+          animate
+          mode="range"
+          captionLayout="dropdown"
+          defaultMonth={march}
+          startMonth={new Date(2029, 0)}
+          endMonth={new Date(2031, 11)}
+          disabled={{ dayOfWeek: [0] }}
+          selected={range}
+          onSelect={setRange}
+          footer={range?.from ? `From ${range.from.toDateString()}` : 'Pick the first day'}
+        />
+      )}
+    </State>
+  </>
+);
+
+export const show = showing({ calendar: Calendar });
