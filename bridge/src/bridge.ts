@@ -4,6 +4,7 @@ import { checkTarget } from './link/target.js';
 import { openPage, type Page } from './page.js';
 import type { Bridge, ConnectOptions, Status } from './types.js';
 import { callApp } from './util.js';
+import { allOrNone } from './watch/patch.js';
 
 /** It starts with `capture` or with `connect`. */
 interface Connection {
@@ -39,10 +40,9 @@ export function bridgeOver(getHost: () => Host | Promise<Host>): Bridge {
     const stop = new AbortController();
     const host = getHost();
     // Our own host is ready at once, so what the app logs on its very next line is captured.
+    const openOn = (ready: Host): Page => allOrNone(stop, (signal) => openPage(ready, signal));
     const page =
-      host instanceof Promise
-        ? host.then((ready) => (stop.signal.aborted ? undefined : openPage(ready, stop.signal)))
-        : openPage(host, stop.signal);
+      host instanceof Promise ? host.then((ready) => (stop.signal.aborted ? undefined : openOn(ready))) : openOn(host);
     return { stop, page };
   }
 

@@ -1,12 +1,15 @@
+import type { Client } from './clients.js';
 import { type Catalog, openCatalog } from './host/catalog.js';
 import type { Host } from './host/host.js';
 import { type Secrets, watchSecrets } from './privacy/secrets.js';
 import type { ActionContext } from './types.js';
 import { captureConsole, type ConsoleEntry } from './watch/console.js';
 import { captureEvents, type EventEntry } from './watch/events.js';
+import { type Clock, clock } from './watch/native-clock.js';
 import { captureNetwork, type Network } from './watch/network.js';
 import type { Ring } from './watch/ring.js';
 import { START_UP } from './watch/waiting.js';
+import { captureWiring, type Wiring } from './watch/wiring.js';
 
 /** All that commands work on. It lasts from `capture` or `connect` to `disconnect`, over any number of sockets. */
 export interface Page {
@@ -14,7 +17,12 @@ export interface Page {
   catalog: Catalog;
   secrets: Secrets;
   console: Ring<ConsoleEntry>;
+  /** The console's errors again, so that a flood of other lines does not push them out. */
+  errors: Ring<ConsoleEntry>;
   network: Network;
+  wiring: Wiring;
+  clock: Clock;
+  clients: Map<string, Client>;
   events: EventEntry[];
   /** How many actions a relay has started that have not ended. */
   actionsRunning: number;
@@ -26,6 +34,7 @@ export interface Page {
 /** One command being run. */
 export interface Call extends Pick<ActionContext, 'signal' | 'progress'> {
   page: Page;
+  client: Client;
   /** Whether the caller is in the agent profile, where acts wait, settle and report changes. */
   isAgent: boolean;
   maxPayload: number;
@@ -41,14 +50,17 @@ export function openPage(host: Host, stop: AbortSignal): Page {
     host,
     catalog: openCatalog(host, stop),
     secrets: watchSecrets(stop),
-    console: captureConsole(stop),
+    ...captureConsole(stop),
     network: captureNetwork(host, stop),
+    wiring: captureWiring(stop),
+    clock,
+    clients: new Map(),
     events: captureEvents(host, stop),
     actionsRunning: 0,
     stop,
   };
   // Only for a while, since a browser may keep a page with this listener out of its back/forward cache.
   const whileStarting = { signal: AbortSignal.any([stop, AbortSignal.timeout(START_UP)]) };
-  addEventListener('beforeunload', () => (page.redirectedAt = Date.now()), whileStarting);
+  addEventListener('beforeunload', () => (page.redirectedAt = clock.wallTime()), whileStarting);
   return page;
 }

@@ -3,7 +3,9 @@ import type { Bridge, Wu } from './types.js';
 export const INSTANCE = Symbol.for('wu-mcp-bridge');
 /** Set where a dev server connects the instance, and told of each other one that is given a store. */
 export const ON_OWN_STORE = Symbol.for('wu-mcp-bridge/store');
+/** Where the dev server that sends the app's modules tells of those on their way. */
+export const MODULES_URL = Symbol.for('wu-mcp-bridge/modules');
 
 /** What the copies of this code in one page have in common: a dev server and a bundle may each load one. */
-export const shared: { [INSTANCE]?: Wu; [ON_OWN_STORE]?: (bridge: Bridge) => void } =
+export const shared: { [INSTANCE]?: Wu; [ON_OWN_STORE]?: (bridge: Bridge) => void; [MODULES_URL]?: string } =
   typeof window === 'undefined' ? {} : (window as object);

@@ -1,3 +1,4 @@
+import { ours } from './privacy/authorship.js';
 import { clip } from './privacy/mask.js';
 
 export type Fields = Record<string, unknown>;
@@ -22,8 +23,8 @@ export const refuse = (message: string, details: Fields = {}): Error =>
 
 /** A failure as a result. The name tells a refusal, since the code that is loaded later has classes of its own. */
 export function failureOf(thrown: unknown): Fields {
-  if (isRecord(thrown) && thrown.name === 'Refusal') return { error: thrown.message, ...(thrown.details as Fields) };
-  return { error: clip(messageOf(thrown), 2000) || 'The command failed' };
+  if (isRecord(thrown) && thrown.name === 'Refusal') return { error: ours(thrown.message), ...(thrown.details as Fields) };
+  return { error: ours(clip(messageOf(thrown), 2000) || 'The command failed') };
 }
 
 /** Calls the app's code. What it throws is logged, so that one listener cannot stop the others. */

@@ -42,6 +42,20 @@ test('a hidden tab is typed into, clicked, waited on and photographed', async (t
   assert.equal(await page.evaluate(() => document.hidden), true);
 });
 
+test('a failed wait and a blank snapshot say when the tab is hidden', async (t) => {
+  const { json, refusal, ...relay } = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent' } });
+  const page = await open(t, app(relay));
+  await untilConnected(page);
+  const answers = async () => [
+    JSON.parse(await refusal('wu_wait_for', { text: 'Ready', timeout: 0 })),
+    await json('wu_snapshot'),
+  ];
+  for (const { hidden } of await answers()) assert.equal(hidden, undefined);
+  await open(t, '<p>In front');
+  await until(() => page.evaluate(() => document.hidden));
+  for (const { hidden, note } of await answers()) assert.deepEqual([hidden, /hidden.*frames/.test(note)], [true, true]);
+});
+
 test('calls wait for a page that is in the back/forward cache, and it answers on its return', async (t) => {
   const relay = await relayFor(t, { env: { WU_MCP_RELOAD_GRACE: '25000' } });
   const page = await open(t, app(relay, "onpageshow = ({ persisted }) => wu.store.set('restored', persisted)"));

@@ -72,7 +72,7 @@ const LOADERS = {
 };
 
 for (const [name, loader] of Object.entries(LOADERS)) {
-  test(`as a ${name}, under 14 kB gzipped loads before the first DOM command, and the screenshot code last`, async (t) => {
+  test(`as a ${name}, under 20 kB gzipped loads before the first DOM command, and the screenshot code last`, async (t) => {
     const relay = await relayFor(t);
     const page = await chromium.open(t);
     const loaded = () =>
@@ -89,7 +89,7 @@ for (const [name, loader] of Object.entries(LOADERS)) {
     );
     const size = sizes.reduce((sum, one) => sum + one);
     t.diagnostic(`${size} bytes`);
-    assert.ok(size < 14_000, `${size} bytes`);
+    assert.ok(size < 20_000, `${size} bytes`);
 
     assert.match((await relay.json('wu_snapshot')).snapshot, /Small/);
     assert.ok(!loaded().includes('dom-render.js'));

@@ -240,3 +240,24 @@ test('copying only the properties that a page sets draws the same as copying all
     assert.ok(data === (await shoot(session)).data, await session.snapshot());
   }
 });
+
+/** Changes what happens to the image of the whole picture, which the browser draws last. */
+const withLastImage = (script) => `<body style="background:red"><script>
+  const { set } = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, 'src');
+  Object.defineProperty(HTMLImageElement.prototype, 'src', { set(url) { ${script} } });
+</script><div style="height:50px;background:blue"></div>`;
+const IS_LAST = "url.includes('foreignObject')";
+
+test('a picture that is slow to draw is waited for', async (t) => {
+  const slow = `if (!${IS_LAST}) return set.call(this, url);
+    Object.defineProperties(this, { currentSrc: { value: url }, complete: { value: false } });
+    setTimeout(() => set.call(this, url), 3500)`;
+  assert.deepEqual((await shoot(await drive(t, chromium, withLastImage(slow)), {}, [[20, 20]])).colours, [BLUE]);
+});
+
+test('a picture that cannot be drawn is an error', async (t) => {
+  const broken = `set.call(this, ${IS_LAST} ? 'data:image/svg+xml,broken' : url);
+    Object.defineProperty(this, 'currentSrc', { value: url })`;
+  const { refusal } = await drive(t, chromium, withLastImage(broken));
+  assert.match(await refusal('wu_screenshot'), /could not draw/);
+});

@@ -79,7 +79,7 @@ export async function walk(court, url, nextStep, { count, seenStates = new Set()
       if (answer.error) count?.('refused');
       if (meanwhile.length) count?.('late');
       if (control) note('refs', checkRefusal(answer, control));
-      if (answer.changes) note('changes', checkChanges(before, after, [{ ...answer, ...answer.changes }, ...meanwhile], linesEverTold));
+      if (answer.changes) note('changes', checkChanges(before, after, [answer.changes, ...meanwhile], linesEverTold));
       if (isSilent(answer, meanwhile))
         note('silence', checkSilence(look, await takeLook(page, control), wasHovering || step.tool === 'wu_hover'));
       if (areTwins && isPlayable) {

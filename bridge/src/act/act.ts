@@ -1,8 +1,11 @@
 // The one way to act on the page:
 // take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
 
-import type { Pace } from '../input/pace.js';
+import { whileConnected } from '../connection-state.js';
+import type { Hands } from '../input/hands.js';
+import { scriptDevices } from '../input/script-devices.js';
 import type { Call } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { isConnected } from '../read/dom.js';
 import { type Args, demand, type Shape, type Tool } from '../tools/tool.js';
 import type { Permission } from '../types.js';
@@ -11,11 +14,15 @@ import { enter } from '../watch/cause.js';
 import { nextTask } from '../watch/clock.js';
 import type { Answers } from '../watch/dialogs.js';
 import { noteRestless } from '../watch/mutations.js';
+import { clock } from '../watch/native-clock.js';
 import { startWatching } from '../watch/watch.js';
+import { endAftermaths } from './aftermath.js';
 import { Changes } from './changes.js';
 import { handOver } from './hand-over.js';
+import { takeMeanwhileNow } from './meanwhile.js';
 import { LONGEST_CAP, QUIET, settle, settleAndEnd } from './settle.js';
 import { type Aim, awaitTarget, locateIfReady, type Target } from './target.js';
+import type { Omission } from './visual.js';
 
 const MOST_TRIES = 5;
 const USUAL_CAP = 3000;
@@ -25,25 +32,27 @@ const OF_EVERY_ACT = { settle: 'number?', dialog: 'name?', promptText: 'string?'
 export type Outcome = Fields;
 
 /** What a gesture has at hand. */
-export interface Stage extends Call, Pace {
+export interface Stage extends Call, Hands {
   /** Awaits a further target, as the first was awaited. */
   find(aim: Aim): Promise<Element>;
 }
 
 interface Act<Declared extends Shape, Aimed extends Aim | undefined> {
   needs?: Permission;
+  /** What its own result says, and `visual` need not. */
+  tellsOf?: Omission;
   args: Declared;
   /** May refuse the arguments, before anything waits. */
   aim: (args: Args<Declared>) => Aimed;
   gesture: (target: Aimed extends Aim ? Target : undefined, args: Args<Declared>, stage: Stage) => Promise<Outcome>;
 }
 
-let lastAct: Promise<unknown> = Promise.resolve();
+const turns = whileConnected(() => ({ last: Promise.resolve<unknown>(undefined) }));
 
 /** A page has one pointer and one keyboard. */
 function inTurn(work: () => Promise<Fields>): Promise<Fields> {
-  const done = lastAct.then(work);
-  lastAct = done.catch(() => undefined);
+  const done = turns().last.then(work);
+  turns().last = done.catch(() => undefined);
   return done;
 }
 
@@ -57,30 +66,35 @@ const read = (outcome: Outcome): Fields =>
 
 async function perform(
   findTarget: () => Promise<Target | undefined>,
-  gesture: (target: Target | undefined, lull: Pace['lull']) => Promise<Outcome>,
-  { settle: wanted = USUAL_CAP, ...answers }: Answers & { settle?: number },
+  gesture: (target: Target | undefined, lull: Hands['lull']) => Promise<Outcome>,
+  { settle: wanted = USUAL_CAP, tellsOf, ...answers }: Answers & { settle?: number; tellsOf?: Omission },
   call: Call,
 ): Promise<Fields> {
   const endNoting = noteRestless();
   const target = await findTarget().finally(endNoting);
+  endAftermaths();
   const watch = startWatching(call.page, { ...answers, target: target?.element, restless: endNoting() });
   try {
-    const changes = new Changes(call.page, watch);
+    const changes = new Changes(call, watch, { target: target?.element, tellsOf });
     async function lull(cap: number): Promise<void> {
       await settle(watch, { cap, quiet: QUIET, signal: call.signal });
       enter('act');
     }
     enter('act');
-    const cutShort = watch.departure.gone.then(() => ({ error: 'The page was left before the act was complete' }));
+    const cutShort = watch.departure.gone.then(() => ({ error: ours('The page was left before the act was complete') }));
     // A gesture that fails midway has still changed the page.
     const outcome = await Promise.race([gesture(target, lull).catch(failureOf), cutShort]);
     const cap = Math.min(wanted, LONGEST_CAP);
-    const deadline = Date.now() + cap;
+    const deadline = clock.wallTime() + cap;
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook: () => changes.look() });
-    if (watch.departure.hasBegun) return handOver(read(outcome), changes.events(), watch.departure, deadline, answers);
-    return { ...read(outcome), changes: await changes.report(), ...(pending.length && { settled: false, pending }) };
+    if (watch.departure.hasBegun) {
+      const events = changes.events();
+      return handOver({ meanwhile: takeMeanwhileNow(call), ...read(outcome) }, events, watch.departure, deadline, answers);
+    }
+    const report = ours(await changes.report());
+    return { ...read(outcome), changes: report, ...(pending.length && { settled: false, pending: ours(pending) }) };
   } finally {
-    watch.end();
+    watch.close();
   }
 }
 
@@ -98,6 +112,7 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       const { settle: cap, dialog, promptText } = given as Args<typeof OF_EVERY_ACT>;
       if (dialog && dialog !== 'accept' && dialog !== 'dismiss') throw refuse('"dialog" must be accept or dismiss');
       const aim = definition.aim(args);
+      const devices = scriptDevices();
       let tries = 0;
       async function findTarget(): Promise<Target | undefined> {
         call.signal.throwIfAborted();
@@ -106,20 +121,23 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
           target = aim && (await awaitTarget(aim, call));
           await call.mayStart();
           // The app may have replaced the element while the relay was asked, and may do so during every asking.
-          if (aim && target && !isConnected(target.element)) target = locateIfReady(aim, call.isAgent) ?? target;
+          if (aim && target && !isConnected(target.element)) target = locateIfReady(aim, call) ?? target;
         } while (target && !isConnected(target.element) && ++tries < MOST_TRIES);
         // The flag may have been switched off during the wait.
         demand(needs, call);
         return target;
       }
       const find = async (further: Aim): Promise<Element> => (await awaitTarget(further, call)).element;
-      const gesture = (target: Target | undefined, lull: Pace['lull'] = nextTask): Promise<Outcome> =>
-        definition.gesture(target as never, args, { ...call, lull, find });
-      return inTurn(async () =>
-        call.isAgent
-          ? perform(findTarget, gesture, { settle: cap, dialog, promptText }, call)
-          : read(await gesture(await findTarget())),
-      );
+      const gesture = (target: Target | undefined, lull: Hands['lull'] = nextTask): Promise<Outcome> =>
+        definition.gesture(target as never, args, { ...call, ...devices, lull, find });
+      const manner = { settle: cap, dialog, promptText, tellsOf: definition.tellsOf };
+      return inTurn(async () => {
+        try {
+          return call.isAgent ? await perform(findTarget, gesture, manner, call) : read(await gesture(await findTarget()));
+        } finally {
+          devices.pointer.endAct();
+        }
+      });
     },
   };
 }

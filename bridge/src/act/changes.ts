@@ -1,84 +1,65 @@
 // What an act changed, in few enough characters to be read after every act.
 
-import { bodiesRead, graphqlErrorsOf } from '../inspect/exchange.js';
-import type { Page } from '../page.js';
+import { urlNow } from '../clients.js';
+import { bodiesRead } from '../inspect/exchange.js';
+import type { Call } from '../page.js';
 import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
-import { headlineOf, withMappedStacks } from '../source/headline.js';
+import { shownTo } from '../read/shown.js';
 import type { Fields } from '../util.js';
 import { pause } from '../watch/clock.js';
-import type { NetworkEntry } from '../watch/network-entry.js';
+import type { Download } from '../watch/downloads.js';
 import type { Watch } from '../watch/watch.js';
+import { watchAftermath } from './aftermath.js';
 import { DomChanges } from './dom-changes.js';
+import { writeDom } from './dom-report.js';
+import { countsOf, type Events, fit, LONGEST_STACK, sizeOf, summaryOf, withSourceLines } from './events.js';
 import { changedPaths, type Fingerprint, fingerprintOf } from './store-changes.js';
+import { type Omission, Visual } from './visual.js';
 
 const LONGEST = 3950;
-/** The characters for each list. The DOM has all that they leave. */
-const ROOM = { requests: 700, errors: 800, dialogs: 500, windows: 200, store: 300 };
-const ROOM_FOR_OMITTED = 120;
-const LONGEST_STACK = 2000;
-const MOST_MAPPED = 8;
+const ROOM_FOR_OMITTED = 170;
 const BODY_PATIENCE = 100;
+const LONGEST_FILE_START = 300;
+const TEXT_FILE = /^text\/|json|xml|csv|yaml/;
 
-/** The changes that outlast a document. Errors still have their stacks. */
-export type Events = Partial<Record<keyof typeof ROOM, unknown[]>>;
-
-const sizeOf = (value: unknown): number => JSON.stringify(value).length;
-
-function summaryOf(page: Page, entry: NetworkEntry): Fields {
-  const { id, method, url, status, error, pending } = entry;
-  const shortUrl = url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url;
-  return {
-    id,
-    method,
-    url: clip(shortUrl, 150),
-    status: status || undefined,
-    error: error && clip(error, 100),
-    pending,
-    graphqlErrors: graphqlErrorsOf(page, entry),
-  };
+interface Setting {
+  target?: Element;
+  tellsOf?: Omission;
+  /** What happened in the documents before this one, where the act loaded it. */
+  earlier?: { events: Events; leftAt: number };
 }
 
-const hasFailed = (item: unknown): boolean =>
-  !!((item as Fields).error ?? (item as Fields).graphqlErrors) || Number((item as Fields).status) >= 400;
-
-/** Leaves out the empty lists, cuts the long ones, and counts what was cut under `omitted`. */
-export function fit(events: Events): Fields & { omitted?: Record<string, number> } {
-  const fitted: Fields = {};
-  const omitted: Record<string, number> = {};
-  for (const [key, room] of Object.entries(ROOM)) {
-    const given = events[key as keyof Events] ?? [];
-    const items = key === 'errors' ? [...new Set((given as string[]).map(headlineOf))] : given;
-    let left = room;
-    const failuresFirst = [...items.keys()].sort((a, b) => Number(hasFailed(items[b])) - Number(hasFailed(items[a])));
-    const kept = new Set(failuresFirst.filter((index) => (left -= sizeOf(items[index]) + 1) >= 0));
-    if (kept.size) fitted[key] = items.filter((_, index) => kept.has(index));
-    if (kept.size < items.length) omitted[key] = items.length - kept.size;
-  }
-  return Object.keys(omitted).length ? { ...fitted, omitted } : fitted;
-}
+const describeDownload = ({ name, content }: Download): Fields => ({
+  name: clip(name, 150),
+  type: clip(content?.type ?? '', 60) || undefined,
+  size: content?.size,
+});
 
 export class Changes {
-  readonly #page: Page;
+  readonly #call: Call;
   readonly #watch: Watch;
   readonly #earlier: Events;
   readonly #url?: string;
-  readonly #consoleMark: number;
+  readonly #title?: string;
+  readonly #errorMark: number;
   readonly #networkMark: number;
   readonly #dom?: DomChanges;
+  readonly #visual?: Visual;
   readonly #store?: Fingerprint;
 
-  /** `earlier` is what happened in the documents before this one, where the act loaded it. */
-  constructor(page: Page, watch: Watch, earlier?: { events: Events; leftAt: number }) {
-    [this.#page, this.#watch, this.#earlier] = [page, watch, earlier?.events ?? {}];
-    const { host, secrets } = page;
-    this.#url = earlier ? undefined : location.href;
-    this.#consoleMark =
-      page.console.count -
-      page.console.entries.filter(({ timestamp }) => timestamp >= (earlier?.leftAt ?? Infinity)).length;
-    this.#networkMark = page.network.ring.count;
-    if (host.allows('readDOM')) this.#dom = new DomChanges(watch.mutations, secrets.isPassword, !!earlier);
+  constructor(call: Call, watch: Watch, { target, tellsOf, earlier }: Setting) {
+    [this.#call, this.#watch, this.#earlier] = [call, watch, earlier?.events ?? {}];
+    const { host, secrets, errors, network } = call.page;
+    if (!earlier) [this.#url, this.#title] = [location.href, document.title];
+    this.#errorMark =
+      errors.count - errors.entries.filter(({ timestamp }) => timestamp >= (earlier?.leftAt ?? Infinity)).length;
+    this.#networkMark = network.ring.count;
+    if (host.allows('readDOM')) {
+      this.#dom = new DomChanges(watch.mutations, secrets.isPassword, !!earlier);
+      if (!earlier) this.#visual = new Visual(watch, target, tellsOf);
+    }
     if (host.allows('readStore') && !earlier) this.#store = fingerprintOf(host.store);
   }
 
@@ -87,13 +68,20 @@ export class Changes {
     this.#dom?.look();
   }
 
+  /** From here on they count as told, and are not in `meanwhile`. */
   events(): Events {
-    const { host, console, network } = this.#page;
-    const { requests, dialogs, windows } = this.#watch;
-    const errors = console.since(this.#consoleMark).filter(({ level }) => level === 'error');
-    const failedLoads = network.ring
-      .since(this.#networkMark)
-      .filter((entry) => entry.isLoad && !requests.includes(entry));
+    const { page, client } = this.#call;
+    const { host, network, secrets } = page;
+    const { requests: own, dialogs, windows, downloads } = this.#watch;
+    secrets.search();
+    const errors = page.errors.since(this.#errorMark);
+    const failedLoads = network.ring.since(this.#networkMark).filter((entry) => entry.isLoad && !own.includes(entry));
+    const requests = [...own, ...failedLoads];
+    for (const entry of [...errors, ...requests.filter(({ pending }) => !pending)]) client.told.add(entry);
+    // Those that a flood has pushed out are counted here.
+    if (this.#errorsLost()) client.errorMark = page.errors.count;
+    if (location.href !== this.#url) client.url = urlNow();
+
     const mayDiagnose = host.allows('readDiagnostics');
     // An id means nothing in the next document.
     const earlierRequests = this.#earlier.requests?.map((request) => ({ ...(request as Fields), id: undefined })) ?? [];
@@ -101,36 +89,58 @@ export class Changes {
     const told = (item: Fields, secret: string): Fields =>
       host.allows('readDOM') ? item : { ...item, [secret]: undefined };
     return {
-      requests: mayDiagnose
-        ? [...earlierRequests, ...[...requests, ...failedLoads].map((entry) => summaryOf(this.#page, entry))]
-        : [],
+      requests: mayDiagnose ? [...earlierRequests, ...requests.map((entry) => summaryOf(page, entry))] : [],
       errors: mayDiagnose
         ? [...new Set([...(this.#earlier.errors ?? []), ...errors.map(({ message }) => clip(message, LONGEST_STACK))])]
         : [],
       dialogs: [...(this.#earlier.dialogs ?? []), ...dialogs.map((dialog) => told(dialog, 'message'))],
       windows: [...(this.#earlier.windows ?? []), ...windows.map((opened) => told(opened, 'url'))],
+      downloads: [...(this.#earlier.downloads ?? []), ...downloads().map(describeDownload)],
       store: this.#store && host.allows('readStore') ? changedPaths(this.#store, fingerprintOf(host.store)) : [],
     };
   }
 
+  #errorsLost(): number {
+    const { errors, host } = this.#call.page;
+    return host.allows('readDiagnostics') ? Math.max(0, errors.count - this.#errorMark - errors.entries.length) : 0;
+  }
+
+  async #withFileStarts(described: unknown[] = []): Promise<unknown[]> {
+    if (!this.#call.page.host.allows('readBodies')) return described;
+    const earlier = this.#earlier.downloads ?? [];
+    const own = this.#watch.downloads().map(async (download) => {
+      const { content } = download;
+      // Far more than is shown, so that no secret is cut in half before it is masked.
+      const start = content && TEXT_FILE.test(content.type) && (await content.slice(0, 65_536).text());
+      return { ...describeDownload(download), text: start ? scrub(start, LONGEST_FILE_START) : undefined };
+    });
+    return [...earlier, ...(await Promise.all(own))];
+  }
+
   async report(): Promise<Fields> {
-    await bodiesRead(this.#page, this.#watch.requests, () => pause(BODY_PATIENCE));
-    const events = this.events();
-    const mapped = (events.errors as string[]).map(async (error, index) =>
-      index < MOST_MAPPED ? withMappedStacks(this.#page, error) : error,
-    );
-    events.errors = await Promise.all(mapped);
-    const mayRead = this.#page.host.allows('readDOM');
-    this.#page.secrets.search();
-    const url = location.href === this.#url ? undefined : scrub(location.href, 300);
-    const { omitted, ...lists } = fit(events);
-    const others = { ...lists, buildError: mayRead ? buildError() : undefined };
-    const dom = mayRead ? this.#dom?.report(LONGEST - sizeOf({ url, ...others }) - ROOM_FOR_OMITTED) : undefined;
+    const { page, client } = this.#call;
+    await bodiesRead(page, this.#watch.requests, () => pause(BODY_PATIENCE));
+    const [events, errorsLost] = [this.events(), this.#errorsLost()];
+    events.errors = await withSourceLines(page, events.errors as string[]);
+    events.downloads = await this.#withFileStarts(events.downloads);
+    const mayRead = page.host.allows('readDOM');
+    page.secrets.search();
+    const url = location.href === this.#url ? undefined : (client.url = urlNow());
+    const title = mayRead && document.title !== (this.#title ?? '') ? scrub(document.title, 150) : undefined;
+    const { omitted, ...lists } = fit(events, undefined, { errors: errorsLost });
+    const comparison = mayRead ? this.#dom?.compare() : undefined;
+    const visual = comparison && this.#visual?.report(comparison);
+    const others = { visual: visual?.text || undefined, ...lists, buildError: mayRead ? buildError() : undefined };
+    const room = LONGEST - sizeOf({ url, title, ...others }) - ROOM_FOR_OMITTED;
+    const dom = comparison && writeDom(comparison, room, shownTo(client));
+    if (dom) shownTo(client).keep(dom.sightings);
+    if (this.#dom && mayRead) watchAftermath(this.#call, this.#dom, this.#watch.passOnMutations());
     return {
       url,
+      title,
       dom: dom?.text || undefined,
       ...others,
-      omitted: dom?.omitted ? { dom: dom.omitted, ...omitted } : omitted,
+      omitted: countsOf({ dom: dom?.omitted, visual: visual?.omitted, ...omitted }),
     };
   }
 }

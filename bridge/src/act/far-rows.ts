@@ -10,13 +10,23 @@ const MOST_FAR_ROWS = 60;
 
 export class FarRows {
   /** For each long list, the rows that were read before the act. */
-  readonly #read = new Map<Element, Element[]>();
-  readonly before = once(nearRows, this.#read);
+  readonly #read: Map<Element, Element[]>;
+  readonly before: Narrowing;
+  readonly #readAfter = new Map<Element, Element[]>();
   /** Those that were there before the act, but were not read then. */
   readonly #unread = new Set<Element>();
   /** The lists that are still on the page. */
   readonly #met = new Set<Element>();
   #omitted = 0;
+
+  constructor(read = new Map<Element, Element[]>()) {
+    [this.#read, this.before] = [read, once(nearRows, read)];
+  }
+
+  /** For a comparison that goes on from this one. */
+  next(): FarRows {
+    return new FarRows(this.#readAfter);
+  }
 
   /** How many rows came, went or changed, and are in neither outline. */
   get omitted(): number {
@@ -57,7 +67,7 @@ export class FarRows {
         if (!added.has(row) || removed.has(row)) this.#unread.add(row);
         return true;
       });
-    });
+    }, this.#readAfter);
   }
 
   /** A list that has only now become long keeps the rows that it had. */

@@ -1,10 +1,12 @@
 // An act that loads a new document leaves a record with the relay, which passes it to whichever document answers next.
 
+import { ours } from '../privacy/authorship.js';
 import { scrub } from '../privacy/redact.js';
 import type { Fields } from '../util.js';
 import type { Departure } from '../watch/departure.js';
 import type { Answers } from '../watch/dialogs.js';
-import { type Events, fit } from './changes.js';
+import { clock } from '../watch/native-clock.js';
+import { type Events, fit } from './events.js';
 
 export interface HandOver {
   /** The `timeOrigin` of the document that is being left. */
@@ -22,9 +24,9 @@ export interface HandOver {
 export function stillLoading({ outcome, events, destination }: HandOver, why: string): Fields {
   return {
     ...outcome,
-    changes: fit(events),
+    changes: ours(fit(events)),
     settled: false,
-    pending: [`a new document${destination ? ` (${destination})` : ''} ${why}`],
+    pending: ours([`a new document${destination ? ` (${destination})` : ''} ${why}`]),
   };
 }
 
@@ -42,16 +44,16 @@ export function handOver(
   );
   const record: HandOver = {
     from: performance.timeOrigin,
-    leftAt: Date.now(),
+    leftAt: clock.wallTime(),
     deadline,
     outcome,
     events,
     destination,
     answers,
   };
-  if (deadline <= Date.now()) return stillLoading(record, 'is loading');
+  if (deadline <= clock.wallTime()) return stillLoading(record, 'is loading');
   return {
-    $follow: record,
+    $follow: { ...record, events: ours(events), destination: ours(destination), answers: ours(answers) },
     $otherwise: stillLoading(record, 'has not connected to the relay. It may be outside the app'),
   };
 }

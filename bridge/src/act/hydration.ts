@@ -4,6 +4,7 @@ import { isElement, matches, parentNodeOf } from '../read/dom.js';
 import { fiberOf, rootIn } from '../read/react.js';
 import { isDevOverlay, lineage, wholePage } from '../read/tree.js';
 import { isLoadedLater } from '../source/own-code.js';
+import { clock } from '../watch/native-clock.js';
 import { sinceScriptsRan } from '../watch/waiting.js';
 
 /** `certain` is worth an error. A page that is only `likely` to be waiting may as well be plain HTML. */
@@ -30,7 +31,7 @@ const isAside = (node: Node): boolean =>
 function sinceLastScript(): number {
   const loads = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const last = loads.findLast(({ initiatorType, name }) => initiatorType === 'script' && !isLoadedLater(name));
-  return performance.now() - (last?.responseEnd ?? 0);
+  return clock.now() - (last?.responseEnd ?? 0);
 }
 
 /** React takes over a root, and then each Suspense boundary, in a step of its own. */

@@ -1,7 +1,7 @@
 // Which lines of an outline came, went, changed or moved.
 
+import { type Entry, isEntry, textOf } from '../read/items.js';
 import { type Line, print } from '../read/lines.js';
-import { isEntry, textOf } from '../read/outline.js';
 
 export interface Diff {
   /** For each later line that is not new, the earlier one that it goes on from. */
@@ -12,16 +12,21 @@ export interface Diff {
 }
 
 const ROW = /^(row|listitem|article|treeitem)$/;
+const LAYER = /^(dialog|alertdialog|menu|listbox)$/;
 
-/** The text of each line's row, which tells one Delete button from the next. */
-function rowTexts(lines: Line[]): Map<Line | undefined, string> {
+/** For each line, the nearest line round it with one of these roles, as `tell` gives that. */
+function enclosing(lines: Line[], roles: RegExp, tell = ({ role, name }: Entry) => role + name): Map<Line | undefined, string> {
   const texts = new Map<Line | undefined, string>();
   for (const line of lines) {
     const { item, parent } = line;
-    texts.set(line, isEntry(item) && ROW.test(item.role) ? textOf(item).slice(0, 300) : (texts.get(parent) ?? ''));
+    texts.set(line, isEntry(item) && roles.test(item.role) ? tell(item) : (texts.get(parent) ?? ''));
   }
   return texts;
 }
+
+/** The text of each line's row, which tells one Delete button from the next. */
+const rowTexts = (lines: Line[]): Map<Line | undefined, string> =>
+  enclosing(lines, ROW, (row) => textOf(row).slice(0, 300));
 
 /** The positions of the longest rising run, which need not be unbroken. */
 function longestRise(values: number[]): Set<number> {
@@ -44,6 +49,7 @@ function longestRise(values: number[]): Set<number> {
 /** `texts` has each line as it was printed in its own time, since what is masked may have changed. */
 export function diffLines(before: Line[], after: Line[], texts: Map<Line, string>): Diff {
   const rows = new Map([...rowTexts(before), ...rowTexts(after)]);
+  const layers = new Map([...enclosing(before, LAYER), ...enclosing(after, LAYER)]);
   const ids = new Map<Element, number>();
   const idOf = ({ item: { element } }: Line): number => ids.get(element) ?? ids.set(element, ids.size).size - 1;
   const wordsOf = (line: Line): string => texts.get(line) ?? print(line);
@@ -66,7 +72,8 @@ export function diffLines(before: Line[], after: Line[], texts: Map<Line, string
   }
   // A list may hand a row's nodes to another row, so what a line says counts for more than whose line it is.
   matchBy((line) => `${idOf(line)} ${wordsOf(line)} ${rows.get(line)}`);
-  matchBy((line) => `${wordsOf(line)} ${rows.get(line)}`);
+  // A dialog's Delete is not the one that opened it.
+  matchBy((line) => `${wordsOf(line)} ${rows.get(line)} ${layers.get(line)}`);
   matchBy((line) => `${idOf(line)} ${wordsOf(line)}`);
   matchBy((line) => `${idOf(line)} ${isEntry(line.item) && line.item.role}`);
 

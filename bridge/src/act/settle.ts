@@ -1,10 +1,12 @@
 import { after, FRAME, nextFrame, nextTask } from '../watch/clock.js';
+import { clock } from '../watch/native-clock.js';
 import type { Watch } from '../watch/watch.js';
 
 /** Two frames, in which observers and the browser's own events get to report. */
 export const QUIET = FRAME * 2;
 export const LONGEST_CAP = 30_000;
 const MOST_PENDING_TOLD = 8;
+const ASK_AGAIN = 50;
 
 interface Patience {
   /** The longest wait, in ms. */
@@ -13,16 +15,19 @@ interface Patience {
   signal: AbortSignal;
   /** Called at each look, at most once a frame. */
   onLook?: () => void;
+  /** Asked once all else is quiet. */
+  isModuleLoading?: () => Promise<boolean>;
 }
 
 /** Waits until all that the act set off has ended, or the page is being left. Gives what was still going on at the cap. */
 export async function settle(
-  { work, signs, departure }: Watch,
-  { cap, quiet, signal, onLook }: Patience,
+  { work, signs, departure, excuseOrnaments }: Watch,
+  { cap, quiet, signal, onLook, isModuleLoading }: Patience,
 ): Promise<string[]> {
-  const deadline = performance.now() + cap;
+  const deadline = clock.now() + cap;
   const shownSigns = (): string[] => signs.flatMap((sign) => sign() ?? []);
   let lastLook = -Infinity;
+  let isLoading = false;
   work.stir();
 
   function rest(ms: number): Promise<void> {
@@ -31,7 +36,7 @@ export async function settle(
       const cancel = after(ms, wake);
       function wake(): void {
         cancel();
-        delete work.onStir;
+        if (work.onStir === wake) delete work.onStir;
         signal.removeEventListener('abort', wake);
         resolve();
       }
@@ -45,16 +50,17 @@ export async function settle(
     if (departure.hasBegun) return [];
     // Work that ends here may go on in the promises that wait for it.
     await nextTask();
-    const isLook = performance.now() - lastLook >= FRAME;
+    const isLook = clock.now() - lastLook >= FRAME;
     if (isLook) {
       onLook?.();
-      lastLook = performance.now();
+      lastLook = clock.now();
     }
-    const now = performance.now();
+    excuseOrnaments();
+    const now = clock.now();
     const quietLeft = work.lastStir + quiet - now;
     const jobs = work.pending();
     if (now >= deadline) {
-      const pending = [...new Set([...jobs, ...shownSigns()])].slice(0, MOST_PENDING_TOLD);
+      const pending = [...new Set([...jobs, ...shownSigns(), ...(isLoading ? ['a module is loading'] : [])])].slice(0, MOST_PENDING_TOLD);
       return pending.length || quietLeft <= 0 || cap <= quiet * 2 ? pending : ['the page is still changing'];
     }
     if (departure.hasBegun) return [];
@@ -67,16 +73,25 @@ export async function settle(
       // What a sign's end sets off gets its own quiet time.
       work.stir();
     } else if (quietLeft > 0) {
-      await rest(Math.min(quietLeft, deadline - now));
+      // Observers report with a frame, which a slow machine may take longer than the quiet time to draw.
+      await Promise.all([rest(Math.min(quietLeft, deadline - now)), nextFrame()]);
     } else {
-      return [];
+      const { lastStir } = work;
+      const answer = isModuleLoading && (await Promise.race([isModuleLoading(), rest(deadline - now)]));
+      // A server that is compiling may not answer at all.
+      const wasLoading = isLoading;
+      isLoading = !!isModuleLoading && (answer ?? true);
+      if (!isLoading && !wasLoading && lastStir === work.lastStir) return [];
+      if (isLoading) await rest(Math.min(ASK_AGAIN, deadline - clock.now()));
+      work.stir();
     }
   }
 }
 
 /** Settles and ends the watch. In the document's last moment there is no time for another look. */
 export async function settleAndEnd(watch: Watch, patience: Patience): Promise<string[]> {
-  const pending = await Promise.race([settle(watch, patience), watch.departure.gone.then(() => [])]);
+  const settled = settle(watch, { ...patience, isModuleLoading: watch.isModuleLoading });
+  const pending = await Promise.race([settled, watch.departure.gone.then(() => [])]);
   watch.end();
   return pending;
 }

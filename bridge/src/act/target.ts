@@ -7,10 +7,11 @@ import { findByText } from '../read/find-by-text.js';
 import { type Candidates, findAll } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { parseRef } from '../read/refs.js';
-import { demandAsShown } from '../read/shown.js';
+import { shownTo } from '../read/shown.js';
 import { closest, lineage, wholePage } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { FRAME, nextFrame, pause } from '../watch/clock.js';
+import { clock } from '../watch/native-clock.js';
 import { isPassing } from '../watch/signs.js';
 import { dormancyOf, isWaking } from './hydration.js';
 
@@ -39,18 +40,19 @@ export interface Target {
   matches: number;
 }
 
-export function locate(aim: Aim, isAgent: boolean): Target {
+export function locate(aim: Aim, { isAgent, client }: Call): Target {
   const { selector, text } = aim;
   const scopes = selector ? findAll(selector) : aim.search?.();
-  if (scopes && selector && parseRef(selector)) demandAsShown(scopes[0]);
+  const ref = selector && parseRef(selector);
+  if (scopes && ref) shownTo(client).demand(ref, scopes[0]);
   const candidates = text ? findByText(text, scopes ?? [wholePage()]) : scopes;
   if (!candidates) throw refuse('Give "selector" or "text"');
   return { element: aim.choose(candidates, isAgent), matches: candidates.length };
 }
 
-export function locateIfReady(aim: Aim, isAgent: boolean): Target | undefined {
+export function locateIfReady(aim: Aim, call: Call): Target | undefined {
   try {
-    return locate(aim, isAgent);
+    return locate(aim, call);
   } catch (error) {
     if (error instanceof NotYet) return undefined;
     throw error;
@@ -83,17 +85,18 @@ function isStill(element: Element, places: DOMRect[]): boolean {
 }
 
 /** In the classic profile there is one try. The element is found anew each time, since a render may replace it. */
-export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Promise<Target> {
-  if (!isAgent) return locate(aim, false);
-  const begun = performance.now();
+export async function awaitTarget(aim: Aim, call: Call): Promise<Target> {
+  const { isAgent, signal, page } = call;
+  if (!isAgent) return locate(aim, call);
+  const begun = clock.now();
   let deadline = begun + LONGEST_WAIT;
   let places: DOMRect[] = [];
   for (;;) {
     signal.throwIfAborted();
-    const started = performance.now();
+    const started = clock.now();
     let isLastTry = started >= deadline - FRAME;
     try {
-      const target = locate(aim, true);
+      const target = locate(aim, call);
       const { element } = target;
       const dormancy = dormancyOf(element);
       if (dormancy === 'certain' && isWaking(element)) {
@@ -122,8 +125,8 @@ export async function awaitTarget(aim: Aim, { isAgent, signal, page }: Call): Pr
       }
       places = [];
       // A large page must not spend itself on being searched.
-      const cost = performance.now() - started;
-      await pause(Math.min(Math.max(FRAME, cost * 3), deadline - performance.now()), signal);
+      const cost = clock.now() - started;
+      await pause(Math.min(Math.max(FRAME, cost * 3), deadline - clock.now()), signal);
     }
   }
 }

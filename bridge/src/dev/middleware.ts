@@ -4,6 +4,7 @@ import type { Permissions } from '../types.js';
 import { pageFiles } from './files.js';
 import { type Middleware, pathOf, tokenEndpoint, type TokenHandlerOptions } from './handler.js';
 import { injectScript, isForPage } from './inject.js';
+import { modulesInFlight } from './modules.js';
 import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
 
 export interface WuMcpOptions extends TokenHandlerOptions {
@@ -52,6 +53,7 @@ export function devMiddleware(
   }
 
   const files = pageFiles({ base, permissions });
+  const modules = modulesInFlight();
   const token = tokenEndpoint(project, origins, (error) => {
     hasAsked = true;
     if (error) warnOnce(error);
@@ -68,7 +70,7 @@ export function devMiddleware(
       if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
       else if (path.endsWith('/@vite/client')) afterLoad();
     }
-    next();
+    modules(request, response, next);
   };
   return (request, response, next) =>
     token(request, response, () => files(request, response, () => rest(request, response, next)));

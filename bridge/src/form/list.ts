@@ -1,23 +1,24 @@
 // A custom combobox or listbox, by its ARIA roles.
 
-import { isUndrawn, toClick } from '../input/choose.js';
+import { toClick } from '../input/choose.js';
 import { click } from '../input/click.js';
+import { isUndrawn } from '../input/faces.js';
 import { moveFocus } from '../input/focus.js';
-import { stroke } from '../input/keyboard.js';
+import { APP_ONLY } from '../input/hands.js';
 import { namedKey } from '../input/keys.js';
 import { probeScrolling } from '../input/reach.js';
 import { textIn } from '../input/typed-text.js';
 import { typeText } from '../input/typing.js';
 import { quote } from '../privacy/mask.js';
 import { isEditable } from '../read/controls.js';
-import { attributeOf, isConnected, matches, rootOf, within } from '../read/dom.js';
+import { attributeOf, isConnected, matches, rootOf, withinByRole } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { allRoots, closest, fold, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { listed, named, textsOf, type Value } from './control.js';
-import type { Hands } from './hands.js';
+import type { FormHands } from './form-hands.js';
 
 const OPTION = '[role=option],[role=treeitem],[role=menuitemradio]';
 /** For options that come from a server, after a debounce. */
@@ -27,7 +28,7 @@ const BRIEFLY = 600;
 
 const allOptions = (): Element[] =>
   allRoots()
-    .flatMap((root) => [...root.querySelectorAll(OPTION)])
+    .flatMap((root) => withinByRole(root, OPTION))
     .filter(isVisible);
 const isChosen = (option: Element): boolean => matches(option, '[aria-selected=true],[aria-checked=true]');
 const isOpen = (box: Element): boolean => matches(box, '[aria-expanded=true]');
@@ -40,7 +41,7 @@ const takesText = (box: Element): boolean =>
 function optionsOf(box: Element, others: Element[]): Element[] {
   const ids = `${attributeOf(box, 'aria-controls')} ${attributeOf(box, 'aria-owns')}`.split(/\s+/);
   const lists = [box, ...ids.map((id) => rootOf(box).getElementById(id))];
-  const own = lists.flatMap((list) => (list ? within(list, OPTION) : [])).filter(isVisible);
+  const own = lists.flatMap((list) => (list ? withinByRole(list, OPTION) : [])).filter(isVisible);
   return own.length ? own : allOptions().filter((option) => !others.includes(option));
 }
 
@@ -48,7 +49,7 @@ const optionNamed = (options: Element[], wanted: string): Element | undefined =>
   named(options, wanted, (option) => [shownNameOf(option), attributeOf(option, 'data-value')]);
 
 /** A list that has taken an option closes, or marks it, or shows it in the field. */
-async function demandTaken(box: Element, option: Element, text: string, hands: Hands): Promise<void> {
+async function demandTaken(box: Element, option: Element, text: string, hands: FormHands): Promise<void> {
   const isWaiting = (): boolean =>
     (isOpen(box) || matches(box, '[role=listbox]')) && isConnected(option) && isVisible(option) && !isChosen(option);
   const isInField = (): boolean =>
@@ -62,7 +63,7 @@ async function demandTaken(box: Element, option: Element, text: string, hands: H
 }
 
 /** A long list draws only some options, and one that is virtual may mark none but those round the active one. */
-async function chooseByKeys(box: Element, text: string, hands: Hands): Promise<boolean> {
+async function chooseByKeys(box: Element, text: string, hands: FormHands): Promise<boolean> {
   const seen = new Set<string>();
   const activeId = (): string => attributeOf(box, 'aria-activedescendant') ?? '';
   while (seen.size < MOST_KEYS && !seen.has(activeId())) {
@@ -70,27 +71,27 @@ async function chooseByKeys(box: Element, text: string, hands: Hands): Promise<b
     seen.add(activeId());
     const active = rootOf(box).getElementById(activeId());
     if (active && [shownNameOf(active), active.textContent].some((name) => fold(name) === fold(text))) {
-      await stroke(namedKey('Enter'), () => undefined);
+      await hands.keyboard.stroke(namedKey('Enter'), APP_ONLY);
       await demandTaken(box, active, text, hands);
       return true;
     }
-    await stroke(namedKey('ArrowDown'), () => undefined);
+    await hands.keyboard.stroke(namedKey('ArrowDown'), APP_ONLY);
     if (seen.has(activeId())) await hands.lull(100);
   }
   return false;
 }
 
 /** Gives a note, where the text was left in the field since it is no option. */
-export async function setList(box: Element, value: Value, hands: Hands): Promise<string | void> {
+export async function setList(box: Element, value: Value, hands: FormHands): Promise<string | void> {
   const others = isOpen(box) ? [] : allOptions();
   const wanted = textsOf(value);
   const press = async (search: () => Candidates): Promise<Element> => {
     const element = await hands.find({ search, choose: (candidates) => toClick(candidates) });
-    await click(element);
+    await click(element, hands);
     return element;
   };
   async function close(): Promise<void> {
-    if (isConnected(box) && isOpen(box)) await stroke(namedKey('Escape'));
+    if (isConnected(box) && isOpen(box)) await hands.keyboard.stroke(namedKey('Escape'));
   }
   async function choose(text: string): Promise<void> {
     function search(): Candidates {

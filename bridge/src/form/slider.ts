@@ -1,17 +1,17 @@
 import { takeFocus } from '../input/focus.js';
-import { stroke } from '../input/keyboard.js';
+import { APP_ONLY } from '../input/hands.js';
 import { namedKey } from '../input/keys.js';
 import { demandFit, typeText } from '../input/typing.js';
 import { attributeOf, is } from '../read/dom.js';
 import { describeElement, refuse } from '../util.js';
 import { oneText, type Value } from './control.js';
-import type { Hands } from './hands.js';
+import type { FormHands } from './form-hands.js';
 
 const MOST_KEYS = 500;
 const BRIEFLY = 200;
 
 /** A custom slider is moved by its keys, since only it knows where on its track a value lies. */
-export async function setSlider(slider: Element, value: Value, hands: Hands): Promise<void> {
+export async function setSlider(slider: Element, value: Value, hands: FormHands): Promise<void> {
   const wanted = Number(oneText(value, slider).trim() || NaN);
   if (Number.isNaN(wanted)) throw refuse(`${describeElement(slider)} takes a number`);
   const read = (): number => Number(is(slider, 'input') ? slider.value : attributeOf(slider, 'aria-valuenow'));
@@ -30,7 +30,7 @@ export async function setSlider(slider: Element, value: Value, hands: Hands): Pr
       for (let keys = 0; keys < MOST_KEYS && sign && Math.sign(wanted - read()) === sign; keys++) {
         hands.signal.throwIfAborted();
         const before = read();
-        await stroke(namedKey(kind + (sign > 0 ? 'Up' : 'Down')), () => undefined);
+        await hands.keyboard.stroke(namedKey(kind + (sign > 0 ? 'Up' : 'Down')), APP_ONLY);
         if (read() === before) await hands.lull(BRIEFLY);
         if (read() === before) break;
       }

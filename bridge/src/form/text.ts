@@ -1,13 +1,13 @@
 // Text, and dates in fields that write them their own way.
 
-import { demandFit, editableOf, typeText } from '../input/typing.js';
+import { demandFit, editableOf, type Typed, typeText } from '../input/typing.js';
 import { isField } from '../read/controls.js';
 import { attributeOf, within } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { lineage } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { oneText, SECTION, type Value } from './control.js';
-import type { Hands } from './hands.js';
+import type { FormHands } from './form-hands.js';
 
 const ISO =
   /^(?:(?<year>\d{4})-(?<month>\d\d)(?:-(?<day>\d\d))?)?[T ]?(?:(?<hour>\d\d):(?<minute>\d\d)(?::(?<second>\d\d))?)?$/;
@@ -27,12 +27,11 @@ function asFieldWrites(text: string, field: Element): string {
   return pattern.replace('yyyy', year).replace('mm', month).replace('dd', day);
 }
 
-export async function setText(control: Element, value: Value, hands: Hands, isSecret: boolean): Promise<string | void> {
+export async function setText(control: Element, value: Value, hands: FormHands, isSecret: boolean): Promise<Typed> {
   const field = editableOf(control);
   const text = asFieldWrites(oneText(value, field).replace(/\r\n?/g, '\n'), field);
   if (isField(field)) demandFit(field, text, true);
-  const { isAsAsked } = await typeText(field, text, { clear: true, isSecret, inWords: true }, hands);
-  if (!isAsAsked) return `${describeElement(field)} changed the text as it was typed`;
+  return typeText(field, text, { clear: true, isSecret, inWords: true }, hands);
 }
 
 /** By its name where that is English, and else by its range. */
@@ -55,7 +54,7 @@ function unitOf(section: Element, earlier: string[]): string {
 }
 
 /** `section` is any of the field's sections. */
-export async function setDate(section: Element, value: Value, hands: Hands): Promise<string | void> {
+export async function setDate(section: Element, value: Value, hands: FormHands): Promise<Typed | void> {
   const sections = lineage(section)
     .slice(0, 5)
     .map((one) => within(one, SECTION))

@@ -1,5 +1,6 @@
 // Runs a WebMCP tool, and makes sense of the text that the browser gives for its result.
 
+import { ours } from '../privacy/authorship.js';
 import type { Outcome } from '../types.js';
 import { type Fields, isRecord, messageOf } from '../util.js';
 import { findFault } from './schema.js';
@@ -16,11 +17,11 @@ function revive(text: unknown): unknown {
   }
 }
 
-/** Pictures and sounds go under the keys that are never masked. */
+/** Masking would only damage a picture or a sound. */
 const toBlock = (block: Fields): Fields =>
   block.type === 'image' || block.type === 'audio'
-    ? { type: block.type, format: block.mimeType, base64: block.data }
-    : block;
+    ? { type: block.type, format: ours(block.mimeType), base64: ours(block.data) }
+    : { ...block, type: ours(block.type) };
 
 function contentOf(result: Fields): Fields[] | undefined {
   const { content, structuredContent } = result;

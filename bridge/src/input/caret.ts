@@ -50,6 +50,16 @@ export function moveCaretToEnd(element: Element): void {
   }
 }
 
+/** Whether text follows the caret in a rich editor. */
+export function isCaretBeforeText(editor: Element): boolean {
+  const selection = selectionOf(editor);
+  if (!selection?.focusNode || !editor.contains(selection.focusNode)) return true;
+  const rest = documentOf(editor).createRange();
+  rest.selectNodeContents(editor);
+  rest.setStart(selection.focusNode, selection.focusOffset);
+  return !selection.isCollapsed || /[^\s\u200b\ufeff]/.test(rest.toString());
+}
+
 /** The offset one `unit` away. Lines are those of the value, since a script cannot see where a field wraps them. */
 function offsetFrom(value: string, from: number, direction: Direction, unit: Unit): number {
   const forwards = direction === 'forward';

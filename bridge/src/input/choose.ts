@@ -1,39 +1,16 @@
 // Which of the elements that fit an act a person could use. Each throws `NotYet` where waiting may help.
 
 import { demandUsable } from '../read/controls.js';
-import { boxOf, is, matches } from '../read/dom.js';
+import { is, matches } from '../read/dom.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { closest, focused, isVisible, lineage } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
+import { facesOf, isUndrawn, MOST_WRAPPERS } from './faces.js';
 import { covered, type Offset, probeScrolling, reach } from './reach.js';
 
 const MOST_TRIED = 20;
-/** A control smaller than this is there for the keyboard and for screen readers, and something else is drawn for it. */
-const SMALLEST_DRAWN = 4;
-const MOST_WRAPPERS = 4;
 const POPUP = 'label,[role=listbox],[role=menu],[role=tooltip],[role=grid],[popover]';
-
-export function isUndrawn(element: Element): boolean {
-  const { width, height } = boxOf(element);
-  const { opacity, clip, clipPath } = getComputedStyle(element);
-  return Math.min(width, height) < SMALLEST_DRAWN || opacity === '0' || clip !== 'auto' || clipPath !== 'none';
-}
-
-/** What a person clicks for a control: itself, its label, or what is drawn round it in its place. */
-function facesOf(control: Element): Element[] {
-  const labels = is(control, 'form') ? [] : [...((control as HTMLInputElement).labels ?? [])];
-  const isStoodInFor =
-    matches(control, 'input,textarea,[role=combobox],[role=textbox],[role=slider]') &&
-    isVisible(control) &&
-    isUndrawn(control);
-  const wrapper = isStoodInFor
-    ? lineage(control)
-        .slice(1, 1 + MOST_WRAPPERS)
-        .find((one) => !isUndrawn(one))
-    : undefined;
-  return [control, ...(wrapper && !matches(wrapper, 'body,form') ? [wrapper] : []), ...labels];
-}
 
 function firstInReach(candidates: Candidates, demand: (element: Element) => void, offset?: Offset): Element {
   let refusal: unknown;
@@ -79,7 +56,8 @@ export function toSee([first]: Candidates): Element {
 }
 
 /** A disabled control may still have a tooltip. */
-export const toPointAt = ([first]: Candidates): Element => firstInReach([first], (element) => toSee([element]));
+export const toPointAt = ([first]: Candidates, offset?: Offset): Element =>
+  firstInReach([first], (element) => toSee([element]), offset);
 
 /** The keyboard gets past a field's own label or placeholder and a neighbour's open list, but not past a veil. */
 export function toKeyInto(element: Element, isAgent: boolean): Element {

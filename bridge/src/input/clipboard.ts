@@ -6,7 +6,8 @@ import { refuse } from '../util.js';
 import { selectedText } from './caret.js';
 import { edit, type InputType } from './editing.js';
 
-let copied: Map<string, string> | undefined;
+/** By format. */
+export type Content = Map<string, string>;
 
 /** Returns false if the app took the event over. */
 function fireClipboard(type: 'copy' | 'cut' | 'paste', element: Element, data: DataTransfer): boolean {
@@ -15,21 +16,18 @@ function fireClipboard(type: 'copy' | 'cut' | 'paste', element: Element, data: D
   return dispatch(element, Object.defineProperty(event, 'clipboardData', { value: data }));
 }
 
-export function copy(element: Element, type: 'copy' | 'cut'): void {
+/** Gives what was copied, if anything was. */
+export function copy(element: Element, type: 'copy' | 'cut'): Content | undefined {
   if (matches(element, 'input[type=password i]')) throw refuse('A browser does not copy from a password field');
   const data = new (viewOf(element).DataTransfer)();
   const text = selectedText(element);
   const isLeftToUs = fireClipboard(type, element, data);
-  if (!isLeftToUs) copied = new Map(data.types.map((format) => [format, data.getData(format)]));
-  else if (text) copied = new Map([['text/plain', text]]);
-  if (isLeftToUs && text && type === 'cut' && isEditable(element)) edit(element, 'deleteByCut');
+  if (!isLeftToUs) return new Map(data.types.map((format) => [format, data.getData(format)]));
+  if (text && type === 'cut' && isEditable(element)) edit(element, 'deleteByCut');
+  return text ? new Map([['text/plain', text]]) : undefined;
 }
 
-export function paste(
-  element: Element,
-  content: Map<string, string> | undefined = copied,
-  inputType: InputType = 'insertFromPaste',
-): void {
+export function paste(element: Element, content?: Content, inputType: InputType = 'insertFromPaste'): void {
   if (!content)
     throw refuse(
       "Nothing has been copied by a key of the agent's, and the system's clipboard is not read. Use wu_type",

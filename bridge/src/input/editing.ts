@@ -1,5 +1,6 @@
 // Changes text at the caret, with the events of a real edit.
 
+import { whileConnected } from '../connection-state.js';
 import { type EditContext, editContextOf, isField, type TextField } from '../read/controls.js';
 import { viewOf } from '../read/dom.js';
 import { extendSelection, revealCaret, selectedText, selectionOf, type Unit } from './caret.js';
@@ -26,9 +27,9 @@ const EDITS = {
 export type InputType = keyof typeof EDITS;
 type Edit = readonly [command: string, direction?: 'backward' | 'forward', unit?: Unit];
 
-const edited = new WeakSet<Element>();
+const edited = whileConnected(() => new WeakSet<Element>());
 
-export const wasEdited = (element: Element): boolean => edited.has(element);
+export const wasEdited = (element: Element): boolean => edited().has(element);
 
 /** The range that an edit would replace. A rich editor changes its own model there. */
 function targetRangesOf(element: Element, [, direction, unit]: Edit): StaticRange[] {
@@ -78,7 +79,7 @@ export function edit(element: Element, inputType: InputType, data?: string): voi
   if (!announceEdit(element, inputType, data)) return;
   const context = editContextOf(element);
   if (context) return editInContext(element, context, how, data);
-  edited.add(element);
+  edited().add(element);
   if (direction && unit && unit !== 'character') extendSelection(element, direction, unit);
   // The command knows only its own name, and not that it stands for a word or a paste.
   const rename = (event: Event): void => void Object.defineProperty(event, 'inputType', { value: inputType });

@@ -8,7 +8,7 @@ import { nextTask } from '../watch/clock.js';
 import { patch } from '../watch/patch.js';
 import { click } from './click.js';
 import { HtmlDrag } from './html-drag.js';
-import type { Pace } from './pace.js';
+import type { Hands } from './hands.js';
 import { reach } from './reach.js';
 
 const FILE_INPUT = 'input[type=file i]';
@@ -32,7 +32,7 @@ export function chooseFiles(input: HTMLInputElement, files: File[]): void {
 }
 
 /** Clicks, and answers the chooser that opens. Returns whether one did. */
-export async function chooseThrough(opener: Element, files: File[], pace: Pace): Promise<boolean> {
+export async function chooseThrough(opener: Element, files: File[], hands: Hands): Promise<boolean> {
   const view = viewOf(opener);
   const opening = new AbortController();
   const { signal } = opening;
@@ -67,8 +67,8 @@ export async function chooseThrough(opener: Element, files: File[], pace: Pace):
     });
   }
   try {
-    await click(opener);
-    if (!input && !hasPicker) await pace.lull(LONGEST_OPENING);
+    await click(opener, hands);
+    if (!input && !hasPicker) await hands.lull(LONGEST_OPENING);
   } finally {
     opening.abort();
   }

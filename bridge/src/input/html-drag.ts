@@ -1,6 +1,7 @@
 // HTML's drag and drop, which the browser runs only for a real mouse.
 
 import { viewOf } from '../read/dom.js';
+import type { Modifiers } from './keys.js';
 import { fire } from './pointer-events.js';
 import type { Spot } from './reach.js';
 
@@ -10,11 +11,12 @@ export class HtmlDrag {
   readonly data: DataTransfer;
   /** Absent for files, which come from outside the page. */
   readonly #source?: Element;
+  readonly #modifiers?: Modifiers;
   #over?: Spot;
   #effect: DataTransfer['dropEffect'] = 'none';
 
-  constructor(near: Element, source?: Element) {
-    this.#source = source;
+  constructor(near: Element, source?: Element, modifiers?: Modifiers) {
+    [this.#source, this.#modifiers] = [source, modifiers];
     // A script's own DataTransfer ignores what is written to these two.
     this.data = Object.defineProperties(new (viewOf(near).DataTransfer)(), {
       effectAllowed: { value: source ? 'uninitialized' : 'all', writable: true },
@@ -23,7 +25,7 @@ export class HtmlDrag {
   }
 
   #fire(type: string, spot: Spot, init: MouseEventInit = HELD): boolean {
-    return fire(type, spot, { ...init, dataTransfer: this.data });
+    return fire(type, spot, { ...this.#modifiers, ...init, dataTransfer: this.data });
   }
 
   /** Returns false if the app would not have it. */

@@ -1,21 +1,27 @@
 // A browser does nothing for a key event that a script made, so what a real key would do is done here.
 
 import { isEditable, isField, isPicker, isRichText } from '../read/controls.js';
-import { documentOf, is, matches, viewOf } from '../read/dom.js';
+import { documentOf, is, matches } from '../read/dom.js';
 import { extentOf } from '../read/scroll-extent.js';
 import { refuse } from '../util.js';
 import { moveCaret, selectAll, type Unit } from './caret.js';
-import { copy, paste } from './clipboard.js';
+import { type Content, copy, paste } from './clipboard.js';
 import { announceEdit, edit, type InputType } from './editing.js';
 import { isCharacter, isMac, type Key } from './keys.js';
-import { lastPressed } from './pointer.js';
 import { mainScroller, scrollBy, scrollerFor } from './scrolling.js';
 import { seekOption, stepNumber, stepRadio, stepSelect } from './stepping.js';
 import { defaultButtonOf, fieldsOf, submitImplicitly } from './submit.js';
-import { lastOpen, tab } from './tab-order.js';
+import { tab } from './tab-order.js';
+import { closeTopmost } from './top-layer.js';
+
+/** What the keyboard keeps from one key to the next. */
+export interface Memory {
+  copied?: Content;
+  lastPressed(): Element | undefined;
+}
 
 /** It may return a note for the result. */
-type Effect = (element: never, key: Key) => string | void;
+type Effect = (element: never, key: Key, memory: Memory) => string | void;
 /** The keys, as `chordOf` writes them; the elements where the row holds; and what happens. The first that fits wins. */
 type Row = [keys: RegExp, where: string | ((element: Element) => boolean), effect: Effect];
 
@@ -52,20 +58,16 @@ function submit(input: HTMLInputElement): void {
   if (isOnlyField || defaultButtonOf(form)) submitImplicitly(form);
 }
 
-function closeTopmost(): void {
-  const popover = lastOpen(':popover-open:not([popover=manual])');
-  if (popover) return (popover as HTMLElement).hidePopover();
-  const dialog = lastOpen('dialog:modal:not([closedby=none])') as HTMLDialogElement | undefined;
-  if (dialog?.dispatchEvent(new (viewOf(dialog).Event)('cancel', { cancelable: true }))) dialog.close();
-}
+const copying = (type: 'copy' | 'cut') => (element: Element, _key: Key, memory: Memory) =>
+  void (memory.copied = copy(element, type) ?? memory.copied);
 
-function scroll(element: Element, { key, shiftKey }: Key): string | void {
+function scroll(element: Element, { key, shiftKey }: Key, memory: Memory): string | void {
   const axis = /Left|Right/.test(key) ? 'x' : 'y';
   const sign = /Up|Left|Home/.test(key) || (key === ' ' && shiftKey) ? -1 : 1;
   // With nothing focused, the keys go on from where the mouse was last pressed.
   const isUnfocused = element === documentOf(element).body;
   const box =
-    scrollerFor((isUnfocused && lastPressed()) || element, axis, sign) ??
+    scrollerFor((isUnfocused && memory.lastPressed()) || element, axis, sign) ??
     (isUnfocused ? mainScroller(axis) : undefined);
   if (!box) return;
   const { most, window } = extentOf(box, axis);
@@ -139,9 +141,9 @@ const ON_PRESS: Row[] = [
   [/^Control\+b$/, isRichText, editing('formatBold')],
   [/^Control\+i$/, isRichText, editing('formatItalic')],
   [/^Control\+u$/, isRichText, editing('formatUnderline')],
-  [/^Control\+c$/, ANYWHERE, (element: Element) => copy(element, 'copy')],
-  [/^Control\+x$/, ANYWHERE, (element: Element) => copy(element, 'cut')],
-  [/^Control\+v$/, ANYWHERE, (element: Element) => paste(element)],
+  [/^Control\+c$/, ANYWHERE, copying('copy')],
+  [/^Control\+x$/, ANYWHERE, copying('cut')],
+  [/^Control\+v$/, ANYWHERE, (element: Element, _key, { copied }) => paste(element, copied)],
 
   [/^((Control\+)?F5|Control\+r)$/, ANYWHERE, useGoto('reload')],
   [/^(Alt\+ArrowLeft|Control\+\[)$/, ANYWHERE, useGoto('back')],
@@ -153,17 +155,18 @@ const ON_PRESS: Row[] = [
 
 const ON_RELEASE: Row[] = [[/^ $/, `${BUTTON},input:is([type=checkbox],[type=radio])`, click]];
 
-function apply(rows: Row[], element: Element, key: Key): string | void {
+function apply(rows: Row[], element: Element, key: Key, memory: Memory): string | void {
   const chord = chordOf(key);
   const row = rows.find(
     ([keys, where]) => keys.test(chord) && (typeof where === 'string' ? matches(element, where) : where(element)),
   );
-  return row?.[2](element as never, key);
+  return row?.[2](element as never, key, memory);
 }
 
-export function onPress(element: Element, key: Key): string | void {
+export function onPress(element: Element, key: Key, memory: Memory): string | void {
   const isText = isCharacter(key) && !key.ctrlKey && !key.metaKey && !key.altKey;
-  return isText && isEditable(element) ? edit(element, 'insertText', key.key) : apply(ON_PRESS, element, key);
+  return isText && isEditable(element) ? edit(element, 'insertText', key.key) : apply(ON_PRESS, element, key, memory);
 }
 
-export const onRelease = (element: Element, key: Key): string | void => apply(ON_RELEASE, element, key);
+export const onRelease = (element: Element, key: Key, memory: Memory): string | void =>
+  apply(ON_RELEASE, element, key, memory);

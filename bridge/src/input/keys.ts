@@ -71,9 +71,16 @@ export function namedKey(name: string): Key {
 const nameOf = (written: string): string => NAMES.get(written.toLowerCase().replace(/[ _-]/g, '')) ?? '';
 
 /** Reads `Shift`, `ctrl` and the like. Gives nothing if one of them is no modifier. */
-export function parseModifiers(names: string[]): Modifiers | undefined {
+function parseModifiers(names: string[]): Modifiers | undefined {
   const flags = names.map((name) => MODIFIERS[nameOf(name) as keyof typeof MODIFIERS] as string | undefined);
   return flags.includes(undefined) ? undefined : (Object.fromEntries(flags.map((flag) => [flag, true])) as Modifiers);
+}
+
+/** Reads the argument `modifiers`. */
+export function heldKeys(names: unknown[] = []): Modifiers {
+  const held = parseModifiers(names.map(String));
+  if (!held) throw refuse('"modifiers" may hold Shift, Control, Alt and Meta');
+  return held;
 }
 
 const shifted = (character: string): string =>

@@ -1,9 +1,10 @@
 // Where a pointer can get at an element.
 
-import { boxOf, documentOf, is, rootOf, scrollTo, shadowOf, viewOf, within } from '../read/dom.js';
+import { boxOf, documentOf, is, rootOf, scrollTo, shadowOf, tagOf, viewOf, within } from '../read/dom.js';
+import { labelAround, labelOf } from '../read/label.js';
 import { NotYet } from '../read/not-yet.js';
-import { lineage, type Root } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
+import { lineage, type Root, squeeze } from '../read/tree.js';
+import { builtIn, describeElement, refuse } from '../util.js';
 
 /** Where a pointer lands, in the coordinates of the element's own frame. */
 export interface Spot {
@@ -35,6 +36,10 @@ export const spotAt = (owner: Document, x: number, y: number): Spot => ({
   x,
   y,
 });
+
+/** An element that a render has put in another's place. */
+export const isTwin = (one: Element, other: Element): boolean =>
+  tagOf(one) === tagOf(other) && squeeze(builtIn(one, 'textContent')) === squeeze(builtIn(other, 'textContent'));
 
 /** What lies over the frames that hold `element`, at a point inside the innermost. */
 function coverOfFrames(element: Element, x: number, y: number): Element | null | undefined {
@@ -106,7 +111,7 @@ export function probeScrolling(target: Element, offset?: Offset): Spot | { cover
 }
 
 export const covered = (target: Element, cover: Element): Error =>
-  new NotYet(`${describeElement(target)} is covered by ${describeElement(cover)}`);
+  new NotYet(`${labelOf(target)} is covered by ${labelAround(cover)}`);
 
 /** Finds where a person would point at the element. Throws if there is no such place. */
 export function reach(target: Element, offset?: Offset): Spot {

@@ -1,13 +1,9 @@
 import { isEditable, isRichText } from '../read/controls.js';
 import { is, isElement, matches, rootOf, scrollTo } from '../read/dom.js';
-import { allRoots, childrenOf, isVisible, wholePage } from '../read/tree.js';
+import { childrenOf, isVisible, wholePage } from '../read/tree.js';
 import { builtIn } from '../util.js';
 import { FOCUSABLE, moveFocus } from './focus.js';
-
-export const lastOpen = (selector: string): Element | undefined =>
-  allRoots()
-    .flatMap((root) => [...root.querySelectorAll(selector)])
-    .at(-1);
+import { topModal } from './top-layer.js';
 
 export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
   const radios = rootOf(radio).querySelectorAll<HTMLInputElement>('input[type=radio]:enabled');
@@ -32,7 +28,7 @@ export function tab(from: Element, backwards: boolean): void {
     if (isStop || element === from) stops.push(element);
     for (const child of childrenOf(element)) if (isElement(child)) collect(child);
   };
-  collect(lastOpen('dialog:modal') ?? wholePage());
+  collect(topModal() ?? wholePage());
   const order = (element: Element): number => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
   stops.sort((a, b) => order(a) - order(b));
   if (backwards) stops.reverse();

@@ -11,21 +11,20 @@ import {
   setNativeValue,
   type TextField,
 } from '../read/controls.js';
-import { drawnTextOf } from '../read/drawn-text.js';
+import { drawnTextOf, takesKeysOnly } from '../read/drawn-text.js';
 import { is, isConnected, matches, rootOf, shadowOf, withinAndShadow } from '../read/dom.js';
 import { isPageLarge } from '../read/near.js';
 import { NotYet } from '../read/not-yet.js';
 import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { nextFrame, nextTask } from '../watch/clock.js';
-import { moveCaretToEnd, selectAll, selectedText } from './caret.js';
-import { paste } from './clipboard.js';
-import { commit, edit } from './editing.js';
+import { isCaretBeforeText, moveCaretToEnd, selectAll, selectedText } from './caret.js';
+import { commit } from './editing.js';
 import { takeFocus } from './focus.js';
-import { chord, stroke } from './keyboard.js';
+import { chord, type Hands } from './hands.js';
 import { characterKey, charactersOf, isMac, namedKey, parseKey } from './keys.js';
-import type { Pace } from './pace.js';
-import { judgeField, judgeRichText, textIn, textInParts, type Verdict } from './typed-text.js';
+import { judgeField, judgeRichText, type Verdict } from './text-verdict.js';
+import { textIn, textInParts } from './typed-text.js';
 import { putWords } from './words.js';
 
 /** Longer text goes in at once, as a person would paste it. */
@@ -48,7 +47,12 @@ interface Manner {
 
 export interface Typed {
   value: string;
-  isAsAsked: boolean;
+  /** `passed on` is for a field that keeps nothing and only hands its keys to the page, as a terminal's does. */
+  verdict: Exclude<Verdict, 'wrong'> | 'passed on';
+  /** What the field holds now, or nothing once it has left the page. */
+  read: () => string | undefined;
+  /** The verdict on that. */
+  judge: () => Verdict;
 }
 
 /** An editor keeps its own text and selection, and the DOM only shows them. */
@@ -110,18 +114,21 @@ export function demandFit(field: TextField, text: string, clear: boolean): void 
 }
 
 /** An editor may draw only the lines in view, so it is asked by its keys, as a person asks it. */
-async function selectInEditor(editor: Element, clear: boolean, pace: Pace): Promise<void> {
+async function selectInEditor(editor: Element, clear: boolean, hands: Hands): Promise<void> {
   const key = parseKey(clear ? 'ControlOrMeta+a' : isMac ? 'Meta+ArrowDown' : 'Control+End');
   const place = clear ? selectAll : moveCaretToEnd;
   let isLeftToUs = false;
-  await chord(key, () => {
+  function effect(): void {
     isLeftToUs = true;
     place(editor);
-  });
+  }
+  await chord(hands.keyboard, key, { effect });
+  const isInPlace = (): boolean =>
+    clear ? !!selectedText(editor).trim() : !isRichText(editor) || !!editContextOf(editor) || !isCaretBeforeText(editor);
   for (let tries = 0; tries < MOST_SELECTIONS; tries++) {
     // It learns of a new selection from an event, and on a slow machine may first put its old one back.
-    await pace.lull(BRIEFLY);
-    if (!isLeftToUs || !clear || selectedText(editor).trim() || !textIn(editor as HTMLElement).trim()) return;
+    await hands.lull(BRIEFLY);
+    if (!isLeftToUs || isInPlace() || !textIn(editor as HTMLElement).trim()) return;
     place(editor);
   }
 }
@@ -134,14 +141,14 @@ function moveToBlank(field: HTMLInputElement): void {
 }
 
 /** Gives the element that has the keyboard, with its caret in place. */
-async function enter(element: HTMLElement, clear: boolean, pace: Pace, isHasty?: boolean): Promise<HTMLElement> {
+async function enter(element: HTMLElement, clear: boolean, hands: Hands, isHasty?: boolean): Promise<HTMLElement> {
   // Before the focus, so that a mask which places its own caret on focus has the last word.
   if (isField(element) && !isPicker(element) && !isEditor(element)) moveCaretToEnd(element);
   takeFocus(element);
   const hasMask = is(element, 'input') && BLANK.test(element.value);
-  await (hasMask || isEditor(element) ? pace.lull(BRIEFLY) : nextTask());
+  await (hasMask || isEditor(element) ? hands.lull(BRIEFLY) : nextTask());
   const receiver = (isEditable(focused()) ? focused() : element) as HTMLElement;
-  if (isEditor(receiver)) await selectInEditor(receiver, clear, pace);
+  if (isEditor(receiver)) await selectInEditor(receiver, clear, hands);
   else if (clear || isPart(receiver)) selectAll(receiver);
   else if (isField(receiver) && !isPicker(receiver) && selectedText(receiver) === receiver.value)
     moveCaretToEnd(receiver);
@@ -154,7 +161,7 @@ async function enter(element: HTMLElement, clear: boolean, pace: Pace, isHasty?:
 async function put(
   element: HTMLElement,
   text: string,
-  { signal }: Pace,
+  { keyboard, signal }: Hands,
 ): Promise<{ parts: HTMLElement[]; changed: boolean }> {
   const before = textIn(element);
   // As keys, brackets and quotes would be closed by a code editor, and each line would be indented anew.
@@ -173,13 +180,12 @@ async function put(
       const plain = is(target, 'input') && target.value + piece;
       // Given a task's time, the browser would draw a large page anew for each key.
       const isHurried = !!plain && !isPart(target) && isPageLarge();
-      await stroke(characterKey(piece), undefined, isHurried ? () => target.value === plain || nextTask() : nextTask);
+      const hold = isHurried ? () => target.value === plain || nextTask() : nextTask;
+      await keyboard.stroke(characterKey(piece), { hold });
       // A mask puts its caret right a moment later, which is soon enough for a person's next key.
       if (plain && plain !== target.value) await nextFrame();
     } else {
-      if (isEditor(target)) paste(target, new Map([['text/plain', piece]]), 'insertText');
-      else edit(target, 'insertText', piece);
-      await nextTask();
+      await keyboard.insert(target, piece, isEditor(target));
     }
     changed ||= textIn(element) !== before;
   }
@@ -195,6 +201,10 @@ const takesWords = (field: Element, text: string): field is TextField =>
   /^[^,;\s]/.test(text) &&
   text.length <= LONGEST_KEYED;
 
+/** A terminal takes its keys in a field that nobody sees, and draws what it likes. */
+const isKeySink = (element: Element): boolean =>
+  is(element, 'textarea') && takesKeysOnly(element) && drawnTextOf(element) === undefined;
+
 /** A field of tags empties itself at a comma, and shows the words beside it. */
 function hasBecomeTags(field: Element, text: string): boolean {
   const words = text.split(/[,;\s]+/).filter(Boolean);
@@ -207,10 +217,10 @@ export async function typeText(
   target: HTMLElement,
   text: string,
   { clear, isSecret, inWords }: Manner,
-  pace: Pace,
+  hands: Hands,
 ): Promise<Typed> {
-  const isHasty = inWords && takesWords(target, text);
-  let element = await enter(target, clear, pace, isHasty);
+  const isHasty = inWords && takesWords(target, text) && !isKeySink(target);
+  let element = await enter(target, clear, hands, isHasty);
   const before = textIn(element);
   const replaces = clear || isPart(element) || (isField(element) && isPicker(element));
   let [parts, changed] = [[element], false];
@@ -218,11 +228,11 @@ export async function typeText(
     setNativeValue(element, text);
     announceChange(element);
   } else {
-    if (clear && !text && before) await stroke(namedKey('Backspace'));
-    const left = isHasty && takesWords(element, text) ? await putWords(element, text, pace.signal) : undefined;
+    if (clear && !text && before) await hands.keyboard.stroke(namedKey('Backspace'));
+    const left = isHasty && takesWords(element, text) ? await putWords(element, text, hands) : undefined;
     const hasChanged = (left ?? text) !== text || textIn(element) !== before;
-    if (isHasty && left === undefined) element = await enter(element, clear, pace);
-    ({ parts, changed } = await put(element, left ?? text, pace));
+    if (isHasty && left === undefined) element = await enter(element, clear, hands);
+    ({ parts, changed } = await put(element, left ?? text, hands));
     changed ||= hasChanged;
     for (const part of parts) if (isField(part) && (part !== element || textIn(part) !== before)) commit(part);
   }
@@ -233,17 +243,27 @@ export async function typeText(
   const kept = replaces || parts.length > 1 ? '' : before;
   const judge = (): Verdict =>
     isEditor(first) ? judgeRichText(read(), kept, text) : judgeField(read(), kept, text, replaces ? before : '');
+  const typed = { read: () => (isConnected(first) ? read() : undefined), judge };
+  if (isKeySink(first) && judge() === 'wrong') return { ...typed, value: read(), verdict: 'passed on' };
   // An editor may draw a frame later, and a slow app later still.
-  if (judge() !== 'as asked') await pace.lull(judge() === 'wrong' ? BRIEFLY * 4 : BRIEFLY);
+  if (judge() !== 'as asked') await hands.lull(judge() === 'wrong' ? BRIEFLY * 4 : BRIEFLY);
   const [value, verdict] = [read(), judge()];
   const isUntouched =
-    !changed && value === before && value.trim() !== (kept + text).trim() && !(replaces && verdict !== 'wrong');
+    !changed && value === before && value.trim() !== (kept + text).trim() && !(replaces && verdict === 'formatted');
   if (isUntouched) throw refuse(`${describeElement(element)} did not accept the text`);
-  if (verdict === 'wrong' && !(changed && isField(first) && hasBecomeTags(first, text))) {
-    const shown = isSecret ? REDACTED : quote(value, 300);
-    throw refuse(`The text did not end up as asked. ${describeElement(element)} now holds ${shown}`, {
-      currentValue: isSecret ? REDACTED : value,
-    });
-  }
-  return { value, isAsAsked: verdict === 'as asked' };
+  if (verdict !== 'wrong') return { ...typed, value, verdict };
+  if (changed && isField(first) && hasBecomeTags(first, text)) return { ...typed, value, verdict: 'formatted' };
+  throw notAsAsked(element, value, isSecret);
+}
+
+export function notAsAsked(field: Element, value: string, isSecret?: boolean): Error {
+  const shown = isSecret ? REDACTED : quote(value, 300);
+  return refuse(`The text did not end up as asked. ${describeElement(field)} now holds ${shown}`, {
+    currentValue: isSecret ? REDACTED : value,
+  });
+}
+
+/** Whether the page has since given the field a value that no formatting of the text explains. */
+export function isUndone({ value, verdict, read, judge }: Typed): boolean {
+  return verdict !== 'passed on' && (read() ?? value) !== value && /wrong|trimmed/.test(judge());
 }

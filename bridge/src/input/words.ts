@@ -4,19 +4,19 @@ import type { TextField } from '../read/controls.js';
 import { focused } from '../read/tree.js';
 import { nextFrame, nextTask } from '../watch/clock.js';
 import { edit } from './editing.js';
-import { stroke } from './keyboard.js';
+import type { Hands, Keyboard } from './hands.js';
 import { characterKey, charactersOf } from './keys.js';
 
 /** What may end a tag counts as a word. */
 const WORD = /([,;\s])|[^,;\s]+/g;
 
 /** Sends every key, and all the text with the last. Stops at a key that the page prevents. */
-async function strokeWord(word: string): Promise<void> {
+async function strokeWord(word: string, keyboard: Keyboard): Promise<void> {
   const keys = charactersOf(word).map(characterKey);
   let taken = 0;
   const take = (element: Element): undefined => void (++taken === keys.length && edit(element, 'insertText', word));
   for (const [index, key] of keys.entries()) {
-    await stroke(key, take, () => index === keys.length - 1 && nextTask());
+    await keyboard.stroke(key, { effect: take, hold: () => index === keys.length - 1 && nextTask() });
     if (taken === index) return;
   }
 }
@@ -25,13 +25,13 @@ async function strokeWord(word: string): Promise<void> {
  * Replaces a field's text, which is selected, until the page does something of its own with it. Gives the text that
  * is left, or nothing if all has to be typed again.
  */
-export async function putWords(field: TextField, text: string, signal: AbortSignal): Promise<string | undefined> {
+export async function putWords(field: TextField, text: string, { keyboard, signal }: Hands): Promise<string | undefined> {
   let typed = '';
   for (const [word, separator] of text.matchAll(WORD)) {
     signal.throwIfAborted();
     // As keys, a line break or a tab would send a message or leave the field.
     if (/[\n\t]/.test(word) || focused() !== field) break;
-    await strokeWord(word);
+    await strokeWord(word, keyboard);
     typed += word;
     if (field.value === typed) continue;
     await nextFrame();

@@ -1,6 +1,6 @@
 // The CSS rules that match an element, and which of their declarations win.
 
-import { matches, rootOf } from '../read/dom.js';
+import { rootOf } from '../read/dom.js';
 import { split } from '../read/split-css.js';
 import { builtIn } from '../util.js';
 
@@ -57,7 +57,7 @@ function declarationsIn(style: CSSStyleDeclaration): Declaration[] {
 
 function tryMatch(element: Element, selector: string): boolean {
   try {
-    return matches(element, selector);
+    return Element.prototype.matches.call(element, selector);
   } catch {
     return false;
   }

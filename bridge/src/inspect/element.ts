@@ -1,6 +1,7 @@
 // All that `wu_inspect` tells of one element.
 
 import type { Page } from '../page.js';
+import { ours, theirs } from '../privacy/authorship.js';
 import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { lineage } from '../read/tree.js';
@@ -60,6 +61,8 @@ async function describeRule([{ rule, conditions, declarations }, on]: Cause, sou
   };
 }
 
+const withTheirData = (part: Fields): Fields => ({ ...part, props: theirs(part.props), state: theirs(part.state) });
+
 async function componentOf(page: Page, element: Element): Promise<Fields & { missing?: string }> {
   try {
     // Raw HTML inside a component has no marks of its own.
@@ -69,6 +72,8 @@ async function componentOf(page: Page, element: Element): Promise<Fields & { mis
       if (drawing)
         return {
           ...drawing,
+          component: withTheirData(drawing.component),
+          via: drawing.via && withTheirData(drawing.via),
           missing:
             one === element
               ? drawing.missing
@@ -106,10 +111,10 @@ export async function inspectElement(
     ['display', 'width', 'height', ...OF_CONTAINER].includes(name),
   );
   const layout = {
-    element: describeElement(element),
+    element: ours(describeElement(element)),
     box: placeOf(element),
     styles: stylesOf(element, asked),
-    container: container && { element: describeElement(container), styles: Object.fromEntries(ofParent) },
+    container: container && { element: ours(describeElement(container)), styles: Object.fromEntries(ofParent) },
     ...Object.fromEntries(
       Object.entries(obstacles).map(([key, obstacle]) => [key, obstacle && describeObstacle(obstacle)]),
     ),

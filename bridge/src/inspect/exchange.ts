@@ -1,6 +1,7 @@
 // A request's headers and bodies as they may leave the page.
 
 import type { Page } from '../page.js';
+import { ours, theirs } from '../privacy/authorship.js';
 import { clip, mask, REDACTED } from '../privacy/mask.js';
 import { isSensitiveKey, scrub } from '../privacy/redact.js';
 import { type Fields, isRecord } from '../util.js';
@@ -119,10 +120,10 @@ export async function detailsOf(page: Page, entry: NetworkEntry): Promise<Fields
     : 'readBodies was off at the time, or newer ones have taken their room';
   return {
     graphqlErrors: graphqlErrorsOf(page, entry),
-    requestHeaders: request && headersOf(request),
+    requestHeaders: request && theirs(headersOf(request)),
     requestBody: request && bodyOf(request),
-    responseHeaders: response && headersOf(response),
+    responseHeaders: response && theirs(headersOf(response)),
     responseBody: response && bodyOf(response),
-    note: request ? undefined : `Its headers and bodies were not kept: ${why}`,
+    note: request ? undefined : ours(`Its headers and bodies were not kept: ${why}`),
   };
 }

@@ -1,5 +1,6 @@
 // Finds the app's stores where its framework hands them down: in React's providers and in Vue's app.
 
+import { ours, theirs } from '../privacy/authorship.js';
 import { rootIn } from '../read/react.js';
 import { allRoots } from '../read/tree.js';
 import type { Fields } from '../util.js';
@@ -87,8 +88,10 @@ export function findStores(): Fields {
   const views = softly(() => [...new Set(handedDown())])
     .flatMap((value) => softly(() => viewsOf(value)))
     .slice(0, MOST_STORES);
-  const stores = views.flatMap((view) => softly(() => [view(ROOM / views.length)]));
+  const stores = views
+    .flatMap((view) => softly(() => [view(ROOM / views.length)]))
+    .map((store) => ({ ...store, kind: ours(store.kind), state: theirs(store.state) }));
   const none =
     'No Redux, Pinia or TanStack Query store was found. What a component takes from another store is in its state';
-  return { stores, note: failures[0] ?? (stores.length ? undefined : none) };
+  return { stores, note: ours(failures[0] ?? (stores.length ? undefined : none)) };
 }

@@ -1,3 +1,4 @@
+import { clientOf } from '../clients.js';
 import { actionsFrame } from '../host/action-list.js';
 import type { Page } from '../page.js';
 import { clip } from '../privacy/mask.js';
@@ -79,6 +80,7 @@ export class Session {
     this.#running.set(id, call);
     const result = await runCommand(name, params, {
       page: this.#page,
+      client: clientOf(this.#page, params.$client),
       isAgent: params.$agent === true,
       signal: call.signal,
       maxPayload: this.#maxPayload,

@@ -73,7 +73,15 @@ async function draw(root: Element, options: Options, elements: Element[]): Promi
   context.defaultComputedStyles = new TagStyles();
   const restoreSlots = flattenSlots(elements);
   context.onCloneNode = restoreSlots;
-  return domToCanvas(context).finally(restoreSlots);
+  let hasFailed = false;
+  // The library draws the whole picture as one last image. It would give that up in silence, as it does a resource.
+  context.onCreateForeignObjectSvg = () => {
+    context.timeout = 0;
+    context.log.warn = (message: unknown) => void (hasFailed ||= /^Failed (image load|to drawImage)/.test(String(message)));
+  };
+  const canvas = await domToCanvas(context).finally(restoreSlots);
+  if (hasFailed) throw new Error('The browser could not draw the picture. Give a selector for a smaller part');
+  return canvas;
 }
 
 /** Draws an element or, without one, what the window shows now. */

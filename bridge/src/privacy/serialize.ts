@@ -1,4 +1,5 @@
 import { describeElement, type Fields, isRecord } from '../util.js';
+import { type Authored, isAuthored } from './authorship.js';
 import { REDACTED } from './mask.js';
 import { isSensitiveKey, scrub } from './redact.js';
 
@@ -61,13 +62,14 @@ function convert(root: unknown, limit: number, isEntry: boolean): unknown {
     let original: unknown, value: unknown;
     try {
       value = original = get();
-      if (typeof value === 'object' && value)
+      if (typeof value === 'object' && value && !isAuthored(value))
         value = ancestors.has(value) ? '[Circular]' : standIn(value, isEntry, isEntry ? ENTRY_ITEMS : room);
     } catch (error) {
       // A full stack is not the getter's fault, and must not pass for data.
       if (error instanceof RangeError && ancestors.size > 100) throw error;
       value = '[Unreadable]';
     }
+    if (isAuthored(value) && !isEntry) return readAuthored(value);
     if (typeof value === 'function') value = `[Function ${value.name}]`;
     if (typeof value === 'bigint' || typeof value === 'symbol') value = value.toString();
     if (typeof value === 'string' && isEntry) value = scrub(value, Math.max(room, 100));
@@ -79,6 +81,10 @@ function convert(root: unknown, limit: number, isEntry: boolean): unknown {
     const copy = Array.isArray(value) ? copyArray(value) : copyFields(value as Fields);
     ancestors.delete(original as object);
     return copy;
+  }
+
+  function readAuthored(authored: Authored): Authored {
+    return { ...authored, content: read(() => authored.content) };
   }
 
   function copyArray(items: unknown[]): unknown[] {

@@ -1,10 +1,11 @@
-// What a person can do with an element beyond what its role says. A listener that was added by `addEventListener`
-// cannot be seen, so this goes by handler properties, by the fields that frameworks hang on a node, and by looks.
+// What a person can do with an element beyond what its role says. This goes by its listeners, by handler properties,
+// by the fields that frameworks hang on a node, and by looks.
 
 import { builtIn } from '../util.js';
 import { within } from './dom.js';
 import { canScroll, extentOf } from './scroll-extent.js';
 import { matchingNear, parentOf, wholePage } from './tree.js';
+import { listenersOf } from './wiring.js';
 
 export type Affordance = 'clickable' | 'dblclick' | 'contextmenu' | 'draggable' | 'droppable';
 
@@ -23,12 +24,17 @@ const SORTS = /sortable/i;
 const GRABS = /grab|move|resize/;
 const ZONE = /drop-?(zone|area|target|pable)/i;
 const MOST_DRAGGED = 200;
+/** An element that listens and holds more than this, with controls among them, listens on their behalf. */
+const LARGEST_TARGET = 20;
 
 /** Nearly every name fails this, and that is quick. */
 const MAY_HANDLE = /click|down|menu|dr[ao]/i;
 
 const affordanceOf = (handler: string): Affordance | undefined =>
   MAY_HANDLE.test(handler) ? HANDLERS.get(handler.replace(/^(on|_+)|Once$|Capture$/g, '').toLowerCase()) : undefined;
+
+const isReactRoot = (element: Element): boolean =>
+  Object.keys(element).some((key) => key.startsWith('_reactListening'));
 
 function byFields(element: Element, found: Set<Affordance>): void {
   for (const key of Reflect.ownKeys(element)) {
@@ -46,6 +52,15 @@ function byFields(element: Element, found: Set<Affordance>): void {
   }
 }
 
+function byListeners(element: Element, found: Set<Affordance>): void {
+  const listeners = listenersOf(element);
+  if (!listeners.length || isReactRoot(element)) return;
+  const isDelegate =
+    Element.prototype.getElementsByTagName.call(element, '*')[LARGEST_TARGET] &&
+    Element.prototype.querySelector.call(element, 'a[href],button,input,[tabindex]');
+  for (const { type } of listeners) if (!isDelegate || type === 'drop') found.add(HANDLERS.get(type) as Affordance);
+}
+
 const sortsItsChildren = (element: Element | null): boolean =>
   !!element && Object.keys(element).some((key) => SORTS.test(key));
 
@@ -55,7 +70,7 @@ export function affordancesOf(element: Element, subject: Element, cursor: string
   const html = subject as HTMLElement;
   if (cursor === 'pointer') found.add('clickable');
   // React sets `onclick` on whatever has an onClick, but also on the containers that it renders into.
-  if (html.onclick && !Object.keys(element).some((key) => key.startsWith('_reactListening'))) found.add('clickable');
+  if (html.onclick && !isReactRoot(element)) found.add('clickable');
   if (html.ondblclick) found.add('dblclick');
   if (html.oncontextmenu) found.add('contextmenu');
   if (html.ondrop) found.add('droppable');
@@ -68,6 +83,7 @@ export function affordancesOf(element: Element, subject: Element, cursor: string
     if (ZONE.test(subject.getAttribute('class') ?? '')) found.add('droppable');
   }
   byFields(element, found);
+  byListeners(element, found);
   return found;
 }
 

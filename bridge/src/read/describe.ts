@@ -1,35 +1,22 @@
 // What a snapshot says of one element.
 
-import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { editContextOf, isField, isRichText } from './controls.js';
-import { is } from './dom.js';
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { isField } from './controls.js';
+import { attributeOf, is } from './dom.js';
 import { drawnTextOf } from './drawn-text.js';
 import { type Root, squeeze } from './tree.js';
+import { impliedAttributesOf, internalsOf } from './wiring.js';
 
-/** Roles that would add a line and tell a model nothing. */
-const SILENT = /^(generic|none|presentation|rowgroup|document|legend|paragraph|term|definition|separator)$/;
-const ARIA_STATE = /^aria-(checked|pressed|selected|expanded|disabled|required|readonly|invalid|current|busy)$/;
-const USUAL = new Map(Object.entries({ div: '', span: '', td: 'cell', tr: 'row', li: 'listitem', button: 'button' }));
+const ARIA_STATE = /^aria-(checked|pressed|selected|expanded|disabled|required|readonly|invalid|current|busy|sort)$/;
 const INPUT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
-
-export function roleOf(element: Element): string | undefined {
-  const tag = element.localName;
-  // Most of a large page, and the library is slow to say so.
-  const role = USUAL.has(tag) && !element.hasAttribute('role') ? USUAL.get(tag) : getRole(element);
-  if (role && !SILENT.test(role)) return role;
-  if (is(element, 'input')) return isField(element) ? 'textbox' : 'button';
-  if (editContextOf(element) || (element.hasAttribute('contenteditable') && isRichText(element))) return 'textbox';
-  if (/^(iframe|canvas|video|audio)$/.test(element.localName)) return element.localName;
-  return element.localName === 'svg' && element.matches('[aria-label],:has(> title)') ? 'img' : undefined;
-}
 
 /**
  * The accessible name, given `content` where the role is named by it. The library is spared the common cases:
  * for each control it searches the whole document for labels, and it cannot see a shadow root.
  */
 export function nameOf(element: Element, root: Root, labels: string | undefined, content: string | undefined): string {
-  const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? '');
-  const referenced = element.hasAttribute('aria-labelledby') && nameByReference(element, root);
+  const attribute = (name: string): string => squeeze(attributeOf(element, name) ?? '');
+  const referenced = element.hasAttribute('aria-labelledby') ? nameByReference(element, root) : nameByElements(element);
   const own = referenced || attribute('aria-label') || labels || content;
   if (own) return own;
   return nameFromWithin(element, labels !== undefined) || attribute('title') || attribute('placeholder');
@@ -40,6 +27,12 @@ function nameByReference(element: Element, root: Root): string {
   if (!is(element, 'form')) return computeAccessibleName(element);
   const ids = (element.getAttribute('aria-labelledby') ?? '').split(/\s+/);
   return squeeze(ids.map((id) => root.getElementById(id)?.textContent ?? '').join(' '));
+}
+
+/** A script may name the labelling elements themselves, in internals. */
+function nameByElements(element: Element): string {
+  const labelling = internalsOf(element)?.ariaLabelledByElements;
+  return labelling ? squeeze(labelling.map(({ textContent }) => textContent).join(' ')) : '';
 }
 
 function nameFromWithin(element: Element, isLabelled: boolean): string {
@@ -60,10 +53,11 @@ export function isPlain(element: Element, role: string): boolean {
 
 export function statesOf(element: Element, role: string): string[] {
   const states = new Map<string, string>();
-  for (const attribute of element.getAttributeNames()) {
+  for (const attribute of [...element.getAttributeNames(), ...(impliedAttributesOf(element)?.keys() ?? [])]) {
     const state = ARIA_STATE.exec(attribute)?.[1];
-    const value = state && element.getAttribute(attribute);
-    if (value && /^\w{1,12}$/.test(value) && (value !== 'false' || state === 'expanded')) states.set(state, value);
+    const value = state && attributeOf(element, attribute);
+    const isOff = value === 'none' || (value === 'false' && state !== 'expanded');
+    if (value && /^\w{1,12}$/.test(value) && !isOff) states.set(state, value);
   }
   const native = element as HTMLInputElement & HTMLOptionElement;
   const flags = /^(input|select|textarea|button|option|fieldset)$/.test(element.localName) && {
@@ -75,12 +69,13 @@ export function statesOf(element: Element, role: string): string[] {
     invalid: native.willValidate && !native.validity.valid && !native.validity.valueMissing,
   };
   for (const [state, isOn] of Object.entries(flags)) if (isOn) states.set(state, 'true');
+  if (internalsOf(element) && element.matches(':disabled')) states.set('disabled', 'true');
   if (is(element, 'input') && element.indeterminate) states.set('checked', 'mixed');
   if (is(element, 'input') && /^(date|time|month|week|color|file|password)/.test(element.type))
     states.set('type', element.type);
   if (element.localName === 'summary') states.set('expanded', String(element.parentElement?.hasAttribute('open')));
   if (role === 'heading')
-    states.set('level', String(Number(element.getAttribute('aria-level') ?? element.localName[1]) || 2));
+    states.set('level', String(Number(attributeOf(element, 'aria-level') ?? element.localName[1]) || 2));
   return [...states].map(([state, value]) => (value === 'true' ? state : `${state}=${value}`));
 }
 
@@ -90,5 +85,5 @@ export function valueOf(element: Element): string | undefined {
   if (drawn !== undefined) return drawn;
   if (isField(element)) return element.value;
   if (is(element, 'progress') || is(element, 'meter')) return `${element.value} of ${element.max}`;
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+  return attributeOf(element, 'aria-valuetext') ?? attributeOf(element, 'aria-valuenow') ?? undefined;
 }

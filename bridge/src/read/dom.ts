@@ -1,6 +1,9 @@
 // The browser's own accessors. On a form, a field of any name hides the property of that name, so whatever may be a
 // form is read through these. Kinds of node are told by name, since `instanceof` fails for a node of another frame.
 
+import { builtIn } from '../util.js';
+import { impliedAttributesOf } from './wiring.js';
+
 type Tags = HTMLElementTagNameMap;
 
 const { ELEMENT_NODE, TEXT_NODE } = Node;
@@ -40,13 +43,33 @@ export const documentOf = (node: Node): Document => ownerOf(node) ?? (node as Do
 export const viewOf = (element: Element): typeof window => documentOf(element).defaultView ?? window;
 export const rootOf = (node: Node): Document | ShadowRoot =>
   Node.prototype.getRootNode.call(node) as Document | ShadowRoot;
-export const matches = (element: Element, selector: string): boolean =>
-  Element.prototype.matches.call(element, selector);
-export const attributeOf = (element: Element, name: string): string | null => getAttribute.call(element, name);
+
+/** A custom element may have its role and its states in its internals. They count as the attributes would. */
+export function attributeOf(element: Element, name: string): string | null {
+  const written = getAttribute.call(element, name);
+  if (written !== null || !(name === 'role' || name.startsWith('aria-'))) return written;
+  return impliedAttributesOf(element)?.get(name) ?? null;
+}
+
+export function matches(element: Element, selector: string): boolean {
+  if (Element.prototype.matches.call(element, selector)) return true;
+  const implied = /role|aria-/.test(selector) ? impliedAttributesOf(element) : undefined;
+  if (!implied?.size) return false;
+  const standIn = document.createElement('span');
+  for (const name of implied.keys()) standIn.setAttribute(name, attributeOf(element, name) as string);
+  return standIn.matches(selector);
+}
+
 export const boxOf = (element: Element): DOMRect => Element.prototype.getBoundingClientRect.call(element);
 export const within = (element: Element, selector: string): Element[] => [
   ...Element.prototype.querySelectorAll.call(element, selector),
 ];
+
+/** The same, counting what internals say. */
+export const withinByRole = (parent: ParentNode, selector: string): Element[] =>
+  [...builtIn(parent, 'querySelectorAll').call(parent, '*')].filter((one) =>
+    matches(one, selector),
+  );
 
 /** The same, with what is in the element's own shadow root first. */
 export const withinAndShadow = (element: Element, selector: string): Element[] => [

@@ -6,7 +6,7 @@ import { isVisible } from './tree.js';
 
 const MOST_SEARCHED = 3000;
 
-function takesKeysOnly(element: Element): boolean {
+export function takesKeysOnly(element: Element): boolean {
   if (!is(element, 'textarea')) return !!editContextOf(element);
   const { opacity, position } = getComputedStyle(element);
   return element.hasAttribute('aria-roledescription') || (position === 'absolute' && opacity === '0');

@@ -3,10 +3,12 @@ import { describeElement, refuse } from '../util.js';
 import { inFrontOfModals, isControl } from './controls.js';
 import { attributeOf, is } from './dom.js';
 import type { Candidates } from './find.js';
+import { entriesIn } from './items.js';
 import { isPageLarge, type Narrowing, once, rowsLikelyToShow } from './near.js';
 import { NotYet } from './not-yet.js';
-import { entriesIn, entryOf, outline } from './outline.js';
+import { entryOf, outline } from './outline.js';
 import { showRef } from './shown.js';
+import { isInSight } from './sight.js';
 import { isVisible, lineage, squeeze, visibleText } from './tree.js';
 
 interface Match {
@@ -105,5 +107,7 @@ export function findByText(text: string, scopes: Element[]): Candidates {
       .map(({ element, shown }) => `${describeElement(element)} ${quote(shown, 60)} [${showRef(element)}]`);
     throw refuse(`${quote(text, 200)} is only part of several texts. Choose one: ${list.join(', ')}`);
   }
-  return winners.map(({ element }) => element) as Candidates;
+  const elements = winners.map(({ element }) => element);
+  const inSight = elements.length > 1 ? elements.filter(isInSight) : [];
+  return (inSight.length ? inSight : elements) as Candidates;
 }

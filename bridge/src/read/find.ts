@@ -2,9 +2,11 @@ import { clip, quote } from '../privacy/mask.js';
 import { refuse } from '../util.js';
 import { inFrontOfModals } from './controls.js';
 import { matches } from './dom.js';
+import { findByRole } from './find-by-role.js';
 import { isPageLarge } from './near.js';
 import { NotYet } from './not-yet.js';
 import { elementOf, parseRef } from './refs.js';
+import { parseRoleSelector } from './role-selector.js';
 import { split } from './split-css.js';
 import { allRoots, isVisible, lineage, nearRoots } from './tree.js';
 
@@ -26,10 +28,12 @@ function queryAcross(roots: ParentNode[], selector: string): Element[] {
   });
 }
 
-/** Every element that a CSS selector or a ref names. A stale ref names none. */
+/** Every element that a CSS selector, a role or a ref names. A stale ref names none. */
 export function query(selector: string, roots?: ParentNode[]): Element[] {
   const ref = parseRef(selector);
   if (ref) return [elementOf(ref)].filter((element) => element !== undefined);
+  const role = parseRoleSelector(selector);
+  if (role) return findByRole(role, selector);
   if (!roots) {
     const near = isPageLarge() ? query(selector, nearRoots()) : [];
     return near.length ? near : query(selector, allRoots());
@@ -38,7 +42,7 @@ export function query(selector: string, roots?: ParentNode[]): Element[] {
     const direct = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     return direct.length ? direct : queryAcross(roots, selector);
   } catch {
-    throw refuse(`${quote(selector, 200)} is neither a CSS selector nor a ref such as ref=e12`);
+    throw refuse(`${quote(selector, 200)} is neither a CSS selector nor a ref such as ref=e12, nor as role=button[name="Save"]`);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { builtIn } from '../util.js';
 import { parentNodeOf, rootOf, tagOf } from './dom.js';
-import type { Entry } from './outline.js';
+import type { Entry } from './items.js';
 
 const placeOf = (row: Element): number => [...builtIn(parentNodeOf(row) as Element, 'children')].indexOf(row) + 1;
 

@@ -1,7 +1,7 @@
 // An outline as lines of text. Everything from the page is quoted, so that no text can pass for a line or a ref.
 
 import { quote, REDACTED } from '../privacy/mask.js';
-import { type Entry, isEntry, type Item } from './outline.js';
+import { CELL, type Entry, isEntry, type Item, type Prose } from './items.js';
 
 export interface Line {
   item: Item;
@@ -14,11 +14,9 @@ export interface Line {
 /** Gives the marks that depend on who asks, such as the ref. */
 export type ExtraMarks = (entry: Entry) => string[];
 
-const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
-
 function fitsInline(item: Item): boolean {
   if (!isEntry(item)) return true;
-  if (!CELL.test(item.role)) return !item.children.length;
+  if (!CELL.test(item.role) || item.isControl) return !item.children.length;
   return !item.name && !item.marks.length && item.children.every(fitsInline);
 }
 
@@ -47,15 +45,17 @@ function heading(entry: Entry, extraMarks?: ExtraMarks): string {
   );
 }
 
+const printProse = ({ text, mark }: Prose): string => (mark ? `${quote(text)} [${mark}]` : quote(text));
+
 function inline(item: Item, extraMarks?: ExtraMarks): string {
-  if (!isEntry(item)) return quote(item.text);
-  if (!CELL.test(item.role)) return heading(item, extraMarks);
+  if (!isEntry(item)) return printProse(item);
+  if (!CELL.test(item.role) || item.isControl) return heading(item, extraMarks);
   return item.children.map((child) => inline(child, extraMarks)).join(' ') || '""';
 }
 
 /** Without its indent. */
 export function print({ item, inlined }: Line, extraMarks?: ExtraMarks): string {
-  if (!isEntry(item)) return quote(item.text);
+  if (!isEntry(item)) return printProse(item);
   const head = heading(item, extraMarks);
   return inlined.length ? `${head}: ${inlined.map((child) => inline(child, extraMarks)).join(' | ')}` : head;
 }

@@ -1,30 +1,38 @@
+import { whileConnected } from '../connection-state.js';
 import { tabMemory } from '../util.js';
 import { documentOf, isConnected } from './dom.js';
 
-const refs = new WeakMap<Element, string>();
-const elements = new Map<string, WeakRef<Element>>();
-const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
-// The numbers go on after a reload, or an old ref would come to mean some other element.
-let count = Number(tabMemory('refs')) || 0;
-let isSaved = true;
+class Refs {
+  readonly newest = new WeakMap<Element, string>();
+  readonly elements = new Map<string, WeakRef<Element>>();
+  readonly #collected = new FinalizationRegistry<string>((ref) => this.elements.delete(ref));
+  #isSaved = true;
 
-/** An element keeps its ref for as long as it lives. */
-export function refOf(element: Element): string {
-  let ref = refs.get(element);
-  if (ref) return ref;
-  ref = `e${++count}`;
-  refs.set(element, ref);
-  elements.set(ref, new WeakRef(element));
-  collected.register(element, ref);
-  if (isSaved) {
-    isSaved = false;
-    queueMicrotask(() => {
-      isSaved = true;
-      tabMemory('refs', String(count));
-    });
+  make(element: Element): string {
+    const ref = `e${++count}`;
+    this.newest.set(element, ref);
+    this.elements.set(ref, new WeakRef(element));
+    this.#collected.register(element, ref);
+    if (this.#isSaved) {
+      this.#isSaved = false;
+      queueMicrotask(() => {
+        this.#isSaved = true;
+        tabMemory('refs', String(count));
+      });
+    }
+    return ref;
   }
-  return ref;
 }
+
+// The numbers go on after a reload or a `disconnect()`, or an old ref would come to mean some other element.
+let count = Number(tabMemory('refs')) || 0;
+const refs = whileConnected(() => new Refs());
+
+/** An element keeps its ref for as long as it lives, unless that is renewed. */
+export const refOf = (element: Element): string => refs().newest.get(element) ?? refs().make(element);
+
+/** For an element that has come to mean something else. Its old ref still leads to it, to be judged. */
+export const renewRef = (element: Element): string => refs().make(element);
 
 /** The `e12` of `ref=e12`, which may also be copied with its brackets or without its prefix. */
 export function parseRef(selector: string): string | undefined {
@@ -32,7 +40,7 @@ export function parseRef(selector: string): string | undefined {
 }
 
 export function elementOf(ref: string): Element | undefined {
-  const element = elements.get(ref)?.deref();
+  const element = refs().elements.get(ref)?.deref();
   // An element of a frame that has navigated is still connected, to a document that has no window.
   return element && isConnected(element) && documentOf(element).defaultView ? element : undefined;
 }

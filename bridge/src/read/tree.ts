@@ -122,6 +122,7 @@ export function nearRoots(): Root[] {
 
 interface Rendering {
   style: CSSStyleDeclaration;
+  display: string;
   /** Whether its own text is drawn. A child may be visible either way. */
   isShown: boolean;
   isInline: boolean;
@@ -135,7 +136,7 @@ export function renderingOf(element: Element, tag = tagOf(element)): Rendering |
     return undefined;
   const isShown = style.visibility === 'visible';
   if (!isShown && tag === 'iframe') return undefined;
-  return { style, isShown, isInline: (display === 'inline' || display === 'contents') && tag !== 'br' };
+  return { style, display, isShown, isInline: (display === 'inline' || display === 'contents') && tag !== 'br' };
 }
 
 export function isVisible(element: Element): boolean {

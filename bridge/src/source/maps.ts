@@ -1,4 +1,5 @@
 import { AnyMap, isIgnored, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { whileConnected } from '../connection-state.js';
 import type { Page } from '../page.js';
 import { fetchOwn, isLibrary, pathOf } from './files.js';
 
@@ -19,7 +20,7 @@ export interface Compiled {
   map: TraceMap;
 }
 
-const known = new Map<string, Promise<Compiled | undefined>>();
+const cache = whileConnected(() => new Map<string, Promise<Compiled | undefined>>());
 
 function textOfDataUrl(url: string): string {
   const data = url.slice(url.indexOf(',') + 1);
@@ -53,6 +54,7 @@ async function load(page: Page, url: string): Promise<Compiled | undefined> {
 }
 
 export function compiledAt(page: Page, url: string): Promise<Compiled | undefined> {
+  const known = cache();
   const compiled = known.get(url) ?? load(page, url);
   if (!known.has(url)) AbortSignal.timeout(KEPT).onabort = () => known.delete(url);
   known.set(url, compiled);

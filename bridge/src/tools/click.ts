@@ -1,15 +1,18 @@
 import { act } from '../act/act.js';
 import { toClick } from '../input/choose.js';
 import { click as clickOn } from '../input/click.js';
-import { parseModifiers } from '../input/keys.js';
-import { type Button, BUTTONS } from '../input/pointer.js';
+import type { Button } from '../input/hands.js';
+import { heldKeys } from '../input/keys.js';
 import { offsetOf } from '../input/reach.js';
 import { attempt, isSubmitter } from '../input/submit.js';
+import { ours } from '../privacy/authorship.js';
 import { clip } from '../privacy/mask.js';
 import { is, isConnected } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { closest, lineage } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
+
+const LONGEST_HOLD = 10_000;
 
 function noteOn(element: Element, isPlain: boolean): string | undefined {
   const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
@@ -25,26 +28,28 @@ export const click = act({
     count: 'number?',
     button: 'name?',
     modifiers: 'array?',
+    hold: 'number?',
     x: 'number?',
     y: 'number?',
   },
-  aim({ selector, text, count = 1, button = 'left', modifiers = [], x, y }) {
+  aim({ selector, text, count = 1, button = 'left', modifiers, hold = 0, x, y }) {
     if (!selector && !text) throw refuse('Give "selector" or "text"');
     if (![1, 2, 3].includes(count)) throw refuse('"count" must be 1, 2 or 3');
-    if (!Object.hasOwn(BUTTONS, button)) throw refuse('"button" must be left, right or middle');
-    if (!parseModifiers(modifiers.map(String))) throw refuse('"modifiers" may hold Shift, Control, Alt and Meta');
+    if (!/^(left|right|middle)$/.test(button)) throw refuse('"button" must be left, right or middle');
+    if (hold < 0 || hold > LONGEST_HOLD) throw refuse(`"hold" must be from 0 to ${LONGEST_HOLD}`);
+    heldKeys(modifiers);
     return { selector, text, choose: (candidates) => toClick(candidates, offsetOf(x, y)) };
   },
-  async gesture({ element, matches }, { count, button = 'left', modifiers = [], x, y }) {
-    const held = parseModifiers(modifiers.map(String));
-    const isPlain = button !== 'middle' && !held?.ctrlKey && !held?.metaKey && !held?.shiftKey;
+  async gesture({ element, matches }, { count, button = 'left', modifiers, hold, x, y }, stage) {
+    const held = heldKeys(modifiers);
+    const isPlain = button !== 'middle' && !held.ctrlKey && !held.metaKey && !held.shiftKey;
     const result = {
-      clicked: describeElement(element),
+      clicked: ours(describeElement(element)),
       text: clip(shownNameOf(element), 200),
       matches: matches > 1 ? matches : undefined,
     };
     const press = (): Promise<void> =>
-      clickOn(element, { button: button as Button, count, modifiers: held, offset: offsetOf(x, y) });
+      clickOn(element, stage, { button: button as Button, count, modifiers: held, hold, offset: offsetOf(x, y) });
     const submitter = button === 'left' ? lineage(element).find(isSubmitter) : undefined;
     const outcome = await (submitter?.form ? attempt(submitter.form, submitter, press) : press());
     const box = is(element, 'label') ? element.control : element;
@@ -52,6 +57,7 @@ export const click = act({
     const atOnce = isToggle ? box.checked : undefined;
     // The app may take it back, once its server has refused.
     const checked = (): boolean | undefined => (isToggle && isConnected(box) ? box.checked : atOnce);
-    return { ...result, checked, note: outcome?.fault ?? (button === 'right' ? undefined : noteOn(element, isPlain)) };
+    const note = outcome?.fault ?? (button === 'right' ? undefined : noteOn(element, isPlain));
+    return { ...result, checked, note: ours(note) };
   },
 });

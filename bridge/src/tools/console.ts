@@ -6,12 +6,13 @@ import { tool } from './tool.js';
 export const readConsole = tool({
   needs: 'readDiagnostics',
   args: { level: 'name?', limit: 'number?' },
-  async run({ level = 'all', limit = 50 }, { page, isAgent }) {
+  async run({ level = 'all', limit = 50 }, { page, client, isAgent }) {
     const { entries } = page.console;
     const raw = latest(
       entries.filter((entry) => level === 'all' || entry.level === level),
       limit,
     );
+    for (const entry of raw) client.told.add(entry);
     const hasStacks = isAgent && raw.some(({ message }) => FRAME_LINE.test(message));
     const code = hasStacks && (await later(page).catch(() => false as const));
     const messages = code ? await code.mapEntries(page, raw) : raw;

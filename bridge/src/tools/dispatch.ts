@@ -1,5 +1,7 @@
+import { rememberOverReload, urlNow } from '../clients.js';
 import type { Call } from '../page.js';
-import { failureOf, type Fields } from '../util.js';
+import { failureOf, type Fields, isRecord } from '../util.js';
+import { clock } from '../watch/native-clock.js';
 import { waitForScripts } from '../watch/waiting.js';
 import { atOnce } from './at-once.js';
 import { later } from './later.js';
@@ -11,21 +13,42 @@ const findIn = (tools: object, name: string): Tool | undefined =>
   Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
 
 /** WebKit drops loads once the page begins to leave. With no answer from here, the relay asks the next document. */
-const outlast = (error: unknown): Promise<never> => new Promise((_, reject) => setTimeout(reject, 2000, error));
+const outlast = (error: unknown): Promise<never> =>
+  new Promise((_, reject) => clock.startTimer(() => reject(error as Error), 2000));
+
+/** It spares a quiet page the code that is loaded on first use. */
+const mayHaveNews = ({ page, client }: Call): boolean =>
+  client.hasActed ||
+  client.url !== urlNow() ||
+  client.errorMark < page.errors.count ||
+  page.network.ring.since(client.requestMark).some(({ error, status }) => error ?? status >= 400);
+
+async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
+  // The relay does not pass on the first half of an act that loads a document.
+  if (!call.isAgent || call.signal.aborted || (isRecord(result) && '$follow' in result)) return result;
+  const code = mayHaveNews(call) ? await later(call.page).catch(() => undefined) : undefined;
+  const meanwhile = await code?.takeMeanwhile(call).catch(() => undefined);
+  rememberOverReload(call.client);
+  // First, since a long result comes in parts.
+  return meanwhile ? { meanwhile, ...(isRecord(result) ? result : { items: result }) } : result;
+}
 
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
+  let tool: Tool | undefined;
+  let result: unknown;
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');
-    const tool = findIn(atOnce, name) ?? findIn((await later(call.page).catch(outlast)).tools, name);
+    tool = findIn(atOnce, name) ?? findIn((await later(call.page).catch(outlast)).tools, name);
     if (!tool) return UNKNOWN;
     await waitForScripts();
     await call.mayStart(!tool.startsLater && !!tool.needs && !tool.needs.startsWith('read'));
     if (tool.needs) demand(tool.needs, call);
     call.page.secrets.search();
-    return await tool.run(checkArguments(tool.args ?? {}, params, call.isAgent), call);
+    result = await tool.run(checkArguments(tool.args ?? {}, params, call.isAgent), call);
   } catch (error) {
-    return failureOf(error);
+    result = failureOf(error);
   }
+  return tool && !tool.leavesMeanwhile ? withMeanwhile(result, call) : result;
 }

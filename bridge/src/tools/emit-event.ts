@@ -1,3 +1,4 @@
+import { ours, theirs } from '../privacy/authorship.js';
 import { refuse } from '../util.js';
 import { tool } from './tool.js';
 
@@ -9,8 +10,8 @@ export const emit_event = tool({
     const isUnheard = page.host.emit(event, data) === 'none';
     return {
       emitted: event,
-      data,
-      note: isAgent && isUnheard ? 'Nothing in the app listens for this event' : undefined,
+      data: theirs(data),
+      note: isAgent && isUnheard ? ours('Nothing in the app listens for this event') : undefined,
     };
   },
 });

@@ -1,3 +1,4 @@
+import { ours, theirs } from '../privacy/authorship.js';
 import { find } from '../read/find.js';
 import { messageOf, refuse } from '../util.js';
 import { tool } from './tool.js';
@@ -41,11 +42,8 @@ export const evaluate = tool({
     }
     try {
       const result = await Promise.race([outcome(), cancelled]);
-      return {
-        result: result ?? null,
-        note:
-          result === undefined && !isExpression && !/\breturn\b/.test(script) ? 'The script has no return' : undefined,
-      };
+      const lacksReturn = result === undefined && !isExpression && !/\breturn\b/.test(script);
+      return { result: theirs(result ?? null), note: lacksReturn ? ours('The script has no return') : undefined };
     } catch (error) {
       throw new Error(`The script threw ${error instanceof Error ? `${error.name}: ` : ''}${messageOf(error)}`, {
         cause: error,

@@ -1,9 +1,11 @@
 import { denial, denialWithRemedy, PERMISSIONS } from '../host/permissions.js';
+import { theirs } from '../privacy/authorship.js';
 import { pollUntil, startUpLeft } from '../watch/waiting.js';
 import { later } from './later.js';
 import { tool } from './tool.js';
 
 export const execute_action = tool({
+  leavesMeanwhile: true,
   args: { action: 'name', params: 'object?' },
   async run({ action, params = {} }, { page, isAgent, signal, progress, mayStart }) {
     const { host, catalog } = page;
@@ -24,6 +26,6 @@ export const execute_action = tool({
     // The relay looks for this key in the first place.
     if ('$content' in outcome) return outcome;
     const denied = PERMISSIONS.find((flag) => outcome.reason === denial(flag));
-    return { action, ...outcome, ...(denied && { reason: denialWithRemedy(denied) }) };
+    return { action, ...outcome, result: theirs(outcome.result), ...(denied && { reason: denialWithRemedy(denied) }) };
   },
 });

@@ -5,11 +5,13 @@ import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
 import { dormancyOf } from '../act/hydration.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
 import type { Call } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { isPageLarge } from '../read/near.js';
 import { outline } from '../read/outline.js';
 import { wholePage } from '../read/tree.js';
 import type { Fields } from '../util.js';
 import { pause } from '../watch/clock.js';
+import { clock } from '../watch/native-clock.js';
 import { describeRequest } from '../watch/requests.js';
 import type { Sign } from '../watch/signs.js';
 import { sinceScriptsRan } from '../watch/waiting.js';
@@ -41,26 +43,30 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
     // A document from the back/forward cache has older entries too.
     watch.requests.push(...call.page.network.ring.entries.filter(({ timestamp }) => timestamp >= leftAt));
     watch.signs.push(...startUpSigns(call));
-    const changes = new Changes(call.page, watch, record);
+    const changes = new Changes(call, watch, { earlier: record });
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal });
     if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
     const report = await changes.report();
     return {
       ...outcome,
       ...('url' in outcome && { url: report.url }),
-      changes: report,
-      ...(pending.length && { settled: false, pending }),
+      changes: ours(report),
+      ...(pending.length && { settled: false, pending: ours(pending) }),
     };
   } finally {
-    watch.end();
+    watch.close();
   }
 }
 
 export const follow = tool({
+  leavesMeanwhile: true,
   args: { act: 'object' },
   async run({ act }, call) {
-    const record = act as HandOver;
-    const cap = Math.min(record.deadline - Date.now(), LONGEST_CAP) || 0;
+    const given = act as HandOver;
+    // It was masked as it left the last document.
+    const outcome = Object.fromEntries(Object.entries(given.outcome).map(([key, value]) => [key, ours(value)]));
+    const record = { ...given, outcome };
+    const cap = Math.min(record.deadline - clock.wallTime(), LONGEST_CAP) || 0;
     if (record.from !== performance.timeOrigin) return arrive(record, cap, call);
     // The socket closes when this document goes, and the relay then asks the next.
     await pause(cap, call.signal);

@@ -3,6 +3,7 @@ import { quote } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { refuse } from '../util.js';
 import { FRAME, pause } from '../watch/clock.js';
+import { clock } from '../watch/native-clock.js';
 
 /** Going back is asked of the browser, which answers in its own time. */
 const LONGEST_START = 2000;
@@ -37,7 +38,7 @@ function hasEntry(direction: 'back' | 'forward'): boolean {
 
 async function awaitStart(go: () => void, signal: AbortSignal): Promise<boolean> {
   const listening = new AbortController();
-  const [from, deadline] = [location.href, performance.now() + LONGEST_START];
+  const [from, deadline] = [location.href, clock.now() + LONGEST_START];
   let hasStarted = false;
   const started = new Promise<void>((resolve) => {
     const note = (): void => resolve(void (hasStarted = true));
@@ -45,7 +46,7 @@ async function awaitStart(go: () => void, signal: AbortSignal): Promise<boolean>
   });
   try {
     go();
-    while (!hasStarted && location.href === from && performance.now() < deadline)
+    while (!hasStarted && location.href === from && clock.now() < deadline)
       await Promise.race([started, pause(FRAME)]).then(() => signal.throwIfAborted());
     return hasStarted || location.href !== from;
   } finally {

@@ -1,4 +1,5 @@
 import { denialWithRemedy } from '../host/permissions.js';
+import { ours } from '../privacy/authorship.js';
 import { findAll } from '../read/find.js';
 import { demand, tool } from './tool.js';
 
@@ -23,6 +24,7 @@ export const inspect = tool({
     const withComponent = call.page.host.allows('readComponents');
     const { missing, ...found } = await inspectElement(call.page, element, asked, withComponent);
     if (!withComponent) missing.push(`The component is left out. ${denialWithRemedy('readComponents')}`);
-    return { ...found, matches: others.length ? others.length + 1 : undefined, note: missing.join('. ') || undefined };
+    const matches = others.length ? others.length + 1 : undefined;
+    return { ...found, matches, note: ours(missing.join('. ') || undefined) };
   },
 });

@@ -1,3 +1,4 @@
+import { ours } from '../privacy/authorship.js';
 import { refuse } from '../util.js';
 import { tool } from './tool.js';
 
@@ -22,7 +23,7 @@ export const navigate = tool({
     const isSure = isAgent ? isHeard : audience === 'own';
     return {
       navigated: route,
-      note: isSure ? undefined : 'Nothing listens for shell:navigate, so the page may not have moved',
+      note: isSure ? undefined : ours('Nothing listens for shell:navigate, so the page may not have moved'),
     };
   },
 });

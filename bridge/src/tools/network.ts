@@ -1,4 +1,5 @@
 import { detailsOf, graphqlErrorsOf } from '../inspect/exchange.js';
+import { ours } from '../privacy/authorship.js';
 import { refuse } from '../util.js';
 import type { NetworkEntry } from '../watch/network-entry.js';
 import { latest } from '../watch/ring.js';
@@ -8,13 +9,14 @@ export const network = tool({
   needs: 'readDiagnostics',
   args: { method: 'name?', status: 'number?', limit: 'number?', url: 'name?', id: 'number?' },
   async run({ method, status, limit = 50, url = '', id }, call) {
-    const { page, isAgent } = call;
-    const entries = page.network.ring.entries.filter(({ isLoad }) => isAgent || !isLoad);
-    const shown = (entry: NetworkEntry): object => ({
-      ...entry,
-      id: isAgent ? entry.id : undefined,
-      isLoad: undefined,
-    });
+    const { page, client, isAgent } = call;
+    const entries = page.network.ring.entries.filter(({ isLoad, type }) => isAgent || !(isLoad || type === 'beacon'));
+    function shown(entry: NetworkEntry): object {
+      if (!entry.pending) client.told.add(entry);
+      const { type, method: verb, error } = entry;
+      const own = { type: ours(type), method: ours(verb), error: ours(error) };
+      return { ...entry, ...own, id: isAgent ? entry.id : undefined, isLoad: undefined };
+    }
     if (id !== undefined) {
       demand('readBodies', call);
       const entry = entries.find((one) => one.id === id);

@@ -1,10 +1,13 @@
 // The entry of the code that is loaded on first use, since many pages never need it.
 
+import { takeMeanwhile } from '../act/meanwhile.js';
+import { attach } from '../connection-state.js';
 import { actionsThatFit } from '../host/action-list.js';
 import { runWebTool } from '../host/run-web-tool.js';
 import type { Page } from '../page.js';
 import { addMasker } from '../privacy/mask.js';
 import { mapEntries } from '../source/headline.js';
+import { clock } from '../watch/native-clock.js';
 import { readAhead } from '../watch/read-ahead.js';
 import { click } from './click.js';
 import { drag } from './drag.js';
@@ -62,10 +65,12 @@ const tools = {
 };
 
 /** The tools, and what those of the first load need now and then. */
-const CODE = { tools, actionsThatFit, mapEntries, readAhead, runWebTool, unsendable };
+const CODE = { tools, actionsThatFit, mapEntries, readAhead, runWebTool, takeMeanwhile, unsendable };
 
 export function open(page: Page): typeof CODE {
   // This is a bundle of its own, and shares no module's state with the first.
   addMasker(page.secrets.masker, page.stop);
+  Object.assign(clock, page.clock);
+  attach(page);
   return CODE;
 }

@@ -2,6 +2,7 @@ import { PERMISSIONS } from '../host/permissions.js';
 import { tool } from './tool.js';
 
 export const permissions = tool({
+  leavesMeanwhile: true,
   run: (_args, { page }) => ({
     permissions: Object.fromEntries(PERMISSIONS.map((flag) => [flag, page.host.allows(flag)])),
   }),

@@ -3,9 +3,10 @@ import { moveCaretToEnd } from '../input/caret.js';
 import { toKeyInto } from '../input/choose.js';
 import { commit } from '../input/editing.js';
 import { FOCUSABLE, takeFocus } from '../input/focus.js';
-import { chord } from '../input/keyboard.js';
+import { chord } from '../input/hands.js';
 import { isCharacter, parseKey } from '../input/keys.js';
 import { attempt, defaultButtonOf, isSubmitter } from '../input/submit.js';
+import { ours } from '../privacy/authorship.js';
 import { REDACTED } from '../privacy/mask.js';
 import { isEditable, isField, isRichText } from '../read/controls.js';
 import { is, matches, within } from '../read/dom.js';
@@ -23,6 +24,7 @@ function receiverIn(element: Element): Element {
 }
 
 export const press_key = act({
+  tellsOf: 'focus',
   args: { key: 'name', selector: 'name?' },
   aim({ key, selector }) {
     parseKey(key);
@@ -33,7 +35,7 @@ export const press_key = act({
         }
       : undefined;
   },
-  async gesture(target, { key: combination }, { page }) {
+  async gesture(target, { key: combination }, { page, keyboard }) {
     const key = parseKey(combination);
     const element = target?.element;
     if (element && element !== focused()) {
@@ -45,7 +47,7 @@ export const press_key = act({
     const before = isField(receiver) && receiver.value;
 
     let note: string | undefined;
-    const press = async (): Promise<unknown> => (note = await chord(key));
+    const press = async (): Promise<unknown> => (note = await chord(keyboard, key));
     const form = key.key === 'Enter' && (is(receiver, 'input') || isSubmitter(receiver)) ? receiver.form : null;
     if (form) note = (await attempt(form, isSubmitter(receiver) ? receiver : defaultButtonOf(form), press)).fault;
     else await press();
@@ -53,9 +55,9 @@ export const press_key = act({
     if (isEdit && isField(receiver) && receiver.value !== before) commit(receiver);
     return {
       pressed: isSecret ? REDACTED : combination,
-      target: describeElement(receiver),
-      focused: () => `${describeElement(focused())} [${showRef(focused())}]`,
-      note,
+      target: ours(describeElement(receiver)),
+      focused: () => ours(`${describeElement(focused())} [${showRef(focused())}]`),
+      note: ours(note),
     };
   },
 });

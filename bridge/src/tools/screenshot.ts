@@ -1,8 +1,10 @@
 import type { Call } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { boxOf } from '../read/dom.js';
 import { find } from '../read/find.js';
 import { isVisible } from '../read/tree.js';
 import { describeElement, type Fields } from '../util.js';
+import { clock } from '../watch/native-clock.js';
 import { tool } from './tool.js';
 
 const LONGEST_SIDE = 2000;
@@ -10,6 +12,7 @@ const LONGEST_SIDE = 2000;
 const DEADLINE = 25_000;
 /** Room in the frame for all but the image. */
 const ENVELOPE = 300;
+const ROOM_FOR_MEANWHILE = 4500;
 
 function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
   const smaller = document.createElement('canvas');
@@ -21,16 +24,17 @@ function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
   return smaller;
 }
 
-async function capture(target: Element | undefined, { page, maxPayload }: Call): Promise<Fields> {
+async function capture(target: Element | undefined, { page, maxPayload, isAgent }: Call): Promise<Fields> {
   const { render } = await import('../picture/render.js');
   const full = await render(target, LONGEST_SIDE, page.secrets);
-  const room = maxPayload - ENVELOPE;
+  const room = maxPayload - ENVELOPE - (isAgent ? Math.min(ROOM_FOR_MEANWHILE, maxPayload >> 2) : 0);
   for (let canvas = full, factor = 1; ; canvas = scaled(full, factor)) {
     const base64 = canvas.toDataURL('image/png').split(',')[1];
     if (!base64) throw new Error('The browser could not encode the screenshot');
     if (base64.length <= room) {
       const sizeKB = Math.ceil((base64.length * 3) / 4 / 1024);
-      return { width: canvas.width, height: canvas.height, format: 'png', base64, sizeKB, timestamp: Date.now() };
+      const { width, height } = canvas;
+      return { width, height, format: 'png', base64: ours(base64), sizeKB, timestamp: Date.now() };
     }
     factor *= 0.9 * Math.sqrt(room / base64.length);
   }
@@ -43,14 +47,14 @@ async function captureInTime(selector: string | undefined, call: Call): Promise<
     if (!isVisible(target) || width < 1 || height < 1)
       throw new Error(`${describeElement(target)} is hidden or has no size`);
   }
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let timer: number | undefined;
   const late = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(
+    timer = clock.startTimer(
       () => reject(new Error('The screenshot took too long. Give a selector for a smaller part')),
       DEADLINE,
     );
   });
-  return Promise.race([capture(target, call), late]).finally(() => clearTimeout(timer));
+  return Promise.race([capture(target, call), late]).finally(() => clock.stopTimer(timer));
 }
 
 export const screenshot = tool({

@@ -1,4 +1,5 @@
 import { storePath } from '../host/store.js';
+import { ours, theirs } from '../privacy/authorship.js';
 import { clip } from '../privacy/mask.js';
 import { sameJson } from '../privacy/serialize.js';
 import { refuse } from '../util.js';
@@ -19,6 +20,6 @@ export const set_state = tool({
     const after: unknown = host.store.get(dotted);
     if (Object.is(after, before) && !sameJson(after, value))
       throw refuse(`The store did not take the value for ${clip(path, 200)}`);
-    return { path, value, updated: true, note: host.hasAppStore() ? undefined : NO_APP_STORE };
+    return { path, value: theirs(value), updated: true, note: host.hasAppStore() ? undefined : ours(NO_APP_STORE) };
   },
 });

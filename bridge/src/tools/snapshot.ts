@@ -1,24 +1,28 @@
+import { coveredAmong } from '../input/covered.js';
 import type { Call } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { quote } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { find, query } from '../read/find.js';
 import { foldBetween } from '../read/fold.js';
+import { entriesIn, type Entry, isEntry } from '../read/items.js';
 import { isPageLarge, nearRows } from '../read/near.js';
 import { linesOf, print } from '../read/lines.js';
-import { entriesIn, type Entry, isEntry, outline } from '../read/outline.js';
+import { outline } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
-import { noteShown } from '../read/shown.js';
+import { shownTo } from '../read/shown.js';
 import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
 import { headlineOf, withMappedStacks } from '../source/headline.js';
 import { byteLength, describeElement, type Fields, refuse } from '../util.js';
+import { ifHidden } from '../watch/hidden-tab.js';
 import { tool } from './tool.js';
 
 const MOST_ERRORS = 3;
 /** Of a snapshot, for each element of a list. Plain tables have 10 to 20. */
 const LEAST_BYTES_EACH = 8;
 /** Room in the frame for all but the text. */
-const ENVELOPE = 3000;
+const ENVELOPE = 6000;
 
 function topOf(appName: string | undefined, selector: string | undefined, { page }: Call): Element {
   if (!appName) return selector ? find(selector) : wholePage();
@@ -38,32 +42,35 @@ const alone = (control: Entry): Entry => ({
 });
 
 /** A blank page is nearly always an app that failed to start. */
-async function explainBlank({ page }: Call): Promise<Fields> {
+async function explainBlank({ page, client }: Call): Promise<Fields> {
   if (!page.host.allows('readDiagnostics'))
-    return { note: 'The page is blank. wu_console may say why, with readDiagnostics on' };
-  const messages = new Set(page.console.entries.filter(({ level }) => level === 'error').map(({ message }) => message));
-  const errors = await Promise.all(
-    [...messages].slice(0, MOST_ERRORS).map(async (message) => headlineOf(await withMappedStacks(page, message))),
-  );
+    return ifHidden('The page is blank. wu_console may say why, with readDiagnostics on');
+  const { entries } = page.errors;
+  const messages = [...new Set(entries.map(({ message }) => message))].slice(0, MOST_ERRORS);
+  for (const entry of entries) if (messages.includes(entry.message)) client.told.add(entry);
+  const errors = await Promise.all(messages.map(async (message) => headlineOf(await withMappedStacks(page, message))));
   if (!errors.length)
-    return { note: 'The page is blank, and wu_console has no errors. It may still be loading: see wu_network' };
-  return { note: 'The page is blank. wu_console has more on its errors', errors };
+    return ifHidden('The page is blank, and wu_console has no errors. It may still be loading: see wu_network');
+  return { ...ifHidden('The page is blank. wu_console has more on its errors'), errors };
 }
 
 function write(
   top: Element,
   interactive: boolean | undefined,
   isFolded: boolean,
-  { page }: Call,
+  { page, client }: Call,
 ): { lines: string[]; isBlank: boolean } {
   const items = outline(top, {
     isPassword: page.secrets.isPassword,
     ...(isFolded && { narrowing: nearRows, fold: foldBetween }),
   });
   const entries = entriesIn(items);
-  noteShown(entries.filter(({ isControl }) => isControl));
+  const controls = entries.filter(({ isControl }) => isControl);
+  shownTo(client).keepAll(controls, (row) => !interactive && (top === wholePage() || lineage(row).includes(top)));
+  const covered = coveredAmong(controls);
   const active = focused();
   const marksOf = ({ element, isControl }: Entry): string[] => [
+    ...(covered.has(element) ? ['covered'] : []),
     ...(element === active ? ['focused'] : []),
     ...(isControl ? [`ref=${refOf(element)}`] : []),
   ];
@@ -96,10 +103,10 @@ export const snapshot = tool({
         url: scrub(location.href, 2000),
         buildError: error,
         ...(isBlank && top === wholePage() && (await explainBlank(call))),
-        snapshot: lines.join('\n'),
+        snapshot: ours(lines.join('\n')),
         timestamp: Date.now(),
       };
     if (error) lines.unshift(`- buildError: ${quote(error)}`);
-    return { app, snapshot: lines.join('\n'), timestamp: Date.now() };
+    return { app, snapshot: ours(lines.join('\n')), timestamp: Date.now() };
   },
 });

@@ -1,3 +1,4 @@
+import { ours } from '../privacy/authorship.js';
 import { list_apps } from './list-apps.js';
 import { tool } from './tool.js';
 
@@ -6,7 +7,7 @@ export const status = tool({
     const { host, catalog, events } = call.page;
     return {
       connected: true,
-      framework: host.framework,
+      framework: ours(host.framework),
       apps: list_apps.run({}, call),
       storeKeys: host.allows('readStore') ? Object.keys((host.store.get('') ?? {}) as object) : [],
       actionsCount: catalog.list().length,

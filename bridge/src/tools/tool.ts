@@ -32,6 +32,8 @@ export interface Tool<Declared extends Shape = Shape> {
   needs?: Permission;
   /** It calls `mayStart` itself, after waits of its own. */
   startsLater?: boolean;
+  /** Its result is the app's own text, or is not for the client, so `meanwhile` waits for the next. */
+  leavesMeanwhile?: boolean;
   args?: Declared;
   run(args: Args<Declared>, call: Call): unknown;
 }

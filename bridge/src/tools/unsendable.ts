@@ -1,5 +1,6 @@
 // What is said in place of a result that cannot be sent.
 
+import type { Authored } from '../privacy/authorship.js';
 import { clip, quote } from '../privacy/mask.js';
 import { isRecord, messageOf } from '../util.js';
 
@@ -11,7 +12,7 @@ function sizeOf(value: unknown): string {
   return typeof value === 'string' && value.length > 1000 ? ` (${value.length} characters)` : '';
 }
 
-function partsOf({ path, value }: { path: string; value: unknown }): string {
+function partsOf({ path, value: { content: value } }: { path: string; value: Authored }): string {
   const below = (key: unknown): string => quote(path === '(root)' ? String(key) : `${path}.${String(key)}`, 100);
   if (Array.isArray(value)) return `It has ${value.length} items. Ask for one, as with the path ${below(0)}`;
   const keys: unknown[] = value instanceof Map ? [...value.keys()] : isRecord(value) ? Object.keys(value) : [];
@@ -26,6 +27,6 @@ function partsOf({ path, value }: { path: string; value: unknown }): string {
 export function unsendable(command: string, result: unknown, cause: unknown): string {
   const opening = 'The command ran, but its result';
   if (typeof cause !== 'number') return `${opening} cannot be written as JSON: ${clip(messageOf(cause), 200)}`;
-  const remedy = command === 'get_state' ? partsOf(result as { path: string; value: unknown }) : 'Ask for less';
+  const remedy = command === 'get_state' ? partsOf(result as { path: string; value: Authored }) : 'Ask for less';
   return `${opening} is over the limit of ${cause} bytes. ${clip(remedy, cause >> 3)}, or raise WU_MCP_MAX_PAYLOAD`;
 }

@@ -1,6 +1,7 @@
 // The relay sends the files' bytes ahead, end to end, in pieces that fit a message.
 
 import { act } from '../act/act.js';
+import { whileConnected } from '../connection-state.js';
 import { toPress } from '../input/choose.js';
 import { chooseFiles, chooseThrough, dropFiles, fileInputOf } from '../input/files.js';
 import { mediaTypeOf } from '../input/media-types.js';
@@ -8,7 +9,7 @@ import { matches, viewOf } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { closest } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
-import { startTimer, stopTimer } from '../watch/clock.js';
+import { clock } from '../watch/native-clock.js';
 import { tool } from './tool.js';
 
 const MOST_BYTES = 8 << 20;
@@ -28,15 +29,17 @@ interface Described {
   size: number;
 }
 
-const transfers = new Map<number, Transfer>();
+const transfersUnderWay = whileConnected(() => new Map<number, Transfer>());
 const lost = (): Error =>
   refuse('The page has lost the files, perhaps by a reload, so nothing was uploaded. Try again');
 
 export const upload_piece = tool({
   needs: 'modifyDOM',
+  leavesMeanwhile: true,
   args: { transfer: 'number?', at: 'number', data: 'string' },
   // The id is random, so that one from before a reload means nothing after it.
   run({ transfer: id = Math.floor(Math.random() * 2 ** 48), at, data }) {
+    const transfers = transfersUnderWay();
     if (!at && transfers.size >= MOST_TRANSFERS) throw refuse('Too many uploads are under way. Try again in a minute');
     const transfer = at ? transfers.get(id) : { pieces: [], size: 0 };
     if (transfer?.size !== at) throw lost();
@@ -44,17 +47,17 @@ export const upload_piece = tool({
     if (at + bytes.length > MOST_BYTES) throw refuse('The files come to more than 8 MiB');
     transfer.pieces.push(bytes);
     transfer.size += bytes.length;
-    stopTimer(transfer.expiry);
-    transfer.expiry = startTimer(() => transfers.delete(id), KEPT);
+    clock.stopTimer(transfer.expiry);
+    transfer.expiry = clock.startTimer(() => transfers.delete(id), KEPT);
     transfers.set(id, transfer);
     return { transfer: id };
   },
 });
 
 function takeBytes(id = 0, described: Described[]): Blob {
-  const transfer = transfers.get(id);
-  transfers.delete(id);
-  stopTimer(transfer?.expiry);
+  const transfer = transfersUnderWay().get(id);
+  transfersUnderWay().delete(id);
+  clock.stopTimer(transfer?.expiry);
   if ((transfer?.size ?? 0) !== described.reduce((sum, { size }) => sum + size, 0)) throw lost();
   return new Blob(transfer?.pieces);
 }

@@ -6,8 +6,12 @@ import { buildError } from '../read/build-error.js';
 import { missing, query } from '../read/find.js';
 import { ifLarge, type Narrowing, rowsThatMayShow } from '../read/near.js';
 import { parseRef } from '../read/refs.js';
-import { allRoots, fold, isVisible, lineage, type Root, visibleText } from '../read/tree.js';
+import { seenText } from '../read/seen-text.js';
+import { isInSight } from '../read/sight.js';
+import { allRoots, fold, isVisible, lineage, type Root } from '../read/tree.js';
 import { refuse } from '../util.js';
+import { ifHidden } from '../watch/hidden-tab.js';
+import { clock } from '../watch/native-clock.js';
 import { waitUntil } from '../watch/wait-until.js';
 import { demand, tool } from './tool.js';
 
@@ -40,7 +44,7 @@ function domCondition(selector: string | undefined, text: string | undefined, go
     .filter(Boolean)
     .join(' in ');
   const isShown = (element: Element): boolean =>
-    isVisible(element) && (!text || fold(visibleText(element, undefined, narrowing)).includes(fold(text)));
+    text ? isVisible(element) && fold(seenText(element, narrowing)).includes(fold(text)) : isInSight(element);
   let narrowing: Narrowing | undefined;
   let observer: MutationObserver | undefined;
   return {
@@ -81,7 +85,7 @@ export const wait_for = tool({
     demand(flag, call);
 
     const timeout = Math.min(wanted, LONGEST_TIMEOUT);
-    const started = performance.now() - $waited;
+    const started = clock.now() - $waited;
     const condition = path ? storeCondition(path, equals, gone, call) : domCondition(selector, text, gone);
     const check = (wake: () => void): boolean => {
       demand(flag, call);
@@ -89,7 +93,10 @@ export const wait_for = tool({
     };
     const met = await waitUntil(check, timeout, call.signal).finally(() => condition.release());
     const outcome = { met, buildError: call.page.host.allows('readDOM') ? buildError() : undefined };
-    if (met) return { ...outcome, waited: Math.round(performance.now() - started) };
-    throw refuse(`Timed out after ${timeout + $waited} ms waiting for ${condition.description}`, outcome);
+    if (met) return { ...outcome, waited: Math.round(clock.now() - started) };
+    throw refuse(`Timed out after ${timeout + $waited} ms waiting for ${condition.description}`, {
+      ...outcome,
+      ...ifHidden(),
+    });
   },
 });

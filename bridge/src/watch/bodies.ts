@@ -2,6 +2,7 @@
 
 import type { Host } from '../host/host.js';
 import { mask } from '../privacy/mask.js';
+import { clock } from './native-clock.js';
 
 const LONGEST = 65_536;
 const MOST_KEPT = 8 << 20;
@@ -74,14 +75,14 @@ export function keepBodies(host: Host, stop: AbortSignal): Bodies {
       isCut = true;
       reader.cancel().catch(() => undefined);
     };
-    const timer = setTimeout(giveUp, LONGEST_READING);
+    const timer = clock.startTimer(giveUp, LONGEST_READING);
     try {
       for (let part; !isCut && !(part = await reader.read()).done;)
         if ((text += decoder.decode(part.value, { stream: true })).length > LONGEST) giveUp();
     } catch {
       isCut = true;
     }
-    clearTimeout(timer);
+    clock.stopTimer(timer);
     store(id, message, text, isCut);
   }
 

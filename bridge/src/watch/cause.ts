@@ -1,8 +1,8 @@
 // Who set off the code that is running now. A page has no way to carry that through an `await`, so a cause is held
 // for the rest of its callback and for the promises that resolve straight after it.
 
-/** `undefined` where it cannot be told. */
-export type Cause = 'act' | 'background' | undefined;
+/** A `message` came from a server or another window, and may answer the act. `undefined` is where it cannot be told. */
+export type Cause = 'act' | 'background' | 'message' | undefined;
 
 /** An `await` takes up to three. */
 const MICROTASKS_HELD = 300;

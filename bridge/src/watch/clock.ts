@@ -2,10 +2,8 @@
 // where no frame is drawn and a timer may be a second late.
 
 import { enter, heldCause } from './cause.js';
+import { clock } from './native-clock.js';
 
-export const startTimer = window.setTimeout.bind(window);
-export const stopTimer = window.clearTimeout.bind(window);
-const requestFrame = window.requestAnimationFrame.bind(window);
 // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on a port
 const { postMessage } = MessagePort.prototype;
 
@@ -42,24 +40,24 @@ export const nextTask = (): Promise<void> => wait(post);
 
 /** Like a timer, but on time in a hidden tab, where it passes messages through the last second. Returns its undoing. */
 export function after(ms: number, callback: () => void): () => void {
-  const due = performance.now() + ms;
+  const due = clock.now() + ms;
   let timer: number | undefined;
   let isCancelled = false;
   function check(): void {
     if (isCancelled) return;
-    const left = due - performance.now();
+    const left = due - clock.now();
     if (left <= 0) callback();
     else arm(left);
   }
   function arm(left: number): void {
     const delay = document.hidden ? left - HIDDEN_LATENESS : left;
-    if (delay > 0) timer = startTimer(check, Math.ceil(delay));
+    if (delay > 0) timer = clock.startTimer(check, Math.ceil(delay));
     else post(check);
   }
   arm(ms);
   return () => {
     isCancelled = true;
-    stopTimer(timer);
+    clock.stopTimer(timer);
   };
 }
 
@@ -80,6 +78,6 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
 /** After the page's own callbacks for its next frame. A covered window may draw none, though it counts as visible. */
 export const nextFrame = (): Promise<void> =>
   wait((done) => {
-    requestFrame(() => post(done));
+    clock.requestFrame?.(() => post(done));
     return after(document.hidden ? FRAME : FRAME * 6, done);
   });

@@ -3,6 +3,7 @@ import { isSensitiveKey, scrub } from '../privacy/redact.js';
 import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
 import { FRAME_LINE } from '../source/frame-line.js';
 import { describeElement } from '../util.js';
+import { clock } from './native-clock.js';
 import { patch } from './patch.js';
 import { Ring } from './ring.js';
 
@@ -45,10 +46,11 @@ function format(args: unknown[]): string {
 }
 
 /** Records the console, uncaught errors, unhandled rejections and resources that failed to load, until `stop`. */
-export function captureConsole(stop: AbortSignal): Ring<ConsoleEntry> {
-  const ring = new Ring<ConsoleEntry>(500);
+export function captureConsole(stop: AbortSignal): Record<'console' | 'errors', Ring<ConsoleEntry>> {
+  const [ring, errors] = [new Ring<ConsoleEntry>(500), new Ring<ConsoleEntry>(100)];
   const record = (level: ConsoleEntry['level'], args: unknown[]): void => {
-    ring.record(() => ({ level, message: format(args), timestamp: Date.now() }));
+    const entry = ring.record(() => ({ level, message: format(args), timestamp: clock.wallTime() }));
+    if (entry && level === 'error') errors.record(() => entry);
   };
 
   for (const [method, level] of Object.entries(LEVELS)) {
@@ -75,5 +77,5 @@ export function captureConsole(stop: AbortSignal): Ring<ConsoleEntry> {
   addEventListener('unhandledrejection', ({ reason }) => record('error', ['Unhandled rejection:', reason]), {
     signal: stop,
   });
-  return ring;
+  return { console: ring, errors };
 }

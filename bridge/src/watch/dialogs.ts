@@ -1,7 +1,7 @@
 import type { Page } from '../page.js';
 import { scrub } from '../privacy/redact.js';
 import type { Fields } from '../util.js';
-import { patch } from './patch.js';
+import { patchNative } from './patch.js';
 
 export interface Answers {
   dialog?: string;
@@ -28,7 +28,7 @@ export function answerDialogs(
   };
   for (const view of views) {
     for (const [type, outcomeOf] of Object.entries(outcomes)) {
-      patch(view, type as keyof typeof outcomes, stop, (proceed, [message = '', usual = '']) => {
+      patchNative(view, type as keyof typeof outcomes, stop, (proceed, [message = '', usual = '']) => {
         // This may be how the app asks its user whether an agent's action may run.
         if (page.host.awaitsConsent() || page.actionsRunning) return proceed();
         if (dialogs.length >= MOST_ANSWERED)
@@ -45,7 +45,7 @@ export function answerDialogs(
 /** Notes the windows that the page opens until `stop`. Returns the list of them, which grows. */
 export function noteWindows(stop: AbortSignal): Fields[] {
   const windows: Fields[] = [];
-  patch(window, 'open', stop, (proceed, [url = '', , features = '']) => {
+  patchNative(window, 'open', stop, (proceed, [url = '', , features = '']) => {
     const opened = proceed();
     const isBlocked = !opened && !/noopener|noreferrer/.test(String(features));
     windows.push({ url: scrub(String(url), 150), blocked: isBlocked || undefined });

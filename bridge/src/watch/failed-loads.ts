@@ -1,4 +1,5 @@
 import { scrub } from '../privacy/redact.js';
+import { clock } from './native-clock.js';
 import type { NetworkEntry } from './network-entry.js';
 import type { Ring } from './ring.js';
 
@@ -6,7 +7,7 @@ import type { Ring } from './ring.js';
 export function captureFailedLoads(ring: Ring<NetworkEntry>, stop: AbortSignal): void {
   function note(type: string, address: string, status: number): void {
     const url = scrub(address, 2000);
-    const timestamp = Date.now();
+    const timestamp = clock.wallTime();
     // One failure may be told twice: by its element, and with its status by the browser's timings.
     const twin = ring.entries.findLast(
       (entry) => entry.isLoad && entry.url === url && timestamp - entry.timestamp < 1000,

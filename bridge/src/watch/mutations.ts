@@ -1,30 +1,28 @@
 // Tells the changes to the DOM that an act made from those that the page makes by itself.
 
-import { attributeOf, isElement, isText, matches, parentNodeOf, within } from '../read/dom.js';
+import { whileConnected } from '../connection-state.js';
+import { isElement, isText, parentNodeOf, within } from '../read/dom.js';
 import { innerRootOf, lineage, type Root } from '../read/tree.js';
-import { startTimer } from './clock.js';
+import { type History, isOwnDoing, isStillChanging, RESTLESS, seemsOwnDoing } from './histories.js';
+import { clock } from './native-clock.js';
 import type { Work } from './work.js';
 
 const EVERYTHING = {
   subtree: true,
   childList: true,
   attributes: true,
+  attributeOldValue: true,
   characterData: true,
   characterDataOldValue: true,
 };
-/** A part of the page that changes this often, for no cause that we know, does so by itself. */
-const RESTLESS = 3;
 const MOST_UNEXPLAINED_STIRS = 3;
 /** For an animation by a library that took `requestAnimationFrame` before our patch. */
 const LONGEST_RESTYLING = 1000;
-const LOADS = 'script[src],link[rel=stylesheet][href],link[rel=modulepreload][href]';
-const LONGEST_LOAD = 30_000;
+/** Of each kind, on a page that never rests. */
+const MOST_KEPT = 20_000;
 
-/** Of a place that changed without the act: in how many batches, and which elements came or went there. */
-interface History {
-  batches: number;
-  subtrees: Element[];
-}
+/** The places that have been seen to change by themselves. */
+const knownRestless = whileConnected(() => new WeakSet<Element>());
 
 /** The element in which a record's change was made. */
 function placeOf({ target }: MutationRecord): Element | undefined {
@@ -47,11 +45,7 @@ function changesOnlyDigits({ type, target, oldValue, addedNodes, removedNodes }:
 /** Starts noting what changes while nothing is being done. Returns what ends that, and gives the places. */
 export function noteRestless(): () => Set<Element | undefined> {
   const places = new Set<Element | undefined>();
-  const observer = new MutationObserver((records) => {
-    // A page that is still being built changes its structure, and may well do so again for the act.
-    for (const record of records)
-      if (record.attributeName === 'style' || changesOnlyDigits(record)) places.add(placeOf(record));
-  });
+  const observer = new MutationObserver((records) => records.forEach((record) => places.add(placeOf(record))));
   observer.observe(document, EVERYTHING);
   return () => {
     observer.disconnect();
@@ -59,77 +53,126 @@ export function noteRestless(): () => Set<Element | undefined> {
   };
 }
 
-/** What has changed since the gesture began, for whatever cause. */
-export interface Touched {
-  places: Set<Element>;
-  added: Set<Element>;
+/** What has changed since it was last reported, for whatever cause. */
+export class Touched {
+  readonly places = new Set<Element>();
+  readonly added = new Set<Element>();
   /** With the place that each was taken from. */
-  removed: Map<Element, Element>;
+  readonly removed = new Map<Element, Element>();
+  /** What each attribute was at first. */
+  readonly attributes = new Map<Element, Map<string, string | null>>();
+  /** The places that the act itself changed, and the elements that it added or removed. */
+  readonly byAct = new Set<Element>();
+  readonly subtreesByAct = new WeakSet<Element>();
 }
 
+/** `restless` keeps changing, but only since the act. */
+export type Doing = 'act' | 'restless' | 'page';
+
 export class Mutations {
-  readonly touched: Touched = { places: new Set(), added: new Set(), removed: new Map() };
+  touched = new Touched();
   /** Where the act may have put something new, since this was last emptied. */
   readonly fresh = new Set<Element>();
-  /** Whether the act added or removed an element. */
-  hasRebuilt = false;
-  readonly #work: Work;
+  /** Told of each element that the act adds. */
+  onAdded?: (element: Element) => void;
+  /** Only until the act's answer. The watch goes on for what comes late. */
+  #work?: Work;
   readonly #roots: Root[];
-  readonly #stop: AbortSignal;
   readonly #restless: Set<Element | undefined>;
   readonly #observer = new MutationObserver((records) => this.#take(records));
-  readonly #started = performance.now();
-  readonly #byAct = new Set<Element>();
-  readonly #noise = new Map<Element, History>();
-  readonly #unexplained = new Map<Element, History>();
-  readonly #subtreesByAct = new Set<Element>();
+  readonly #started = clock.now();
+  readonly #histories = new Map<Element, History>();
+  /** For each element that came or went without the act, the history of the place where it did. */
+  readonly #subtrees = new WeakMap<Element, History>();
+  readonly #restyledByPage = new WeakSet<Element>();
   #unexplainedStirs = 0;
 
-  constructor(work: Work, roots: Root[], restless: Set<Element | undefined>, stop: AbortSignal) {
-    [this.#work, this.#roots, this.#restless, this.#stop] = [work, roots, restless, stop];
+  constructor(work: Work, roots: Root[], restless: Set<Element | undefined>) {
+    [this.#work, this.#roots, this.#restless] = [work, roots, restless];
     for (const root of roots) this.#observer.observe(root, EVERYTHING);
-    stop.addEventListener('abort', () => this.#observer.disconnect());
+  }
+
+  /** From now on nothing is the act's work, and nothing holds the act back. */
+  outlastAct(): void {
+    this.#work = this.onAdded = undefined;
+  }
+
+  stop(): void {
+    this.#observer.disconnect();
+  }
+
+  /** Gives what has been touched so far, and starts anew. */
+  takeTouched(): Touched {
+    this.#take(this.#observer.takeRecords());
+    const { touched } = this;
+    this.touched = new Touched();
+    return touched;
+  }
+
+  #note(record: MutationRecord, place: Element, added: Element[], removed: Element[]): void {
+    const { touched } = this;
+    if (touched.places.size < MOST_KEPT) touched.places.add(place);
+    if (touched.added.size < MOST_KEPT) for (const element of added) touched.added.add(element);
+    if (touched.removed.size < MOST_KEPT) for (const element of removed) touched.removed.set(element, place);
+    const { attributeName, oldValue } = record;
+    if (!attributeName || touched.attributes.size >= MOST_KEPT) return;
+    const olds = touched.attributes.get(place) ?? new Map<string, string | null>();
+    if (!olds.has(attributeName)) touched.attributes.set(place, olds.set(attributeName, oldValue));
+  }
+
+  #historyOf(place: Element): History {
+    const now = clock.now();
+    const wasChanging = this.#restless.has(place);
+    const history = this.#histories.get(place) ?? {
+      count: 0,
+      first: now,
+      last: now,
+      isLikeClock: true,
+      isForeign: false,
+      wasChanging,
+    };
+    if (this.#histories.size < MOST_KEPT) this.#histories.set(place, history);
+    return Object.assign(history, { last: now });
   }
 
   #take(records: MutationRecord[]): void {
-    const cause = this.#work.causeNow();
-    const counted = new Set<Element>();
+    const work = this.#work;
+    const cause = work?.causeNow();
+    const isAnswer = cause === 'message' && !!work?.hasAsked;
+    const counted = new Set<History>();
     let stirs = false;
     for (const record of records) {
       const place = placeOf(record);
       if (!place || record.attributeName?.startsWith('data-wu-')) continue;
       const added = [...record.addedNodes].filter(isElement);
       const removed = [...record.removedNodes].filter(isElement);
-      const subtrees = [...added, ...removed];
-      this.touched.places.add(place);
-      for (const element of added) this.touched.added.add(element);
-      for (const element of removed) this.touched.removed.set(element, place);
+      this.#note(record, place, added, removed);
       if (cause === 'act') {
-        this.#byAct.add(place);
-        for (const element of subtrees) this.#subtreesByAct.add(element);
+        this.touched.byAct.add(place);
+        for (const element of [...added, ...removed]) this.touched.subtreesByAct.add(element);
         for (const element of added) this.#welcome(element);
-        this.hasRebuilt ||= subtrees.length > 0;
       } else if (record.attributeName === 'style') {
-        stirs ||= !cause && !this.#restless.has(place) && performance.now() - this.#started < LONGEST_RESTYLING;
+        const isPages = cause === 'background' || this.#restless.has(place);
+        if (isPages) this.#restyledByPage.add(place);
+        stirs ||= !cause && !isPages && clock.now() - this.#started < LONGEST_RESTYLING;
         continue;
       } else {
-        const isNoise = this.#restless.has(place) || changesOnlyDigits(record) || (!!cause && !this.#work.hasAsked);
-        const places = isNoise ? this.#noise : this.#unexplained;
-        const known = places.get(place) ?? { batches: isNoise ? RESTLESS : 0, subtrees: [] };
-        places.set(place, known);
-        for (const element of subtrees) known.subtrees.push(element);
-        if (!isNoise && !counted.has(place)) known.batches++;
-        if (!isNoise) counted.add(place);
-        if (known.batches >= RESTLESS) continue;
+        const history = this.#historyOf(place);
+        if (!counted.has(history)) history.count++;
+        counted.add(history);
+        history.isLikeClock &&= !isAnswer && changesOnlyDigits(record);
+        history.isForeign ||= !!cause && !work?.hasAsked;
+        for (const element of [...added, ...removed]) this.#subtrees.set(element, history);
+        if (!work || seemsOwnDoing(history) || history.count >= RESTLESS) continue;
         stirs ||= !cause && this.#unexplainedStirs++ < MOST_UNEXPLAINED_STIRS;
       }
       for (const element of added.length ? added : [place]) this.fresh.add(element);
     }
-    if (cause === 'act') this.#work.effects++;
-    if (cause === 'act' || stirs) this.#work.stir();
+    if (work && cause === 'act') work.effects++;
+    if (cause === 'act' || stirs) work?.stir();
   }
 
-  /** A new element may bring a root of its own, or a file that the app waits for. */
+  /** A new element may bring a root of its own. */
   #welcome(element: Element): void {
     for (const one of [element, ...within(element, '*')]) {
       const root = innerRootOf(one);
@@ -138,30 +181,37 @@ export class Mutations {
         this.#observer.observe(root, EVERYTHING);
       }
     }
-    const isRun = /^(|module|(text|application)\/javascript)$/.test(attributeOf(element, 'type') ?? '');
-    if (!matches(element, LOADS) || !(isRun || matches(element, 'link')) || (element as HTMLLinkElement).sheet) return;
-    const end = this.#work.begin('a script or a style sheet');
-    for (const type of ['load', 'error']) element.addEventListener(type, end, { signal: this.#stop });
-    const timer = startTimer(end, LONGEST_LOAD);
-    this.#stop.addEventListener('abort', () => clearTimeout(timer));
+    this.onAdded?.(element);
   }
 
-  /** Gives a test of whether only the page's own activity touched an element, as things stand now. */
-  judge(): (element: Element) => boolean {
-    const around = (places: Element[]): Set<Element> => new Set(places.flatMap(lineage));
-    const [ours, ourSubtrees] = [[...this.#byAct], new Set(this.#subtreesByAct)];
-    const [noise, noisySubtrees] = [[] as Element[], new Set<Element>()];
-    for (const [place, { batches, subtrees }] of [...this.#noise, ...this.#unexplained]) {
-      (batches < RESTLESS ? ours : noise).push(place);
-      for (const element of subtrees) (batches < RESTLESS ? ourSubtrees : noisySubtrees).add(element);
+  isRestyledByPage(element: Element): boolean {
+    return this.#restyledByPage.has(element);
+  }
+
+  /** Gives a test of whose doing the change to an element is, as things stand. `isLate` is for `meanwhile`. */
+  judge({ byAct, subtreesByAct }: Touched = this.touched, isLate = false): (element: Element) => Doing {
+    const doings = new Map<History, Doing>();
+    const places: Record<Doing, Element[]> = { act: [...byAct], restless: [], page: [] };
+    for (const [place, history] of this.#histories) {
+      const isKnown = knownRestless().has(place);
+      if (history.count >= RESTLESS && isOwnDoing(history) && history.wasChanging) knownRestless().add(place);
+      const isPages = isLate
+        ? (isKnown || isOwnDoing(history)) && isStillChanging(history, clock.now())
+        : isKnown || seemsOwnDoing(history);
+      const doing = isPages ? 'page' : history.count >= RESTLESS && !isLate ? 'restless' : 'act';
+      doings.set(history, doing);
+      places[doing].push(place);
     }
-    if (!noise.length) return () => false;
-    const [aroundOurs, aroundNoise] = [around(ours), around(noise)];
+    if (!places.page.length && !places.restless.length) return () => 'act';
+    const [aroundAct, aroundRestless, aroundPage] = [places.act, places.restless, places.page].map(
+      (some) => new Set(some.flatMap(lineage)),
+    );
     return (element) => {
-      if (aroundOurs.has(element)) return false;
       const line = lineage(element);
-      if (line.some((one) => ourSubtrees.has(one))) return false;
-      return aroundNoise.has(element) || line.some((one) => noisySubtrees.has(one));
+      if (aroundAct?.has(element) || line.some((one) => subtreesByAct.has(one))) return 'act';
+      const history = line.map((one) => this.#subtrees.get(one)).find(Boolean);
+      if (aroundRestless?.has(element)) return 'restless';
+      return aroundPage?.has(element) ? 'page' : ((history && doings.get(history)) ?? 'act');
     };
   }
 }

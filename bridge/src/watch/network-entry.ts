@@ -1,10 +1,10 @@
 export interface NetworkEntry {
   id: number;
-  /** `fetch`, `xhr`, or for a failed load its element. */
+  /** `fetch`, `xhr`, `beacon`, or for a failed load its element. */
   type: string;
   method: string;
   url: string;
-  /** 0 while pending, and after a failure. */
+  /** 0 while pending, after a failure, and for a beacon. */
   status: number;
   statusText?: string;
   duration?: number;

@@ -4,6 +4,7 @@ import { scrub } from '../privacy/redact.js';
 import { messageOf } from '../util.js';
 import { type Exchange, keepBodies, type Side } from './bodies.js';
 import { captureFailedLoads } from './failed-loads.js';
+import { clock } from './native-clock.js';
 import type { NetworkEntry } from './network-entry.js';
 import { patch } from './patch.js';
 import { Ring } from './ring.js';
@@ -35,7 +36,7 @@ function contentOf(xhr: XMLHttpRequest, loaded = 0): ReturnType<Content> {
   ];
 }
 
-/** Records `fetch`, `XMLHttpRequest` and failed loads until `stop`. */
+/** Records `fetch`, `XMLHttpRequest`, beacons and failed loads until `stop`. */
 export function captureNetwork(host: Host, stop: AbortSignal): Network {
   const ring = new Ring<NetworkEntry>(500);
   const bodies = keepBodies(host, stop);
@@ -47,11 +48,11 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     request: () => unknown[],
     sent: Content,
     xhr?: XMLHttpRequest,
+    type = xhr ? 'xhr' : 'fetch',
   ): (ending: Ending, received?: Content) => void {
-    const started = performance.now();
+    const started = clock.now();
     const entry = ring.record(() => {
       const [method = '', url = ''] = request().map(String);
-      const type = xhr ? 'xhr' : 'fetch';
       return {
         id: ring.count + 1,
         type,
@@ -59,7 +60,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
         url: clean(url),
         status: 0,
         pending: true,
-        timestamp: Date.now(),
+        timestamp: clock.wallTime(),
       };
     });
     function note(side: Side, content?: Content, ending?: Ending): void {
@@ -75,7 +76,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     return (ending, received) => {
       if (!entry?.pending) return;
       delete entry.pending;
-      entry.duration = Math.round(performance.now() - started);
+      entry.duration = Math.round(clock.now() - started);
       note('response', received, ending);
       onEnd?.();
     };
@@ -105,6 +106,19 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
         throw error;
       },
     );
+  });
+
+  // A page never learns what became of a beacon.
+  patch(Navigator.prototype, 'sendBeacon', stop, (proceed, [url, body]) => {
+    const isQueued = proceed();
+    const end = begin(
+      () => ['POST', url],
+      () => [undefined, body],
+      undefined,
+      'beacon',
+    );
+    end(() => (isQueued ? {} : { error: 'the browser did not take it' }));
+    return isQueued;
   });
 
   const { prototype } = XMLHttpRequest;

@@ -5,9 +5,10 @@ type Around = (proceed: () => unknown, args: unknown[], self: unknown) => unknow
 const stopped = new WeakMap<Method, Method>();
 
 /** Wraps `owner[key]` until `stop`. A wrapper that another library has wrapped since stays, and only passes calls on. */
-export function patch<Owner>(owner: Owner, key: keyof Owner, stop: AbortSignal, around: Around): void {
+export function patch<Owner>(owner: Owner | undefined, key: keyof Owner, stop: AbortSignal, around: Around): void {
   const methods = owner as Record<keyof Owner, Method>;
-  const original = methods[key];
+  const original = methods?.[key];
+  if (typeof original !== 'function' || stop.aborted) return;
   const wrapper = new Proxy(original, {
     apply(target, self: unknown, args: unknown[]) {
       const proceed = (): unknown => target.apply(self, args);
@@ -22,4 +23,21 @@ export function patch<Owner>(owner: Owner, key: keyof Owner, stop: AbortSignal, 
     for (let inner; (inner = stopped.get(restored));) restored = inner;
     Reflect.set(methods, key, restored);
   });
+}
+
+/** The same, only for the browser's own function. An app's `open` or `confirm` may mean anything. */
+export const patchNative: typeof patch = (owner, key, stop, around) => {
+  const original = owner?.[key];
+  if (typeof original === 'function' && /\[native code\]\s*\}\s*$/.test(Function.prototype.toString.call(original)))
+    patch(owner, key, stop, around);
+};
+
+/** Runs `setUp`, which hangs its patches on `controller`. If it fails midway, none of them is left. */
+export function allOrNone<Made>(controller: AbortController, setUp: (stop: AbortSignal) => Made): Made {
+  try {
+    return setUp(controller.signal);
+  } catch (error) {
+    controller.abort();
+    throw error;
+  }
 }

@@ -2,10 +2,10 @@
 
 import { clip } from '../privacy/mask.js';
 import { enter } from './cause.js';
-import { startTimer, stopTimer } from './clock.js';
+import { clock } from './native-clock.js';
 import type { NetworkEntry } from './network-entry.js';
 import type { Network } from './network.js';
-import { patch } from './patch.js';
+import { patchNative } from './patch.js';
 import type { Work } from './work.js';
 
 /** A message to a socket or a worker may have no answer. */
@@ -24,8 +24,9 @@ export function followRequests(network: Network, work: Work, stop: AbortSignal):
 
   network.observer = (entry, xhr) => {
     // One that comes from nowhere is polling if it has been made before.
-    const cause =
-      work.causeNow() ?? ((polled ??= new Set(earlier.map(identityOf))).has(identityOf(entry)) ? 'background' : 'act');
+    const known = work.causeNow();
+    const isPolled = (): boolean => (polled ??= new Set(earlier.map(identityOf))).has(identityOf(entry));
+    const cause = known === 'message' && work.hasAsked ? 'act' : (known ?? (isPolled() ? 'background' : 'act'));
     if (xhr) work.sources.set(xhr, cause);
     const end = cause === 'act' ? work.begin(describeRequest(entry)) : undefined;
     if (end) {
@@ -44,11 +45,11 @@ export function followRequests(network: Network, work: Work, stop: AbortSignal):
 }
 
 /** Holds the act for something that may never end, but for no longer than `patience`. */
-function beginBriefly(work: Work, description: string, patience: number): () => void {
+export function beginBriefly(work: Work, description: string, patience: number): () => void {
   const end = work.begin(description);
-  const timer = startTimer(end, patience);
+  const timer = clock.startTimer(end, patience);
   return () => {
-    stopTimer(timer);
+    clock.stopTimer(timer);
     end();
   };
 }
@@ -57,7 +58,7 @@ function beginBriefly(work: Work, description: string, patience: number): () => 
 export function followPromises(work: Work, stop: AbortSignal): void {
   function follow(owner: object | undefined, methods: string, description: string, patience?: number): void {
     for (const method of methods.split(' ').filter((name) => owner && name in owner)) {
-      patch(owner as Record<string, unknown>, method, stop, (proceed) => {
+      patchNative(owner as Record<string, unknown>, method, stop, (proceed) => {
         const cause = work.causeNow() ?? (patience ? undefined : work.likelyCause);
         const promise = proceed() as Promise<unknown>;
         if (!cause) return promise;
@@ -72,6 +73,9 @@ export function followPromises(work: Work, stop: AbortSignal): void {
   }
   follow(Response.prototype, 'json text blob arrayBuffer bytes formData', "a response's body");
   follow(ReadableStreamDefaultReader.prototype, 'read', 'a stream', PATIENCE.stream);
+  follow(window.CacheStorage?.prototype, 'open match', 'the cache');
+  follow(window.Cache?.prototype, 'match put', 'the cache');
+  follow(window.Clipboard?.prototype, 'writeText write', 'the clipboard', PATIENCE.worker);
   follow(Blob.prototype, 'text arrayBuffer', 'reading a file');
   follow(
     window.SubtleCrypto?.prototype,
@@ -97,16 +101,11 @@ export function followChannels(work: Work, stop: AbortSignal): void {
       channel.addEventListener('message', onAnswer, { once: true, signal: stop });
       return outcome;
     };
-  patch(WebSocket.prototype, 'send', stop, expectAnswer("a socket's answer", PATIENCE.socket));
-  patch(Worker.prototype, 'postMessage', stop, expectAnswer("a worker's answer", PATIENCE.worker));
-}
-
-/** An `import()` shows only once its file has come, and that file may import others. */
-export function followScripts(work: Work, stop: AbortSignal): void {
-  const observer = new PerformanceObserver((list) => {
-    const entries = list.getEntries() as PerformanceResourceTiming[];
-    if (entries.some(({ initiatorType }) => initiatorType === 'script')) beginBriefly(work, 'scripts', 100);
+  patchNative(WebSocket.prototype, 'send', stop, expectAnswer("a socket's answer", PATIENCE.socket));
+  patchNative(Worker.prototype, 'postMessage', stop, expectAnswer("a worker's answer", PATIENCE.worker));
+  // The answer comes on another channel, if at all.
+  patchNative(window.BroadcastChannel?.prototype, 'postMessage', stop, (proceed) => {
+    work.hasAsked ||= work.causeNow() === 'act';
+    return proceed();
   });
-  observer.observe({ type: 'resource' });
-  stop.addEventListener('abort', () => observer.disconnect());
 }

@@ -1,6 +1,5 @@
 // Signs that the page is still busy with an act. No event tells when they end, so they are looked at again and again.
 
-import { scrub } from '../privacy/redact.js';
 import { firstChildOf } from '../read/dom.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
 import { isVisible, lineage, matchingNear, type Root } from '../read/tree.js';
@@ -28,8 +27,18 @@ export function isPassing(animation: Animation): boolean {
 }
 
 /** A ripple or a glow: there is nothing in it to read, and the pointer passes through. */
-const isOrnament = (element: Element): boolean =>
+export const isOrnament = (element: Element): boolean =>
   !firstChildOf(element) && getComputedStyle(element).pointerEvents === 'none';
+
+/** How long each ornament's animation that is running now takes. */
+export const ornamentDurations = (roots: Root[]): number[] =>
+  roots
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => {
+      const target = targetOf(animation);
+      return target && isOrnament(target);
+    })
+    .map(({ effect }) => Number(effect?.getComputedTiming().endTime));
 
 export function newAnimations(roots: Root[], isNoise: () => (element: Element) => boolean): Sign {
   const all = (): Animation[] => roots.flatMap((root) => root.getAnimations());
@@ -73,19 +82,4 @@ export function newSuspense(target: Element | undefined, isNewPage: boolean): Si
     });
     return isSuspended ? 'React is suspended or in a transition' : undefined;
   };
-}
-
-/** A router takes over a link's click at once, but may change nothing until it has imported the route. */
-export function unopenedRoute(hasResponded: () => boolean, stop: AbortSignal): Sign {
-  const from = location.href;
-  let last: { click: Event; link: HTMLAnchorElement } | undefined;
-  const noteLink = (click: Event): void => {
-    const link = click.composedPath().find((node) => node instanceof HTMLAnchorElement);
-    if (link?.origin === location.origin && link.pathname !== location.pathname) last = { click, link };
-  };
-  addEventListener('click', noteLink, { capture: true, signal: stop });
-  return () =>
-    last?.click.defaultPrevented && location.href === from && !hasResponded()
-      ? `the route ${scrub(last.link.pathname, 150)} has not opened`
-      : undefined;
 }

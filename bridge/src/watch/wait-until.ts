@@ -1,3 +1,5 @@
+import { clock } from './native-clock.js';
+
 const POLL = 100;
 /** So many times as long as a look takes passes before the next. */
 const REST = 16;
@@ -16,9 +18,12 @@ export async function waitUntil(
   let expired = timeout <= 0;
   const interrupt = (): void => resume?.();
   // A page that changes all the time must not spend itself on being looked at.
-  const wake = (): void => void (performance.now() >= restUntil && interrupt());
-  const poll = setInterval(wake, POLL);
-  const deadline = setTimeout(() => {
+  const wake = (): void => void (clock.now() >= restUntil && interrupt());
+  let poll = clock.startTimer(function look() {
+    poll = clock.startTimer(look, POLL);
+    wake();
+  }, POLL);
+  const deadline = clock.startTimer(() => {
     expired = true;
     interrupt();
   }, timeout);
@@ -26,16 +31,16 @@ export async function waitUntil(
   try {
     for (;;) {
       signal.throwIfAborted();
-      const started = performance.now();
+      const started = clock.now();
       if (check(wake)) return true;
       if (expired) return false;
-      const cost = performance.now() - started;
+      const cost = clock.now() - started;
       restUntil = cost > 2 ? started + cost * REST : 0;
       await new Promise<void>((resolve) => (resume = resolve));
     }
   } finally {
-    clearInterval(poll);
-    clearTimeout(deadline);
+    clock.stopTimer(poll);
+    clock.stopTimer(deadline);
     signal.removeEventListener('abort', interrupt);
   }
 }

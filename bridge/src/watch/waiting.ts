@@ -1,3 +1,5 @@
+import { clock } from './native-clock.js';
+
 const POLL = 25;
 /** How long after its scripts have run an app may still be registering actions. */
 export const START_UP = 3000;
@@ -5,8 +7,8 @@ const LONGEST_LOAD = 5000;
 
 /** Ends once `check` is true, or after `timeout`. */
 export async function pollUntil(check: () => boolean, timeout: number): Promise<void> {
-  const end = performance.now() + timeout;
-  while (performance.now() < end && !check()) await new Promise((resolve) => setTimeout(resolve, POLL));
+  const end = clock.now() + timeout;
+  while (clock.now() < end && !check()) await new Promise<void>((resolve) => clock.startTimer(resolve, POLL));
 }
 
 /** When the document's own scripts had all run, or 0 if they have not yet. */
@@ -24,7 +26,7 @@ export async function waitForScripts(): Promise<void> {
   loadAwaited = true;
 }
 
-export const sinceScriptsRan = (): number => performance.now() - (scriptsRanAt() || performance.now());
+export const sinceScriptsRan = (): number => clock.now() - (scriptsRanAt() || clock.now());
 
 /** How much longer the page counts as only just loaded. */
 export const startUpLeft = (): number => START_UP - sinceScriptsRan();

@@ -1,4 +1,5 @@
 import { type Cause, heldCause } from './cause.js';
+import { clock } from './native-clock.js';
 
 /** Events that follow from what was done to the page, and seldom from anything that runs by itself. */
 const AFTERMATH =
@@ -7,11 +8,12 @@ const AFTERMATH =
 /** What an act has set off and is still going on. */
 export class Work {
   /** When something that the act set off last happened. */
-  lastStir = performance.now();
+  lastStir = clock.now();
   /** Rises with each change to the page and each request, so that a loop that achieves nothing can be told. */
   effects = 0;
   /** Whether the act has asked a server for something, whose answer may come by another way. */
   hasAsked = false;
+  hasPostedToWindow = false;
   /** In a document that the act loaded, a body that is being read is the act's, though its request began unwatched. */
   likelyCause: Cause;
   /** Called on every stir. */
@@ -19,7 +21,7 @@ export class Work {
   /** The causes of the events from a request, a socket or a worker. */
   readonly sources = new WeakMap<object, Cause>();
   /** Messages on their way through a port, as a framework's scheduler sends them. */
-  readonly messages = { act: 0, background: 0 };
+  readonly messages = { act: 0, message: 0, background: 0 };
   readonly #pending = new Set<{ description: string }>();
 
   causeNow(): Cause {
@@ -30,8 +32,9 @@ export class Work {
     const { target, type } = event;
     if (this.sources.has(target)) return this.sources.get(target);
     if (target instanceof MessagePort)
-      return this.messages.act ? 'act' : this.messages.background ? 'background' : undefined;
-    if (target instanceof EventSource || target instanceof WebSocket) return 'background';
+      return (['act', 'message', 'background'] as const).find((cause) => this.messages[cause]);
+    if (target === window && type === 'message' && this.hasPostedToWindow) return 'act';
+    if (event instanceof MessageEvent) return 'message';
     return AFTERMATH.test(type) && !(target instanceof XMLHttpRequest) ? 'act' : undefined;
   }
 
@@ -43,7 +46,7 @@ export class Work {
   }
 
   stir(): void {
-    this.lastStir = performance.now();
+    this.lastStir = clock.now();
     this.onStir?.();
   }
 

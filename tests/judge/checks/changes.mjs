@@ -2,7 +2,7 @@
 
 import { plain } from '../snapshot.mjs';
 
-const REMARK = / \((came and went|moved|behind|now in the row ).*\)$/;
+const REMARK = / \((came and went|moved|behind|keeps changing|now in the row ).*\)$/;
 const OPENS = /^(dialog|alertdialog|menu|listbox)\b/;
 
 /** The items of `these` that `those` has fewer of. */
@@ -20,7 +20,7 @@ export function checkChanges(before, after, reports, known) {
   const told = reports
     .flatMap(({ dom }) => dom?.split('\n') ?? [])
     .map((line) => ({ sign: line[0], text: plain(line.slice(1).replace(REMARK, '')) }));
-  const counted = reports.reduce((sum, { omitted, restless }) => sum + (omitted?.dom ?? 0) + (restless ?? 0), 0);
+  const counted = reports.reduce((sum, { omitted }) => sum + (omitted?.dom ?? 0), 0);
   const toldAs = (signs) => told.filter(({ sign }) => signs.includes(sign)).map(({ text }) => text);
   const untold = (lines, signs) =>
     without(lines, toldAs(signs)).filter((line) => !toldAs(signs).some((text) => text !== line && isToldBy(line, text)));

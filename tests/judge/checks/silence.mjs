@@ -8,8 +8,8 @@ const MARGIN = 12;
 const LEAST_SHADE = 24;
 const LEAST_PIXELS = 30;
 
-export const isSilent = ({ changes, restless, scrolled, error }, meanwhile) =>
-  !!changes && !Object.keys(changes).length && !restless && !scrolled && !error && !meanwhile.length;
+export const isSilent = ({ changes, scrolled, error }, meanwhile) =>
+  !!changes && !Object.keys(changes).length && !scrolled && !error && !meanwhile.length;
 
 export async function takeLook(page, control) {
   const read = (ref) => ({

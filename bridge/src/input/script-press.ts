@@ -1,74 +1,27 @@
-// The mouse: where it is, and what is pressed.
+// One press of a button of our pointer, from `down` to its release.
 
-import { documentOf, isConnected, matches, tagOf, viewOf } from '../read/dom.js';
-import { lineage, squeeze } from '../read/tree.js';
-import { builtIn } from '../util.js';
-import { nextTask } from '../watch/clock.js';
+import { documentOf, isConnected, matches, viewOf } from '../read/dom.js';
+import { lineage } from '../read/tree.js';
+import { builtIn, refuse } from '../util.js';
+import { nextFrame, nextTask } from '../watch/clock.js';
 import { isGecko } from './engine.js';
+import type { Button, Point, Press, PressManner } from './hands.js';
+import { HtmlDrag } from './html-drag.js';
 import type { Modifiers } from './keys.js';
 import { type Capture, emulateCapture } from './pointer-capture.js';
 import { type Held, onMouseDown } from './pointer-defaults.js';
 import { fire, type PointerInit } from './pointer-events.js';
-import { type Spot, spotAt } from './reach.js';
+import { ifPresent, type Trail } from './pointer-trail.js';
+import { isTwin, type Spot, spotAt } from './reach.js';
+import { dismissOutside } from './top-layer.js';
 
 /** `button` and `buttons`, as events give them. */
-export const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
-export type Button = keyof typeof BUTTONS;
+const BUTTONS = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
+/** Where a browser tells a drag from a click. */
+const HTML_THRESHOLD = 4;
 
-type Kind = 'pointer' | 'mouse';
-
-/** The element under the pointer and its ancestors, held weakly, since the app may drop them at any time. */
-const over: Record<Kind, WeakRef<Element>[]> = { pointer: [], mouse: [] };
-let last: { x: number; y: number } | undefined;
-let pressedOn: WeakRef<Element> | undefined;
-
-const ifPresent = (element?: Element): Element | undefined => (element && isConnected(element) ? element : undefined);
-
-export const lastPressed = (): Element | undefined => ifPresent(pressedOn?.deref());
-
-/** Tells the elements that the pointer leaves and enters. Without `to`, it leaves them all. */
-function cross(kind: Kind, spot: Spot, to: Element | undefined, init: PointerInit): void {
-  const was = over[kind].map((element) => ifPresent(element.deref()));
-  const [from] = was;
-  if (from === to) return;
-  const left = was.filter((element) => element !== undefined);
-  const entered = to ? lineage(to) : [];
-  over[kind] = entered.map((element) => new WeakRef(element));
-  const common = kind === 'pointer' ? { button: -1, ...init } : { ...init, button: 0 };
-  const tell = (type: string, element: Element, relatedTarget?: Element): boolean =>
-    fire(kind + type, { ...spot, element }, { ...common, relatedTarget });
-  if (from) tell('out', from, to);
-  for (const element of left.filter((one) => !entered.includes(one))) tell('leave', element, to);
-  if (to) tell('over', to, left[0]);
-  for (const element of entered.filter((one) => !left.includes(one)).reverse()) tell('enter', element, left[0]);
-}
-
-function crossBoth(spot: Spot, init: PointerInit): void {
-  for (const kind of ['pointer', 'mouse'] as const) cross(kind, spot, spot.element, init);
-}
-
-export function moveTo(spot: Spot, held: PointerInit = {}, withMouse = true): void {
-  const init = { ...held, button: -1 };
-  const movement = {
-    movementX: Math.round(spot.x - (last ?? spot).x),
-    movementY: Math.round(spot.y - (last ?? spot).y),
-  };
-  if (isGecko && last?.x === spot.x && last.y === spot.y && over.pointer[0]?.deref() === spot.element && !held.buttons)
-    return;
-  last = { x: spot.x, y: spot.y };
-  cross('pointer', spot, spot.element, init);
-  if (!isGecko) cross('mouse', spot, spot.element, init);
-  fire('pointermove', spot, { ...init, ...movement });
-  cross('mouse', spot, spot.element, init);
-  if (withMouse) fire('mousemove', spot, { ...held, ...movement, button: 0 });
-}
-
-/** An element that a render has put in another's place. */
-export const isTwin = (one: Element, other: Element): boolean =>
-  tagOf(one) === tagOf(other) && squeeze(builtIn(one, 'textContent')) === squeeze(builtIn(other, 'textContent'));
-
-/** One press of a button, from `down` to `up`, `cancel` or `abandon`. One of those must follow. */
-export class Press {
+export class ScriptPress implements Press {
+  readonly #trail: Trail;
   readonly #start: Spot;
   readonly #button: Button;
   readonly #clicks: number;
@@ -79,10 +32,14 @@ export class Press {
   #held: Held = {};
   /** Preventing pointerdown holds back the mouse events, but not the click. */
   #withMouse = true;
-  /** Whether the browser would have gone on to its own handling, such as a drag. */
-  isUnprevented = false;
+  /** Whether the browser would go on to its own handling, such as a drag. */
+  #isUnprevented = false;
+  #mayStartHtmlDrag = true;
+  #htmlDrag?: HtmlDrag;
+  #owner: Document;
 
-  constructor(spot: Spot, button: Button = 'left', clicks = 1, modifiers: Modifiers = {}) {
+  constructor(trail: Trail, spot: Spot, { button = 'left', clicks = 1, modifiers = {} }: PressManner) {
+    [this.#trail, this.#owner] = [trail, documentOf(spot.element)];
     [this.#start, this.#spot, this.#button, this.#clicks, this.#modifiers] = [spot, spot, button, clicks, modifiers];
     this.#capture = emulateCapture(viewOf(spot.element), this.#ended.signal);
   }
@@ -106,7 +63,7 @@ export class Press {
       under.element = this.#start.element;
     if (capture.holder !== wanted) {
       if (capture.holder) fire('lostpointercapture', { ...under, element: capture.holder }, init);
-      if (wanted) crossBoth({ ...under, element: wanted }, init);
+      if (wanted) this.#trail.crossBoth({ ...under, element: wanted }, init);
       if (wanted) fire('gotpointercapture', { ...under, element: wanted }, init);
       capture.holder = wanted;
     }
@@ -115,38 +72,67 @@ export class Press {
 
   async down(): Promise<void> {
     const [spot, init] = [this.#start, this.#init(true)];
-    pressedOn = new WeakRef(spot.element);
     this.#withMouse = fire('pointerdown', spot, init);
     await Promise.resolve();
     const isAllowed = !this.#withMouse || fire('mousedown', spot, { ...init, detail: this.#clicks });
-    this.isUnprevented = this.#withMouse && isAllowed;
+    this.#isUnprevented = this.#withMouse && isAllowed;
     await Promise.resolve();
-    if (this.isUnprevented && isConnected(spot.element))
+    if (this.#isUnprevented && isConnected(spot.element))
       this.#held = onMouseDown(spot, this.#button === 'left', this.#clicks);
     if (this.#held.captures && !isGecko) this.#capture.wanted ??= spot.element;
     if (this.#button === 'right') fire('contextmenu', spot, init);
     await nextTask();
   }
 
-  move(x: number, y: number): void {
+  async moveTo(place: Point | Spot): Promise<void> {
+    const { x, y } = place;
+    if ('element' in place && documentOf(place.element) !== this.#owner) {
+      if (!this.#htmlDrag) throw refuse('Only an HTML drag can go from one frame to another');
+      this.#owner = documentOf(place.element);
+    }
+    if (!this.#htmlDrag) this.#move(x, y);
+    if (Math.max(Math.abs(x - this.#start.x), Math.abs(y - this.#start.y)) >= HTML_THRESHOLD) this.#tryHtmlDrag();
+    this.#htmlDrag?.moveTo(spotAt(this.#owner, x, y));
+    await nextFrame();
+  }
+
+  #tryHtmlDrag(): void {
+    const { element } = this.#start;
+    // In a field, the mouse selects text.
+    const mayStart = this.#mayStartHtmlDrag && this.#isUnprevented && !matches(element, 'input,textarea');
+    this.#mayStartHtmlDrag = false;
+    const dragged = mayStart && lineage(element).find((one) => builtIn(one as HTMLElement, 'draggable'));
+    const attempt = dragged ? new HtmlDrag(dragged, dragged, this.#modifiers) : undefined;
+    if (!attempt?.start(this.#start)) return;
+    this.#htmlDrag = attempt;
+    this.#cancel();
+  }
+
+  async release(): Promise<{ dropped?: boolean }> {
+    if (this.#htmlDrag) return { dropped: this.#htmlDrag.end(true) };
+    await this.#up();
+    return {};
+  }
+
+  #move(x: number, y: number): void {
     this.#spot = { ...this.#spot, x, y };
     const init = { ...this.#init(true), button: 0 };
     const spot = this.#aim({ ...init, button: -1 });
-    moveTo(spot, init, this.#withMouse);
+    this.#trail.moveTo(spot, init, this.#withMouse);
     this.#held.move?.(spot);
   }
 
-  /** Gives the element that was clicked, if any was. */
-  async up(): Promise<Element | undefined> {
+  async #up(): Promise<void> {
     const init = this.#init(false);
     const spot = this.#aim(init);
     const { holder } = this.#capture;
-    crossBoth(spot, init);
+    this.#trail.crossBoth(spot, init);
+    dismissOutside(this.#start.element, spot);
     fire('pointerup', spot, init);
     if (isGecko) {
       this.#end(init);
       const under = this.#aim(init);
-      cross('pointer', under, under.element, { ...this.#init(true), button: -1 });
+      this.#trail.cross('pointer', under, under.element, { ...this.#init(true), button: -1 });
     }
     await Promise.resolve();
     if (this.#withMouse) fire('mouseup', spot, { ...init, detail: this.#clicks });
@@ -159,31 +145,31 @@ export class Press {
     const origin = ifPresent(pressed) ?? (isTwin(pressed, spot.element) ? spot.element : undefined);
     const line = lineage(spot.element);
     const element = holder ?? (origin && lineage(origin).find((one) => line.includes(one)));
-    if (!element || lineage(element).some((one) => matches(one, ':disabled:not(fieldset)'))) return undefined;
+    if (!element || lineage(element).some((one) => matches(one, ':disabled:not(fieldset)'))) return;
     const clickInit = { ...init, detail: this.#clicks };
     fire(this.#button === 'left' ? 'click' : 'auxclick', { ...spot, element }, clickInit);
     await Promise.resolve();
     if (this.#clicks === 2 && this.#button === 'left')
       fire('dblclick', { ...spot, element: ifPresent(element) ?? this.#aim(init).element }, clickInit);
-    if (holder) crossBoth(this.#aim(init), init);
-    return element;
+    if (holder) this.#trail.crossBoth(this.#aim(init), init);
   }
 
   /** Ends the press with no release, as the browser does when it takes the pointer for a drag. */
-  cancel(): void {
+  #cancel(): void {
     if (this.#ended.signal.aborted) return;
     const spot = { ...this.#aim(this.#modifiers), ...(!isGecko && { x: 0, y: 0 }) };
     fire('pointercancel', spot, this.#modifiers);
     this.#end(this.#modifiers);
-    cross('pointer', spot, undefined, { button: 0 });
+    this.#trail.cross('pointer', spot, undefined, { button: 0 });
   }
 
   /** Ends a press that came to nothing. An app that listens only to mouse events has to hear of a release too. */
   abandon(): void {
+    this.#htmlDrag?.end(false);
     if (this.#ended.signal.aborted) return;
-    this.move(this.#start.x, this.#start.y);
+    this.#move(this.#start.x, this.#start.y);
     const spot = this.#aim(this.#modifiers);
-    this.cancel();
+    this.#cancel();
     fire('mouseup', spot, this.#init(false));
   }
 

@@ -1,0 +1,58 @@
+// What has happened in the page since a client's last answer, and has not been told.
+
+import { urlNow } from '../clients.js';
+import type { Call } from '../page.js';
+import { type Authored, ours } from '../privacy/authorship.js';
+import { clip } from '../privacy/mask.js';
+import { takeLate } from './aftermath.js';
+import { countsOf, fit, hasFailed, LONGEST_STACK, sizeOf, summaryOf, withSourceLines } from './events.js';
+
+const LONGEST = 1500;
+const ROOM_FOR_KEYS = 110;
+/** An app that gives up a request of its own has met no failure. */
+const GIVEN_UP = /abort/i;
+
+function takeErrors({ page: { errors, host }, client }: Call): { messages: string[]; lost: number } {
+  const [kept, count] = [errors.since(client.errorMark), errors.count - client.errorMark];
+  client.errorMark = errors.count;
+  if (!host.allows('readDiagnostics')) return { messages: [], lost: 0 };
+  const untold = kept.filter((entry) => !client.told.has(entry));
+  return { messages: [...new Set(untold.map(({ message }) => clip(message, LONGEST_STACK)))], lost: count - kept.length };
+}
+
+function takeFailedRequests({ page, client }: Call): unknown[] {
+  const untold = page.network.ring.since(client.requestMark).filter((entry) => !entry.pending && !client.told.has(entry));
+  const failed = untold.filter((entry) => hasFailed(summaryOf(page, entry)) && !GIVEN_UP.test(entry.error ?? ''));
+  for (const entry of failed) client.told.add(entry);
+  // Those before the first that may yet fail need not be looked at again.
+  const open = page.network.ring.since(client.requestMark).find(({ pending }) => pending);
+  client.requestMark = open ? open.id - 1 : page.network.ring.count;
+  return page.host.allows('readDiagnostics') ? failed.map((entry) => summaryOf(page, entry)) : [];
+}
+
+function write(call: Call, errors: string[], lost: number): Authored | undefined {
+  const { page, client } = call;
+  page.secrets.search();
+  const url = client.url === urlNow() ? undefined : (client.url = urlNow());
+  const late = takeLate(client);
+  const { dom, title, visual } = (page.host.allows('readDOM') && late) || {};
+  const ofPage = { url, title, dom: dom?.text || undefined, visual };
+  const requests = takeFailedRequests(call);
+  const room = LONGEST - ROOM_FOR_KEYS - sizeOf(ofPage);
+  const forRequests = !requests.length ? 0 : errors.length ? Math.min(room >> 1, sizeOf(requests)) : room;
+  const rooms = { errors: room - forRequests, requests: forRequests };
+  const { omitted, ...lists } = fit({ errors, requests }, rooms, { errors: lost });
+  const meanwhile = { ...ofPage, ...lists, omitted: countsOf({ dom: dom?.omitted, ...omitted }) };
+  return Object.values(meanwhile).some((value) => value !== undefined) ? ours(meanwhile) : undefined;
+}
+
+export async function takeMeanwhile(call: Call): Promise<Authored | undefined> {
+  const { messages, lost } = takeErrors(call);
+  return write(call, await withSourceLines(call.page, messages), lost);
+}
+
+/** For a document's last moment, in which there is no time to read source maps. */
+export function takeMeanwhileNow(call: Call): Authored | undefined {
+  const { messages, lost } = takeErrors(call);
+  return write(call, messages, lost);
+}

@@ -1,0 +1,31 @@
+// Whether the changes at one place of the page are that place's own doing, as a clock's are.
+
+/** Of a place that has changed for no cause that we can trace to the act. */
+export interface History {
+  /** In how many batches of changes, and when the first and the last came. */
+  count: number;
+  first: number;
+  last: number;
+  /** Each time only digits changed, and no message from outside brought them. */
+  isLikeClock: boolean;
+  /** It changed for something that the act cannot have caused, such as polling. */
+  isForeign: boolean;
+  /** It changed just before the act, too. */
+  wasChanging: boolean;
+}
+
+/** A place that changes this often never rests. */
+export const RESTLESS = 3;
+/** A busy page may miss some beats. */
+const SLACK = 1000;
+
+export const isStillChanging = ({ count, first, last }: History, now: number): boolean =>
+  now - last < SLACK + (count > 1 ? (RESTLESS * (last - first)) / (count - 1) : 0);
+
+/** Enough to leave it out of an act's `changes`. If that was wrong, the place comes to rest and `meanwhile` has it. */
+export const seemsOwnDoing = ({ count, isLikeClock, isForeign, wasChanging }: History): boolean =>
+  isLikeClock || isForeign || (wasChanging && count > 1);
+
+/** Enough to leave it out of `meanwhile` as well. */
+export const isOwnDoing = ({ count, isLikeClock, isForeign, wasChanging }: History): boolean =>
+  isForeign || wasChanging ? count > 1 : isLikeClock && count >= RESTLESS;

@@ -1,0 +1,84 @@
+// What the browser does for a real mouse and real keys, it seems to do for ours.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { drive, useChromium } from './harness.mjs';
+
+const chromium = useChromium();
+
+for (const [tool, type] of [
+  ['wu_hover', 'mouseenter'],
+  ['wu_click', 'click'],
+]) {
+  test(`a script that asks for :hover is told of our pointer during ${tool}`, async (t) => {
+    const { page, json } = await drive(
+      t,
+      chromium,
+      `<button id="trigger" on${type}="setTimeout(() => (menu.hidden = !(this.matches(':hover') && document.querySelector('button:hover'))), 50)">File</button>
+      <p id="menu" hidden>Open</p>`,
+    );
+    assert.equal((await json(tool, { selector: '#trigger' })).changes.dom, '+ "Open"');
+    await page.evaluate(() => wu.mcp.disconnect());
+    assert.equal(await page.$eval('#trigger', (trigger) => trigger.matches(':hover')), false);
+  });
+}
+
+const openOnes = (page) => page.$$eval('[open],:popover-open', (all) => all.map(({ id }) => id).join());
+
+test('Escape closes the dialog that was opened last, wherever it is in the document', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    '<dialog id="upper">Sure?</dialog><dialog id="lower">Edit</dialog><script>lower.showModal(); upper.showModal()</script>',
+  );
+  await json('wu_press_key', { key: 'Escape' });
+  assert.equal(await openOnes(page), 'lower');
+});
+
+const POPOVERS = `<style>[popover] { inset: 200px auto auto 0; margin: 0 } #inner { left: 300px }</style>
+  <p id="outside">Outside</p><button id="opener" popovertarget="outer">Open</button>
+  <div id="inner" popover>Inner</div>
+  <div id="outer" popover><span id="within">Outer</span><button id="more" popovertarget="inner">More</button></div>
+  <div id="manual" popover="manual" style="left:600px">Manual</div><script>manual.showPopover()</script>`;
+
+for (const last of ['#outside', '#within', '#inner', '#opener', '#more', '#manual', 'Escape']) {
+  test(`with two popovers open, ${last} leaves open what it does for real input`, async (t) => {
+    const steps = ['#opener', '#more', last];
+    const real = await chromium.open(t, POPOVERS);
+    for (const step of steps) await (step === 'Escape' ? real.keyboard.press(step) : real.click(step));
+    const { page, json } = await drive(t, chromium, POPOVERS);
+    for (const step of steps) await json(...(step === 'Escape' ? ['wu_press_key', { key: step }] : ['wu_click', { selector: step }]));
+    assert.equal(await openOnes(page), await openOnes(real));
+  });
+}
+
+test('a click outside closes a dialog that allows that', async (t) => {
+  const body = '<dialog id="note" closedby="any">Note</dialog><p id="outside" style="margin-top:200px">Outside</p><script>note.show()</script>';
+  const { page, json } = await drive(t, chromium, body);
+  await json('wu_click', { selector: '#outside' });
+  assert.equal(await openOnes(page), '');
+});
+
+test('hold keeps the button down for a long press', async (t) => {
+  const { json, refusal } = await drive(
+    t,
+    chromium,
+    `<button onpointerdown="window.timer = setTimeout(() => (this.textContent = 'Held'), 1200)" onpointerup="clearTimeout(timer)">Press</button>`,
+  );
+  assert.deepEqual((await json('wu_click', { selector: 'button' })).changes, {});
+  assert.match((await json('wu_click', { selector: 'button', hold: 1500 })).changes.dom, /"Held"/);
+  assert.match(await refusal('wu_click', { selector: 'button', hold: 10_001 }), /hold/);
+});
+
+test('a hover has a point, and a drag has modifiers', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    `<div id="pad" style="width:300px;height:100px" onmousemove="window.at = [event.offsetX, event.offsetY]"
+      onpointerdown="window.held = [event.shiftKey]" onpointerup="held.push(event.shiftKey)">Pad</div>`,
+  );
+  await json('wu_hover', { selector: '#pad', x: 20, y: 70 });
+  assert.deepEqual(await page.evaluate(() => window.at), [20, 70]);
+  await json('wu_drag', { selector: '#pad', dx: 50, modifiers: ['Shift'] });
+  assert.deepEqual(await page.evaluate(() => window.held), [true, true]);
+});
