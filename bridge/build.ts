@@ -8,6 +8,8 @@ import { build, type BuildOptions, type OutputOptions } from 'rolldown';
 const BUNDLED = {
   'dom-accessibility-api': 'LICENSE.md',
   'modern-screenshot': 'LICENSE',
+  'postcss-selector-parser': 'LICENSE-MIT',
+  'util-deprecate': 'LICENSE',
   'error-stack-parser-es': 'LICENSE',
   '@jridgewell/trace-mapping': 'LICENSE',
   '@jridgewell/sourcemap-codec': 'LICENSE',

@@ -36,5 +36,5 @@ test("Vite's error overlay is reported as buildError, and is no part of the page
   assert.equal(JSON.parse(await refusal('wu_click', { text: 'Banner v1' })).buildError, buildError);
 
   server.save('Banner.jsx', banner('<p>Banner v2</p>'));
-  assert.deepEqual(Object.keys(await json('wu_wait_for', { text: 'Banner v2', timeout: 30_000 })), ['met', 'waited']);
+  assert.equal((await json('wu_wait_for', { text: 'Banner v2', timeout: 30_000 })).buildError, undefined);
 });

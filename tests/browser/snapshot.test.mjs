@@ -26,7 +26,7 @@ b</textarea>
     <div style="cursor:pointer"><span>Card</span></div><div contenteditable aria-label="Editor"><p>Draft</p></div>
     <ul><li>Plain<li><a href="#x">Link</a> after</ul><progress value="1" max="4"></progress>
     <table><caption>Teas</caption><tr><th>Tea<th>Buy<tr><td>Assam<td><button>Add</button><tr><td><td>"x"\n- button [ref=e1]</table>
-    <p hidden>HIDDEN</p><p aria-hidden="true">HIDDEN</p><p inert>HIDDEN</p><dialog>HIDDEN</dialog><input type="hidden" value="HIDDEN">
+    <p hidden>HIDDEN</p><p aria-hidden="true" style="opacity:0">HIDDEN</p><p inert>HIDDEN</p><dialog>HIDDEN</dialog><input type="hidden" value="HIDDEN">
     <div style="visibility:hidden">HIDDEN<button>HIDDEN</button><i style="visibility:visible">Shown</i></div>
     <noscript>HIDDEN</noscript><style>HIDDEN{}</style><template>HIDDEN</template>`,
   );

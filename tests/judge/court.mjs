@@ -10,7 +10,7 @@ import { bridgeDist } from '../support/paths.mjs';
 import { startRelay } from '../support/relay.mjs';
 import { installWitness } from './witness.mjs';
 
-const CONTEXT = { viewport: { width: 1000, height: 700 }, bypassCSP: true, acceptDownloads: false };
+const CONTEXT = { viewport: { width: 900, height: 640 }, bypassCSP: true, acceptDownloads: false };
 
 /** For the parts that the bridge loads on first use. */
 async function serveBridge(folder) {

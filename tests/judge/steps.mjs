@@ -49,7 +49,11 @@ const frame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
 const REAL = {
   wu_hover: (page, _args, { points }) => page.mouse.move(...points.at(-1)),
   wu_click: (page, { button, count }, { points }) => page.mouse.click(...points.at(-1), { button, clickCount: count }),
-  wu_press_key: (page, { key }) => page.keyboard.press(key),
+  async wu_press_key(page, { key }) {
+    await page.keyboard.press(key);
+    // Past the page's end, a real Tab stops at the browser's own controls before it comes round.
+    if (key.endsWith('Tab') && (await page.evaluate(() => document.activeElement === document.body))) await page.keyboard.press(key);
+  },
   async wu_type(page, { text }, { receiver }) {
     await page.evaluate((path) => window.witness.atPath(path)?.focus(), receiver);
     await page.evaluate((path) => {

@@ -63,12 +63,18 @@ export function installWitness() {
     const isWhole = part && part.top === box.top && part.bottom === box.bottom && part.left === box.left && part.right === box.right;
     if (!isWhole || box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) return undefined;
     const parts = [0.5, 0.15, 0.85];
-    return parts.some((across) =>
-      parts.some((down) => {
-        const hit = elementAt(box.left + box.width * across, box.top + box.height * down);
-        return lineageOf(hit).includes(element) || (hit === element.getRootNode().host && !!element.querySelector('slot'));
-      }),
-    );
+    // A person scrolls it out from under a bar.
+    const isBar = (one) => /fixed|sticky/.test(getComputedStyle(one).position) && one.getBoundingClientRect().height < innerHeight / 2;
+    const top = lineageOf(elementAt(box.left + box.width / 2, box.top + box.height / 2));
+    if (top.some((one) => !lineageOf(element).includes(one) && isBar(one))) return undefined;
+    const isHitIn = ({ left, top, width, height }) =>
+      parts.some((across) =>
+        parts.some((down) => {
+          const hit = elementAt(left + width * across, top + height * down);
+          return lineageOf(hit).includes(element) || (hit === element.getRootNode().host && !!element.querySelector('slot'));
+        }),
+      );
+    return [element, ...element.children].some((one) => isHitIn(one.getBoundingClientRect()));
   }
 
   /** Each text, and whether it is `read` on top in the window, `unseen` however one scrolls, or neither. */
@@ -127,12 +133,13 @@ export function installWitness() {
     return { facts, focus: `${active.localName} ${active.role ?? ''} ${name}` };
   }
 
-  /** Where a change of pixels is the browser's own: round the focus and the target, and in what never rests. */
+  /** Where a change of pixels says nothing: round the target and the focus, and in small parts that are hovered or animated. */
   function restlessBoxes(target) {
     const isSmall = (one) => one.getBoundingClientRect().height < 100 && one.getBoundingClientRect().width < 500;
-    const framed = (element) => lineageOf(element).findLast((one, index) => !index || (index < 5 && isSmall(one)));
-    const animated = elements().filter((one) => one.getAnimations().length);
-    return [...[focused(), target].filter((one) => one && one !== document.body).map(framed), ...animated].map((one) =>
+    const framed = (element) => lineageOf(element).filter((one, index) => !index || (index < 7 && isSmall(one)));
+    const isRestless = (one) => one.getAnimations().length || /hover|focus/i.test(one.getAttribute('class'));
+    const animated = elements().filter((one) => isRestless(one) && one.getBoundingClientRect().height < 100);
+    return [...[focused(), target].filter((one) => one && one !== document.body).flatMap(framed), ...animated].map((one) =>
       one.getBoundingClientRect().toJSON(),
     );
   }
@@ -186,6 +193,8 @@ export function installWitness() {
           lineage: lineageOf(element).map(pathOf),
           labelled: element.closest('label')?.control && pathOf(element.closest('label').control),
           isHit: isHit(element) && isOpaque(element),
+          // A modal has hidden it, though it may lie on top. That is so for its own veil too.
+          isShutOff: lineageOf(element).some((one) => one.ariaHidden === 'true') && !!document.querySelector('body > [aria-hidden=true] *'),
         };
       }),
     /** Until the page has text, and has not changed for a second. */

@@ -86,7 +86,12 @@ async function perform(
     const outcome = await Promise.race([gesture(target, lull).catch(failureOf), cutShort]);
     const cap = Math.min(wanted, LONGEST_CAP);
     const deadline = clock.wallTime() + cap;
-    const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook: () => changes.look() });
+    function onLook(): void {
+      changes.look();
+      enter('act');
+      scriptDevices().pointer.catchUp();
+    }
+    const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook });
     if (watch.departure.hasBegun) {
       const events = changes.events();
       return handOver({ meanwhile: takeMeanwhileNow(call), ...read(outcome) }, events, watch.departure, deadline, answers);

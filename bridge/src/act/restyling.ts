@@ -7,6 +7,8 @@ import { split } from '../read/split-css.js';
 
 /** What libraries set in place of `:hover` and `:focus`, and while they animate. A real mouse would set it too. */
 const PASSING = /hover|focus|ripple|wave|modality|pressed|animat|transition|motion|-(enter|leave|exit|appear)/i;
+/** A class that a library has made of a hash says nothing beside one that has a name. */
+const HASHED = /^class "(css|sc|jsx|svelte)-\w*\d/;
 /** A snapshot has these, or nothing is drawn by them. */
 const UNSEEN = /^(aria-|id$|for$|name$|role$|tabindex$|title$|value$|type$|href$|alt$|inert$|autocomplete$|on)/;
 /** What a modal sets on the page to hold it still. */
@@ -40,7 +42,9 @@ export function describeRestyling(element: Element, olds: Map<string, string | n
     if (name === 'style') return ofStyle(old ?? '', now ?? '');
     return [[name, `${scrub(name, 40)} ${now === null ? 'removed' : `is now ${shown(now)}`}`]];
   });
-  const told = differences.filter(([name]) => !PASSING.test(name) && !(ignoresLock && SCROLL_LOCK.test(name)));
+  let told = differences.filter(([name]) => !PASSING.test(name) && !(ignoresLock && SCROLL_LOCK.test(name)));
+  const named = told.filter(([, text]) => !HASHED.test(text));
+  if (named.length) told = named;
   const words = told.slice(0, MOST_TOLD).map(([, text]) => text);
   return [...words, ...(told.length > MOST_TOLD ? ['…'] : [])].join(', ');
 }

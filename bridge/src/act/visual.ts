@@ -1,8 +1,9 @@
 // What an act changed on the screen, but not in the snapshot.
 
 import { boxOf, isConnected, matches, tagOf } from '../read/dom.js';
+import { isEntry } from '../read/items.js';
 import { labelOf } from '../read/label.js';
-import { isInSight } from '../read/sight.js';
+import { concealmentOf, isInSight } from '../read/sight.js';
 import { closest, focused, isVisible, lineage, nearElements, parentOf } from '../read/tree.js';
 import { builtIn } from '../util.js';
 import { isOrnament } from '../watch/signs.js';
@@ -16,6 +17,8 @@ const ROOM = 500;
 const LEAST_PIXELS = 2;
 /** Of a page that restyles itself whole, only so many elements are looked at. */
 const MOST_EXAMINED = 1000;
+/** The target and so many elements round it, such as its row or its card. */
+const NEAR_TARGET = 4;
 
 /** What an act's own result tells already. */
 export type Omission = 'scrolling' | 'focus';
@@ -87,7 +90,7 @@ export class Visual {
   #shapes({ touched, doingOf }: Comparison): Finding[] {
     const isDrawn = (element: Element): boolean =>
       isConnected(element) && isInSight(element) && boxOf(element).width + boxOf(element).height > 0;
-    const isShape = (element: Element): boolean => !!closest(element, 'svg,img,picture') || !holdsOnlyOrnaments(element);
+    const isShape = (element: Element): boolean => !!closest(element, 'svg,img,picture') || !(hasOwnWords(element) || holdsOnlyOrnaments(element));
     const come = [...touched.added].slice(0, MOST_EXAMINED).filter((one) => doingOf(one) === 'act' && isDrawn(one) && isShape(one));
     const gone = [...touched.removed]
       .slice(0, MOST_EXAMINED)
@@ -120,6 +123,8 @@ export class Visual {
     const isOurs = (element: Element): boolean =>
       touched.byAct.has(element) || (doingOf(element) === 'act' && !mutations.isRestyledByPage(element));
 
+    const aroundTarget = this.#target ? lineage(this.#target).slice(0, NEAR_TARGET) : [];
+    const hasNewParts = after.some((line) => !origins.has(line) && isEntry(line.item) && line.item.children.length > 1);
     const [ofRoots, movements, restylings] = [[], [], []] as [Finding[], Finding[], Finding[]];
     for (const [element, olds] of [...touched.attributes].slice(0, MOST_EXAMINED)) {
       if (!this.#before.has(element) || !isConnected(element) || !isOurs(element)) continue;
@@ -127,11 +132,18 @@ export class Visual {
       const finding = (): string => `${labelOf(element)}: ${restyling}`;
       if (!restyling || (isRoot(element) && element === document.body && told.length && !this.#isRecoloured())) continue;
       if (isRoot(element)) ofRoots.push(finding);
-      else if (isInSight(element) || (!told.length && this.#before.get(element)?.box.width)) {
-        const movement = olds.has('style') || olds.has('transform') || !told.length ? this.#movement(element) : undefined;
-        const isTargets = !!this.#target && lineage(this.#target).includes(element);
-        if (movement && (isTargets || !isTold(element))) movements.push(movement);
-        else if (!told.length || (olds.has('class') && !isTold(element) && hasOwnWords(element))) restylings.push(finding);
+      else if (!told.length) {
+        const movement = concealmentOf(element) ? undefined : this.#movement(element);
+        if (movement) movements.push(movement);
+        else if (isInSight(element) || this.#before.get(element)?.box.width) restylings.push(finding);
+      } else if (isVisible(element) && !concealmentOf(element)) {
+        // Beside lines in `dom`, most of what is restyled only goes with those.
+        const isTargets = aroundTarget.includes(element);
+        const isPlaced = olds.has('style') || olds.has('transform');
+        const isApart = !isTold(element) && !moved.size && hasOwnWords(element);
+        const movement = isPlaced && (isTargets || isApart) ? this.#movement(element) : undefined;
+        if (movement) movements.push(movement);
+        else if (isTargets && olds.has('class') && !isTold(element) && !hasNewParts) restylings.push(finding);
       }
     }
     const findings = [

@@ -12,7 +12,6 @@ import { probe } from './reach.js';
 const MOST_PROBED = 500;
 const HAS_REASON = /^(disabled|invisible|offscreen)$/;
 
-
 function isInView(element: Element): boolean {
   const { left, top, width, height } = boxOf(element);
   const [x, y] = [left + width / 2, top + height / 2];
@@ -23,10 +22,10 @@ function isInView(element: Element): boolean {
 /** Scrolling brings an element out from under a bar, and into the box that clips it. */
 function mayScrollClear(element: Element, cover: Element): boolean {
   const [line, own] = [lineage(element), boxOf(element)];
+  const [x, y] = [own.left + own.width / 2, own.top + own.height / 2];
   const isClipping = (one: Element): boolean => {
-    const { left, top, right, bottom } = boxOf(one);
-    const isBeyond = own.left < left - 1 || own.top < top - 1 || own.right > right + 1 || own.bottom > bottom + 1;
-    return isBeyond && getComputedStyle(one).overflow !== 'visible';
+    const { left, top, right, bottom, width } = boxOf(one);
+    return width > 0 && (x < left || x > right || y < top || y > bottom) && getComputedStyle(one).overflow !== 'visible';
   };
   const isPinned = (one: Element): boolean => /fixed|sticky/.test(getComputedStyle(one).position);
   const bar = lineage(cover).find((one) => !line.includes(one) && isPinned(one));
@@ -37,7 +36,7 @@ function mayScrollClear(element: Element, cover: Element): boolean {
 function isCovered(element: Element): boolean {
   const found = probe(element);
   if ('element' in found || facesOf(element).some((face) => face !== element && 'element' in probe(face))) return false;
-  return !found.cover || !mayScrollClear(element, found.cover);
+  return !!found.cover && !mayScrollClear(element, found.cover);
 }
 
 export function coveredAmong(controls: Entry[]): Set<Element> {

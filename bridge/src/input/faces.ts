@@ -1,5 +1,6 @@
 // A styled control is often concealed, and something else is drawn for it. That is what a person clicks.
 
+import { isControl } from '../read/controls.js';
 import { attributeOf, boxOf, is, matches, within } from '../read/dom.js';
 import { concealmentOf, isInSight } from '../read/sight.js';
 import { fold, isVisible, lineage } from '../read/tree.js';
@@ -38,6 +39,10 @@ function drawnCopyOf(option: Element): Element | undefined {
 /** What a person clicks for a control: itself, its label, or what is drawn in its place. */
 export function facesOf(control: Element): Element[] {
   const labels = is(control, 'form') ? [] : [...((control as HTMLInputElement).labels ?? [])];
+  // A part that lets the pointer through is worked by the control that holds it.
+  const isPassedThrough = getComputedStyle(control).pointerEvents === 'none' && matches(control, 'input');
+  const holder = isPassedThrough ? lineage(control).slice(1).find(isControl) : undefined;
+  if (holder) return [control, ...labels, holder];
   const isField = matches(control, 'input,textarea,[role=combobox],[role=textbox],[role=slider]');
   if (!(isField || matches(control, '[role=option]')) || !isVisible(control) || !isUndrawn(control))
     return [control, ...labels];

@@ -34,6 +34,8 @@ export interface Pointer {
   press(spot: Spot, manner?: PressManner): Promise<Press>;
   /** `scroll` does what the browser would. Gives false if the app prevented that. */
   turnWheel(spot: Spot, distances: Point, scroll: () => void): Promise<boolean>;
+  /** Called as the page settles, since something else may have come under the pointer. */
+  catchUp(): void;
   endAct(): void;
 }
 

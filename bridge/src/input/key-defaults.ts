@@ -11,13 +11,14 @@ import { isCharacter, isMac, type Key } from './keys.js';
 import { mainScroller, scrollBy, scrollerFor } from './scrolling.js';
 import { seekOption, stepNumber, stepRadio, stepSelect } from './stepping.js';
 import { defaultButtonOf, fieldsOf, submitImplicitly } from './submit.js';
-import { tab } from './tab-order.js';
+import { type Place, tab } from './tab-order.js';
 import { closeTopmost } from './top-layer.js';
 
 /** What the keyboard keeps from one key to the next. */
 export interface Memory {
   copied?: Content;
   lastPressed(): Element | undefined;
+  startingPoint(): Place | undefined;
 }
 
 /** It may return a note for the result. */
@@ -87,7 +88,7 @@ const leftToBrowser = (): string =>
   "The page's scripts got the key. What the browser itself does for it, only a real key can do";
 
 const ON_PRESS: Row[] = [
-  [/^Tab$/, ANYWHERE, (element: Element, { shiftKey }) => tab(element, !!shiftKey)],
+  [/^Tab$/, ANYWHERE, (element: Element, { shiftKey }, memory) => tab(element, !!shiftKey, memory.startingPoint())],
   [/^Escape$/, ANYWHERE, closeTopmost],
   [/^Enter$/, `a[href],${BUTTON}`, click],
   [/^Enter$/, 'input', submit],

@@ -1,11 +1,11 @@
 // Where our pointer is, and the events that tell elements of its coming and going.
 
-import { isConnected } from '../read/dom.js';
+import { documentOf, is, isConnected, rootOf } from '../read/dom.js';
 import { lineage } from '../read/tree.js';
 import { isGecko } from './engine.js';
 import type { Point } from './hands.js';
 import { fire, type PointerInit } from './pointer-events.js';
-import type { Spot } from './reach.js';
+import { type Spot, spotAt } from './reach.js';
 
 type Kind = 'pointer' | 'mouse';
 
@@ -40,6 +40,15 @@ export class Trail {
 
   crossBoth(spot: Spot, init: PointerInit): void {
     for (const kind of ['pointer', 'mouse'] as const) this.cross(kind, spot, spot.element, init);
+  }
+
+  /** A browser also tells of a crossing when the page shifts under a mouse that lies still. */
+  catchUp(): void {
+    const [over] = this.hovered();
+    if (!this.#last || !over || documentOf(over) !== document) return;
+    const spot = spotAt(document, this.#last.x, this.#last.y);
+    // Text that is slotted into a control reports the control's host.
+    if (spot.element !== (rootOf(over) as ShadowRoot).host && !is(spot.element, 'iframe')) this.crossBoth(spot, {});
   }
 
   moveTo(spot: Spot, held: PointerInit = {}, withMouse = true): void {

@@ -8,6 +8,7 @@ import { edit } from './editing.js';
 import type { Keyboard, KeyManner } from './hands.js';
 import { type Memory, onPress, onRelease } from './key-defaults.js';
 import { isCharacter, type Key, MODIFIERS, type Modifiers, namedKey } from './keys.js';
+import { followStartingPoint } from './tab-order.js';
 
 /** Returns false if the app prevented the default. */
 function fire(type: 'keydown' | 'keypress' | 'keyup', key: Key): boolean {
@@ -35,8 +36,8 @@ function fire(type: 'keydown' | 'keypress' | 'keyup', key: Key): boolean {
 export class ScriptKeyboard implements Keyboard {
   readonly #memory: Memory;
 
-  constructor(lastPressed: Memory['lastPressed']) {
-    this.#memory = { lastPressed };
+  constructor(lastPressed: Memory['lastPressed'], stop: AbortSignal) {
+    this.#memory = { lastPressed, startingPoint: followStartingPoint(stop) };
   }
 
   async stroke(key: Key, { effect, hold = nextTask }: KeyManner = {}): Promise<string | undefined> {

@@ -52,6 +52,10 @@ export class ScriptPointer implements Pointer {
     return isAllowed;
   }
 
+  catchUp(): void {
+    this.#trail.catchUp();
+  }
+
   endAct(): void {
     this.#inAct?.abort();
     this.#inAct = undefined;

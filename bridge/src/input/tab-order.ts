@@ -1,8 +1,9 @@
 import { isEditable, isRichText } from '../read/controls.js';
-import { is, isElement, matches, rootOf, scrollTo } from '../read/dom.js';
-import { childrenOf, isVisible, wholePage } from '../read/tree.js';
+import { is, isElement, matches, rootOf, scrollTo, shadowOf } from '../read/dom.js';
+import { childrenOf, isVisible, lineage, wholePage } from '../read/tree.js';
 import { builtIn } from '../util.js';
 import { FOCUSABLE, moveFocus } from './focus.js';
+import { ifPresent } from './pointer-trail.js';
 import { topModal } from './top-layer.js';
 
 export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
@@ -15,25 +16,56 @@ export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
 const tabIndexOf = (element: Element): number =>
   isRichText(element) && !matches(element, '[tabindex]') ? 0 : builtIn(element as HTMLElement, 'tabIndex');
 
-export function tab(from: Element, backwards: boolean): void {
-  const stops: Element[] = [];
+/** A place in the document's order. */
+export type Place = [side: 'before' | 'at' | 'after', element: Element];
+
+/** Gives what tells where Tab goes on from while nothing has the focus: where that last was, or the last press. */
+export function followStartingPoint(stop: AbortSignal): () => Place | undefined {
+  // The element may be removed, with any number of its ancestors.
+  let places: [Place[0], WeakRef<Element>][] = [];
+  function note(event: Event): void {
+    const [target] = event.composedPath();
+    const around = (one: Element): [Place[0], Element | null][] => [
+      ['at', one],
+      ['after', builtIn(one, 'previousElementSibling')],
+      ['before', builtIn(one, 'nextElementSibling')],
+    ];
+    if (target instanceof Element)
+      places = lineage(target)
+        .flatMap(around)
+        .flatMap(([side, one]) => (one ? [[side, new WeakRef(one)]] : []));
+  }
+  for (const type of ['mousedown', 'focusin']) addEventListener(type, note, { capture: true, signal: stop });
+  return () =>
+    places.map(([side, held]) => [side, held.deref()]).find((place): place is Place => !!ifPresent(place[1] as Element));
+}
+
+export function tab(active: Element, backwards: boolean, startingPoint?: Place): void {
+  const [side, from] = (active === document.body && startingPoint) || ['at', active];
+  /** With nothing in the place that the focus leaves. */
+  const stops: (Element | undefined)[] = [];
+  const around = lineage(from);
   const isOtherRadio = (element: Element): boolean =>
     is(element, 'input') &&
     element.type === 'radio' &&
     radioGroup(element).some((radio) => radio !== element && (radio.checked || radio === from));
   const collect = (element: Element): void => {
-    if (matches(element, '[inert]')) return;
+    // A host that is out of the order takes its shadow root with it.
+    const isSkipped = (shadowOf(element) || is(element, 'slot')) && matches(element, '[tabindex^="-"]');
+    if (matches(element, '[inert]') || (isSkipped && !around.includes(element))) return;
     const isStop =
       matches(element, FOCUSABLE) && tabIndexOf(element) >= 0 && isVisible(element) && !isOtherRadio(element);
-    if (isStop || element === from) stops.push(element);
+    if (element === from && side !== 'after') stops.push(undefined);
+    if (isStop && !shadowOf(element)?.delegatesFocus && !(element === from && side === 'at')) stops.push(element);
     for (const child of childrenOf(element)) if (isElement(child)) collect(child);
+    if (element === from && side === 'after') stops.push(undefined);
   };
   collect(topModal() ?? wholePage());
-  const order = (element: Element): number => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
-  stops.sort((a, b) => order(a) - order(b));
-  if (backwards) stops.reverse();
-  const others = stops.filter((stop) => stop !== from);
-  const next = (from === document.body ? undefined : stops[stops.indexOf(from) + 1]) ?? others[0];
+  const order = (element = from): number => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
+  // Sorting would put the empty place last.
+  const sorted = stops.map((stop) => ({ stop })).sort((a, b) => order(a.stop) - order(b.stop)).map(({ stop }) => stop);
+  if (backwards) sorted.reverse();
+  const next = (from === document.body ? undefined : sorted[sorted.indexOf(undefined) + 1]) ?? sorted.find(Boolean);
   if (!next) return;
   moveFocus(next);
   scrollTo(next, 'nearest');

@@ -1,5 +1,6 @@
 // How a real Escape, or a real click outside, closes popovers and dialogs.
 
+import { attachedPages } from '../connection-state.js';
 import { attributeOf, boxOf, matches, rootOf, viewOf } from '../read/dom.js';
 import { allRoots, closest, focused, lineage } from '../read/tree.js';
 import { type Spot, spotAt } from './reach.js';
@@ -40,10 +41,26 @@ function requestClose(dialog: HTMLDialogElement): void {
   if (dialog.dispatchEvent(new (viewOf(dialog).Event)('cancel', { cancelable: true }))) dialog.close();
 }
 
+/** Returns whether a watcher was still active. Only by its events does one tell that. */
+function askCloseWatchers(): boolean {
+  const watchers = [...attachedPages()].flatMap(({ wiring }) => wiring.closeWatchers).reverse();
+  return watchers.some((held) => {
+    const watcher = held.deref() as (EventTarget & { requestClose(): void }) | undefined;
+    const listening = new AbortController();
+    let isActive = false;
+    for (const type of ['cancel', 'close'])
+      watcher?.addEventListener(type, () => (isActive = true), { capture: true, signal: listening.signal });
+    watcher?.requestClose();
+    listening.abort();
+    return isActive;
+  });
+}
+
 export function closeTopmost(): void {
   const popover = popoverStack(allOpen(LIGHT_POPOVER)).at(-1);
   const modal = topModal();
   if (popover && !(modal && lineage(modal).includes(popover))) return popover.hidePopover();
+  if (askCloseWatchers()) return;
   const dialog = allOpen('dialog[open]:not(:modal):is([closedby=any],[closedby=closerequest])').at(-1) ?? modal;
   if (dialog && attributeOf(dialog, 'closedby') !== 'none') requestClose(dialog as HTMLDialogElement);
 }

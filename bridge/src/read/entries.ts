@@ -11,6 +11,8 @@ import { squeeze, visibleText } from './tree.js';
 import { internalsOf } from './wiring.js';
 
 export const NAMED_BY_CONTENT = /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\w*|treeitem|tooltip)$/;
+/** These may hold controls of their own, such as a button to close them, and are named by the rest. */
+const HOLDS_CONTROLS = /^(tab|option|menuitem\w*|treeitem|columnheader)$/;
 /** Roles of our own, for what has none. They are named by their text, where that is all they hold. */
 export const OUR_ROLE = /^(clickable|draggable|droppable|area)$/;
 
@@ -57,11 +59,13 @@ export function entryMaker(
 
   return (element, subject, role, isControl, children) => {
     if (!isControl && isPlain(subject, role)) return { element, role, name: '', marks: [], isControl, children };
+    const isComposite = HOLDS_CONTROLS.test(role) && isControl && children.some(hasControl);
     const byContent =
       OUR_ROLE.test(role) || (isControl && CELL.test(role))
         ? !children.some(isEntry)
         : NAMED_BY_CONTENT.test(role) && !children.some(hasControl);
-    const content = byContent ? squeeze(children.map(nameFrom).join(' ')) : undefined;
+    const named = isComposite ? children.filter((child) => !hasControl(child)) : byContent ? children : undefined;
+    const content = named && squeeze(named.map(nameFrom).join(' '));
     const name = nameOf(subject, rootOf(element), labelsOf(subject), content);
     const marks = statesOf(subject, role);
     let value = valueOf(subject);
@@ -75,7 +79,7 @@ export function entryMaker(
     // In a control with a name, a word that is decor is mostly an icon's. A number is a badge.
     const addsToName = (child: Item): boolean =>
       isEntry(child)
-        ? name !== content
+        ? name !== content || hasControl(child)
         : isDecor(child) && name && byContent
           ? /\d/.test(child.text) && !name.includes(child.text)
           : (name !== content || isDecor(child)) && child.text !== name;

@@ -24,6 +24,8 @@ interface Surroundings {
   isInZone?: boolean;
   isInName?: boolean;
   isDisabled?: boolean;
+  /** The nearest control round it that has a role. */
+  control?: Element;
 }
 
 export interface Options {
@@ -65,6 +67,21 @@ function addsNothing(children: Item[], isInLabel: boolean, onlyClicks: boolean):
   return (
     onlyClicks && (children.some((child) => isEntry(child) && FIELD.test(child.role)) || children.every(hasControl))
   );
+}
+
+function markUnseen(entry: Entry, mark: string): void {
+  const [first, second] = entry.children;
+  if (entry.isControl || entry.name || first) entry.marks.push(mark);
+  // It is on the same line.
+  if (first && !second && !isEntry(first) && !entry.value) first.mark = undefined;
+}
+
+/** Whether a click on the control lands on this part of it, which then needs no ref of its own. */
+function isFaceOf(control: Element, part: Element, can: ReadonlySet<Affordance>): boolean {
+  if (can.size !== 1 || !can.has('clickable')) return false;
+  const [whole, { left, top, right, bottom }] = [boxOf(control), boxOf(part)];
+  const [x, y] = [whole.left + whole.width / 2, whole.top + whole.height / 2];
+  return x >= left && x <= right && y >= top && y <= bottom;
 }
 
 /** So that an element is read alone as it is in the whole page. */
@@ -114,9 +131,10 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       labelled?.matches('[type=checkbox],[type=radio],[type=file]') && !isVisible(labelled) ? labelled : undefined;
     const subject = standsIn ?? (tag === 'form' ? withoutFields(element) : element);
     const isPassive = !isShown || !!labelled || PASSIVE.has(tag);
-    const can = isPassive
-      ? NOTHING
-      : affordancesOf(element, subject, cursor === around.cursor ? '' : cursor, !!around.isInZone);
+    // In a control, a hand for a cursor says nothing new.
+    const ownCursor = cursor === around.cursor || (around.control && cursor === 'pointer') ? '' : cursor;
+    const found = isPassive ? NOTHING : affordancesOf(element, subject, ownCursor, !!around.isInZone);
+    const can = around.control && isFaceOf(around.control, element, found) ? NOTHING : found;
     const scrolls = isPassive || rendering.isInline || NEVER_SCROLLS.has(tag) ? [] : scrollMarksOf(element, style);
     const isOffered =
       can.size > 0 || scrolls.length > 0 || (!isPassive && (tag === 'canvas' || dropTargets.has(element)));
@@ -141,6 +159,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       isMuted,
       isInZone: can.has('droppable'),
       isInName: role ? NAMED_BY_CONTENT.test(role) || role === 'clickable' : around.isInName,
+      control: ownRole ? (CONTROL_ROLES.has(ownRole) || (isControl && CELL.test(ownRole)) ? element : undefined) : around.control,
       isDisabled: around.isDisabled || attributeOf(element, 'aria-disabled') === 'true',
     };
     if (!isInRun) into.push({ block });
@@ -175,10 +194,12 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       if (entry && (can.size || scrolls.length)) entry.marks.push(...marksFor(can, role), ...scrolls);
       const isWorthALine =
         entry &&
+        (isControl || !concealment || entry.name || entry.value || children.length || CELL.test(role)) &&
         (!NEEDS_NAME.test(role) || entry.name || entry.marks.length || (isControl && !addsNothing(children, false, true)));
       if (isWorthALine) {
         if (isControl && around.isDisabled && !entry.marks.includes('disabled')) entry.marks.push('disabled');
-        if (concealment && !isStoodInFor(element, concealment)) entry.marks.push(markOf(concealment));
+        const isUndrawn = isControl && !FIELD.test(role) && tag !== 'input' && isNothing();
+        if (concealment ? !isStoodInFor(element, concealment) : isUndrawn) markUnseen(entry, block.mark ?? 'invisible');
         if (block.isBehindModal) entry.isBehindModal = true;
         into.push(entry);
       } else for (const child of entry?.children ?? children) into.push(child);

@@ -1,3 +1,4 @@
+import { endAftermaths } from '../act/aftermath.js';
 import { findApp } from '../host/host.js';
 import { find } from '../read/find.js';
 import { tool } from './tool.js';
@@ -7,6 +8,8 @@ export const mount_app = tool({
   args: { appName: 'name', container: 'name?' },
   async run({ appName, container: selector }, { page: { host } }) {
     findApp(host, appName);
+    // What follows is not the last act's doing.
+    endAftermaths();
     await host.mount(appName, selector ? { selector, element: find(selector) } : undefined);
     const app = findApp(host, appName);
     if (!app.mounted) throw new Error(`App "${appName}" did not mount. The page's console may say why`);

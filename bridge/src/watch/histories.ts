@@ -8,8 +8,10 @@ export interface History {
   last: number;
   /** Each time only digits changed, and no message from outside brought them. */
   isLikeClock: boolean;
-  /** It changed for something that the act cannot have caused, such as polling. */
-  isForeign: boolean;
+  /** It changed for a request that is made again and again. */
+  isPolled: boolean;
+  /** It changed for a message, though the act had asked for nothing. */
+  isPushed: boolean;
   /** It changed just before the act, too. */
   wasChanging: boolean;
 }
@@ -23,9 +25,9 @@ export const isStillChanging = ({ count, first, last }: History, now: number): b
   now - last < SLACK + (count > 1 ? (RESTLESS * (last - first)) / (count - 1) : 0);
 
 /** Enough to leave it out of an act's `changes`. If that was wrong, the place comes to rest and `meanwhile` has it. */
-export const seemsOwnDoing = ({ count, isLikeClock, isForeign, wasChanging }: History): boolean =>
-  isLikeClock || isForeign || (wasChanging && count > 1);
+export const seemsOwnDoing = ({ count, isLikeClock, isPolled, isPushed, wasChanging }: History): boolean =>
+  isLikeClock || isPolled || isPushed || (wasChanging && count > 1);
 
-/** Enough to leave it out of `meanwhile` as well. */
-export const isOwnDoing = ({ count, isLikeClock, isForeign, wasChanging }: History): boolean =>
-  isForeign || wasChanging ? count > 1 : isLikeClock && count >= RESTLESS;
+/** Enough to leave it out of `meanwhile` as well, for as long as it goes on. */
+export const isOwnDoing = ({ count, isLikeClock, isPolled, isPushed, wasChanging }: History): boolean =>
+  isPolled || count >= (isLikeClock && wasChanging ? 1 : isPushed || wasChanging ? 2 : isLikeClock ? RESTLESS : Infinity);

@@ -128,7 +128,8 @@ export class Mutations {
       first: now,
       last: now,
       isLikeClock: true,
-      isForeign: false,
+      isPolled: false,
+      isPushed: false,
       wasChanging,
     };
     if (this.#histories.size < MOST_KEPT) this.#histories.set(place, history);
@@ -161,7 +162,8 @@ export class Mutations {
         if (!counted.has(history)) history.count++;
         counted.add(history);
         history.isLikeClock &&= !isAnswer && changesOnlyDigits(record);
-        history.isForeign ||= !!cause && !work?.hasAsked;
+        history.isPolled ||= cause === 'background' && !work?.hasAsked;
+        history.isPushed ||= cause === 'message' && !isAnswer;
         for (const element of [...added, ...removed]) this.#subtrees.set(element, history);
         if (!work || seemsOwnDoing(history) || history.count >= RESTLESS) continue;
         stirs ||= !cause && this.#unexplainedStirs++ < MOST_UNEXPLAINED_STIRS;
@@ -194,7 +196,7 @@ export class Mutations {
     const places: Record<Doing, Element[]> = { act: [...byAct], restless: [], page: [] };
     for (const [place, history] of this.#histories) {
       const isKnown = knownRestless().has(place);
-      if (history.count >= RESTLESS && isOwnDoing(history) && history.wasChanging) knownRestless().add(place);
+      if (history.count > 1 && (history.wasChanging || history.isPolled || history.isPushed)) knownRestless().add(place);
       const isPages = isLate
         ? (isKnown || isOwnDoing(history)) && isStillChanging(history, clock.now())
         : isKnown || seemsOwnDoing(history);

@@ -9,7 +9,11 @@ export function patch<Owner>(owner: Owner | undefined, key: keyof Owner, stop: A
   const methods = owner as Record<keyof Owner, Method>;
   const original = methods?.[key];
   if (typeof original !== 'function' || stop.aborted) return;
-  const wrapper = new Proxy(original, {
+  const wrapper: Method = new Proxy(original, {
+    construct(target, args: unknown[], kind) {
+      const proceed = (): unknown => Reflect.construct(target, args, kind === wrapper ? target : kind);
+      return (stop.aborted ? proceed() : around(proceed, args, undefined)) as object;
+    },
     apply(target, self: unknown, args: unknown[]) {
       const proceed = (): unknown => target.apply(self, args);
       return stop.aborted ? proceed() : around(proceed, args, self);

@@ -2,7 +2,8 @@
 
 import { firstChildOf } from '../read/dom.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
-import { isVisible, lineage, matchingNear, type Root } from '../read/tree.js';
+import { isInSight } from '../read/sight.js';
+import { lineage, matchingNear, type Root } from '../read/tree.js';
 import { describeElement } from '../util.js';
 
 /** Describes what is still going on, if anything is. */
@@ -61,7 +62,7 @@ export function newBusyIndicators(
   isNewPage: boolean,
   isNoise: () => (element: Element) => boolean,
 ): Sign {
-  const all = (): Element[] => matchingNear(roots, BUSY).filter(isVisible);
+  const all = (): Element[] => matchingNear(roots, BUSY).filter(isInSight);
   const earlier = new Set(isNewPage ? [] : all());
   return () => {
     const busy = all().find((element) => !earlier.has(element) && !isNoise()(element));

@@ -2,7 +2,8 @@
 
 import { patch } from './patch.js';
 
-const OF_POINTER = /^(click|dblclick|contextmenu|mousedown|pointerdown|dragstart|drop)$/;
+const OF_POINTER = /^(click|dblclick|contextmenu|mousedown|pointerdown|drop)$/;
+const MOST_CLOSE_WATCHERS = 50;
 
 export interface Listener {
   type: string;
@@ -13,11 +14,13 @@ export interface Listener {
 export interface Wiring {
   listeners: WeakMap<object, Listener[]>;
   internals: WeakMap<object, ElementInternals>;
+  /** The newest last. A real Escape reaches them with no event that a script could send. */
+  closeWatchers: WeakRef<EventTarget>[];
 }
 
-/** Notes the pointer's listeners and the `ElementInternals` of each element, until `stop`. */
+/** Notes the pointer's listeners and the `ElementInternals` of each element, and each `CloseWatcher`, until `stop`. */
 export function captureWiring(stop: AbortSignal): Wiring {
-  const wiring: Wiring = { listeners: new WeakMap(), internals: new WeakMap() };
+  const wiring: Wiring = { listeners: new WeakMap(), internals: new WeakMap(), closeWatchers: [] };
   for (const method of ['addEventListener', 'removeEventListener'] as const) {
     patch(EventTarget.prototype, method, stop, (proceed, [type, callback, options], self) => {
       proceed();
@@ -35,6 +38,11 @@ export function captureWiring(stop: AbortSignal): Wiring {
     const internals = proceed() as ElementInternals;
     wiring.internals.set(self as object, internals);
     return internals;
+  });
+  patch(window as { CloseWatcher?: unknown }, 'CloseWatcher', stop, (proceed) => {
+    const watcher = proceed() as EventTarget;
+    if (wiring.closeWatchers.push(new WeakRef(watcher)) > MOST_CLOSE_WATCHERS) wiring.closeWatchers.shift();
+    return watcher;
   });
   return wiring;
 }

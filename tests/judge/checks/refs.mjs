@@ -37,7 +37,7 @@ export async function checkListeners({ controls }, page, devtools) {
   );
   const facts = await page.evaluate((paths) => window.witness.factsOf(paths), listening.map(([path]) => path));
   return listening.flatMap(([path, types], index) =>
-    facts[index]?.isHit && !isReachedBy(controls, path, facts[index])
+    facts[index]?.isHit && !facts[index].isShutOff && !isReachedBy(controls, path, facts[index])
       ? [`${facts[index].tag} listens for ${types.find((type) => PRESSES.test(type))}, and has no ref`]
       : [],
   );

@@ -10,13 +10,16 @@ function differences(control, { role, name, states }) {
   const found = [];
   if (role !== control.role) found.push(`the role ${role}`);
   // Where Chromium has no name we may have found one, and a control that holds others has its text on their lines.
-  const isNamed = !bare(name) || bare(name) === bare(control.name) || (!control.name && bare(control.words).length > 0);
+  const [theirs, ours] = [bare(name), bare(control.name)];
+  const holdsOthers = bare(control.words) !== ours;
+  // Where a label holds its own control, Chromium may count the label twice.
+  const isNamed = [ours, ours + ours, ''].includes(theirs) || (holdsOthers && theirs.includes(ours) && !/^(tab|radio)$/.test(role));
   if (!isNamed) found.push(`the name ${JSON.stringify(name)}`);
   for (const state of STATES) {
-    const ours = control.marks.find((mark) => mark.split('=')[0] === state)?.replace(/^\w+(=|$)/, (_, sign) => (sign ? '' : 'true'));
+    const marked = control.marks.find((mark) => mark.split('=')[0] === state)?.replace(/^\w+(=|$)/, (_, sign) => (sign ? '' : 'true'));
     // Chromium also calls selected what has the focus in a list, and the marks follow the markup.
-    const isImplied = state === 'selected' && !ours && control.marks.includes('focused');
-    if (state in states && states[state] !== (ours ?? 'false') && !isImplied) found.push(`${state}=${states[state]}`);
+    const isImplied = state === 'selected' && !marked && control.marks.includes('focused');
+    if (state in states && states[state] !== (marked ?? 'false') && !isImplied) found.push(`${state}=${states[state]}`);
   }
   return found;
 }
