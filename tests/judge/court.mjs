@@ -62,11 +62,8 @@ export async function openCourt(pages, bridge = bridgeDist()) {
 
   return {
     openOurs,
-    /** The same, and a twin without the bridge that gets real input. */
-    async openBoth(url) {
-      const [ours, twin] = await Promise.all([openOurs(url), openTab(url)]);
-      return { ...ours, twin, close: () => Promise.all([ours.close(), twin.context().close()]) };
-    },
+    /** A tab without the bridge. */
+    openPlain: (url) => openTab(url),
     async close() {
       files.close();
       await Promise.all([browser.close(), ...relays.map((relay) => relay.close())]);

@@ -1,6 +1,7 @@
 // What a walk does next, and the same done with real input.
 
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { OBSTACLES } from './snapshot.mjs';
 
 const KEYS = 'Escape Escape Escape Tab Tab Shift+Tab ArrowDown ArrowDown ArrowUp ArrowRight ArrowLeft Enter Space';
@@ -48,7 +49,16 @@ const frame = (page) => page.evaluate(() => new Promise(requestAnimationFrame));
 /** Each is given what our tool was seen to do: the pointer's `points`, and the keys' `receiver`. */
 const REAL = {
   wu_hover: (page, _args, { points }) => page.mouse.move(...points.at(-1)),
-  wu_click: (page, { button, count }, { points }) => page.mouse.click(...points.at(-1), { button, clickCount: count }),
+  async wu_click(page, { button, count = 1 }, { points }, rest) {
+    await page.mouse.move(...points.at(-1));
+    await sleep(rest);
+    // No hand is quicker than a frame.
+    for (let clickCount = 1; clickCount <= count; clickCount++) {
+      await frame(page);
+      await page.mouse.down({ button, clickCount });
+      await page.mouse.up({ button, clickCount });
+    }
+  },
   async wu_press_key(page, { key }) {
     await page.keyboard.press(key);
     // Past the page's end, a real Tab stops at the browser's own controls before it comes round.
@@ -76,9 +86,10 @@ const REAL = {
   },
 };
 
-export async function playForReal(page, { tool, args }, input) {
+/** `rest` is for how many ms the pointer rests before it clicks. */
+export async function playForReal(page, { tool, args }, input, rest = 0) {
   await page.evaluate((scrolls) => {
     for (const [path, left, top] of scrolls) window.witness.atPath(path)?.scrollTo({ left, top, behavior: 'instant' });
   }, tool === 'wu_press_key' ? [] : input.scrolls);
-  await REAL[tool](page, args, input);
+  await REAL[tool](page, args, input, rest);
 }

@@ -4,28 +4,26 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './agent.mjs';
 import { checkCascade } from './checks/cascade.mjs';
 import { checkChanges } from './checks/changes.mjs';
-import { checkEffect } from './checks/effect.mjs';
 import { checkListeners, checkMarks, checkRefusal } from './checks/refs.mjs';
 import { checkRoles } from './checks/roles.mjs';
 import { checkSight } from './checks/sight.mjs';
 import { checkSilence, isSilent, takeLook } from './checks/silence.mjs';
 import { withDevtools } from './devtools.mjs';
 import { plain } from './snapshot.mjs';
-import { playForReal } from './steps.mjs';
+import { Twin } from './twin.mjs';
 
 export const CHECKS = ['changes', 'silence', 'refs', 'roles', 'sight', 'effect', 'cascade'];
 
 /** What has not come by then is not the act's. Nothing can be awaited in its place, as mostly nothing comes. */
 const LATE = 2000;
 
-const digestOf = (page) => page.evaluate(() => window.witness.digest());
-
 /**
  * `nextStep` is given the page's controls, until it gives nothing. The steps before `judgesFrom` are only played.
  * A state of the page that is in `seenStates` has been judged by another walk.
  */
 export async function walk(court, url, nextStep, { count, seenStates = new Set(), judgesFrom = 0, onAct } = {}) {
-  const { relay, page, twin, close } = await court.openBoth(url);
+  const twin = new Twin(court, url);
+  const [{ relay, page, close }] = await Promise.all([court.openOurs(url), twin.open()]);
   const agent = new Agent(relay, page);
   const [findings, steps, linesEverTold] = [[], [], new Set()];
 
@@ -52,7 +50,7 @@ export async function walk(court, url, nextStep, { count, seenStates = new Set()
 
   try {
     let before = await agent.snapshot();
-    let areTwins = !checkEffect(await digestOf(page), await digestOf(twin)).length;
+    twin.isInStep = !(await twin.differencesFrom(page)).length;
     for (;;) {
       await agent.locate(before);
       await judgeState(before);
@@ -68,8 +66,8 @@ export async function walk(court, url, nextStep, { count, seenStates = new Set()
       const input = await page.evaluate(() => window.witness.takeInput());
       const isPlayable = step.tool === 'wu_press_key' || !!(step.tool === 'wu_type' ? input.receiver : input.points);
       // An act that loaded a document has left no record of its input, and one that was refused has made none.
-      if (areTwins && isPlayable) await playForReal(twin, step, input);
-      else areTwins &&= !!answer.error && !answer.changes;
+      if (twin.isInStep && isPlayable) await twin.play(step, input);
+      else twin.isInStep &&= !!answer.error && !answer.changes;
       await late;
       const after = await agent.snapshot();
       const meanwhile = agent.takeMeanwhile();
@@ -82,16 +80,10 @@ export async function walk(court, url, nextStep, { count, seenStates = new Set()
       if (answer.changes) note('changes', checkChanges(before, after, [answer.changes, ...meanwhile], linesEverTold));
       if (isSilent(answer, meanwhile))
         note('silence', checkSilence(look, await takeLook(page, control), wasHovering || step.tool === 'wu_hover'));
-      if (areTwins && isPlayable) {
-        const compare = async () => checkEffect(await digestOf(page), await digestOf(twin));
-        // The twin began later, and a message that goes by itself goes later there.
-        const differences = (await compare()).length ? await sleep(LATE).then(compare) : [];
-        note('effect', differences);
-        areTwins = !differences.length;
-      }
+      if (twin.isInStep && isPlayable) note('effect', await twin.judge(page, LATE));
       before = after;
     }
   } finally {
-    await close();
+    await Promise.all([close(), twin.close()]);
   }
 }

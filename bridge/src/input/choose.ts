@@ -21,14 +21,17 @@ function firstInReach(candidates: Candidates, demand: (element: Element) => void
       // Moving on from a disabled Delete to the next row's would delete the wrong thing.
       throw refusal ?? error;
     }
+    const refusals: unknown[] = [];
     for (const element of facesOf(candidate)) {
       try {
         reach(element, offset);
         return element;
       } catch (error) {
-        refusal ??= error;
+        refusals.push(error);
       }
     }
+    // That a concealed input has no size is no news, if what is drawn for it is covered.
+    refusal ??= (isUndrawn(candidate) && refusals[1]) || refusals[0];
   }
   throw refusal;
 }

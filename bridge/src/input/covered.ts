@@ -34,9 +34,13 @@ function mayScrollClear(element: Element, cover: Element): boolean {
 }
 
 function isCovered(element: Element): boolean {
-  const found = probe(element);
-  if ('element' in found || facesOf(element).some((face) => face !== element && 'element' in probe(face))) return false;
-  return !!found.cover && !mayScrollClear(element, found.cover);
+  if ('element' in probe(element)) return false;
+  const isBlocked = (face: Element): boolean | undefined => {
+    const found = probe(face);
+    return 'element' in found ? false : found.cover && !mayScrollClear(face, found.cover);
+  };
+  const verdicts = facesOf(element).map(isBlocked);
+  return verdicts.includes(true) && !verdicts.includes(false);
 }
 
 export function coveredAmong(controls: Entry[]): Set<Element> {

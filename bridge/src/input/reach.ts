@@ -1,6 +1,6 @@
 // Where a pointer can get at an element.
 
-import { boxOf, documentOf, is, rootOf, scrollTo, shadowOf, tagOf, viewOf, within } from '../read/dom.js';
+import { boxOf, documentOf, is, isText, rootOf, scrollTo, shadowOf, tagOf, viewOf, within } from '../read/dom.js';
 import { labelAround, labelOf } from '../read/label.js';
 import { NotYet } from '../read/not-yet.js';
 import { lineage, type Root, squeeze } from '../read/tree.js';
@@ -24,10 +24,21 @@ const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] a
 
 export const offsetOf = (x?: number, y?: number): Offset | undefined => ((x ?? y) === undefined ? undefined : { x, y });
 
+/** A hit test gives the host for text that is slotted into it. A real event starts at the slot. */
+function slotAt(host: Element, x: number, y: number): Element | undefined {
+  const range = documentOf(host).createRange();
+  const isHit = (text: Text): boolean => {
+    range.selectNode(text);
+    return [...range.getClientRects()].some(({ left, top, right, bottom }) => x >= left && x <= right && y >= top && y <= bottom);
+  };
+  return [...host.childNodes].filter(isText).find(isHit)?.assignedSlot ?? undefined;
+}
+
 function elementAt(root: Root, x: number, y: number): Element | null {
   const top = root.elementFromPoint(x, y);
   const shadow = top && shadowOf(top);
-  return (shadow && shadow !== root ? elementAt(shadow, x, y) : null) ?? top;
+  if (!top || !shadow) return top;
+  return (shadow === root ? slotAt(top, x, y) : (elementAt(shadow, x, y) ?? slotAt(top, x, y))) ?? top;
 }
 
 /** What lies at a point of a document now. Outside its window, that is the document itself. */

@@ -72,6 +72,7 @@ export class ScriptPress implements Press {
 
   async down(): Promise<void> {
     const [spot, init] = [this.#start, this.#init(true)];
+    this.#trail.crossBoth(spot, this.#modifiers);
     this.#withMouse = fire('pointerdown', spot, init);
     await Promise.resolve();
     const isAllowed = !this.#withMouse || fire('mousedown', spot, { ...init, detail: this.#clicks });
