@@ -40,7 +40,15 @@ const SHOWN = {
   'text that is hidden only from screen readers': ['<div aria-hidden="true">Total: 42</div>', '- "Total: 42"'],
   'a name without the parts that are hidden from screen readers': [
     '<button><span aria-hidden="true">star</span> Rate</button>',
+    '- button "Rate" [ref]: "star"',
+  ],
+  'no word that an icon font draws': [
+    '<button><span aria-hidden="true" style="font-family:Material Icons">star</span> Rate</button>',
     '- button "Rate" [ref]',
+  ],
+  'the name of a control that holds another': [
+    '<div role="tab"><span onclick="void 0">Orders</span><button>Close</button></div>',
+    '- tab "Orders" [ref]\n  - clickable "Orders" [ref]\n  - button "Close" [ref]',
   ],
   'rows in the order of their transforms': [
     `<div style="position:relative">${[2, 0, 1].map((n) => `<p style="position:absolute;translate:0 ${n * 30}px">Row ${n}</p>`).join('')}</div>`,

@@ -9,8 +9,8 @@ export const OBSTACLES = ['disabled', 'covered', 'invisible', 'offscreen'];
 /** Letters and digits alone, since spacing and signs differ harmlessly between any two readers of a page. */
 export const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
-/** Without what a snapshot says of the moment and of its reader, which `changes` does not compare. */
-export const plain = (line) => line.replace(/ \[(focused|covered|ref=e\d+)\]/g, '').trim();
+/** Without the marks that `changes` does not compare. Scrolling to the target is no change of the act's. */
+export const plain = (line) => line.replace(/ \[(focused|covered|ref=e\d+|scrollX?=[-\d/]+)\]/g, '').trim();
 
 export const wordsIn = (text) => (text.match(new RegExp(QUOTED, 'g')) ?? []).map((part) => JSON.parse(part)).join(' ');
 

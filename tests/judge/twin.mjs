@@ -41,13 +41,15 @@ export class Twin {
     // The twin began later, and a message that goes by itself goes later there.
     if (differences.length) differences = await sleep(patience).then(() => this.differencesFrom(ours));
     if (!differences.length) return differences;
+    const first = await digestOf(this.#page);
     await this.open();
     for (const [index, [step, input]] of this.#played.entries()) {
       await playForReal(this.#page, step, input, index === this.#played.length - 1 ? PACE.hand : 0);
       await sleep(PACE.step);
     }
     this.isInStep = !(await sleep(patience).then(() => this.differencesFrom(ours))).length;
-    return this.isInStep ? [] : differences;
+    // A page that shows the time, or makes up ids, differs from itself too.
+    return this.isInStep || checkEffect(first, await digestOf(this.#page)).length ? [] : differences;
   }
 
   close() {

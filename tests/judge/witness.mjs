@@ -20,7 +20,7 @@ export function installWitness() {
     const { parentNode: parent } = element;
     if (!parent) return 'gone';
     const place = [...parent.children].indexOf(element);
-    return parent === document ? '' : parent.host ? `${pathOf(parent.host)}/#/${place}` : `${pathOf(parent)}/${place}`;
+    return parent === document ? '' : parent instanceof ShadowRoot ? `${pathOf(parent.host)}/#/${place}` : `${pathOf(parent)}/${place}`;
   }
   const atPath = (path) =>
     path
@@ -92,7 +92,7 @@ export function installWitness() {
         return {
           text: textOf(node),
           read: !!hit && !isIcon && (lineageOf(hit).includes(holder) || hit === node.parentElement),
-          unseen: !isOpaque(holder) || !unclipped(holder, box, true),
+          unseen: (!isOpaque(holder) || !unclipped(holder, box, true)) && !lineageOf(holder).some((one) => one.getAnimations().length),
         };
       });
   }
@@ -164,6 +164,7 @@ export function installWitness() {
     digest,
     texts,
     stacks,
+    pathOf,
     atPath,
     restlessBoxes: (ref) => restlessBoxes(refs.get(ref)),
     scrolls: () => String(elements().map((one) => one.scrollTop + one.scrollLeft).filter(Boolean)),

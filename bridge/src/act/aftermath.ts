@@ -15,7 +15,7 @@ const WATCHED_FOR = 10_000;
 /** In characters. The lists in `meanwhile` have the rest. */
 const ROOM = 650;
 /** What is drawn may change with these, and no mutation. */
-const SILENT_CHANGES = ['transitionend', 'animationend', 'toggle', 'scroll'];
+const SILENT_CHANGES = ['transitionend', 'animationend', 'toggle'];
 
 export interface Late {
   dom: DomReport;

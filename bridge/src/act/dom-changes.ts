@@ -23,6 +23,8 @@ export interface Comparison extends Diff {
   far: FarRows;
 }
 
+const SCROLL_MARK = / \[scrollX?=[-\d/]+\]/g;
+
 /** What a script can change in a field with no mutation. */
 const stateOf = (field: Element): string =>
   `${(field as HTMLInputElement).value} ${(field as HTMLInputElement).checked}`;
@@ -72,6 +74,10 @@ export class DomChanges {
     const after = linesOf(items);
     for (const line of after) texts.set(line, print(line));
     const diff = diffLines(before, after, texts);
+    // The person may have scrolled, or the next act, to reach its target.
+    const unscrolled = (line?: Line): string | undefined => line && texts.get(line)?.replace(SCROLL_MARK, '');
+    for (const line of isLate ? diff.changed : [])
+      if (unscrolled(line) === unscrolled(diff.origins.get(line))) diff.changed.delete(line);
     const doingOf = this.#isNewPage ? (): Doing => 'act' : this.#mutations.judge(touched, isLate);
     const controls = entriesIn(items).filter(({ isControl }) => isControl);
     const passed = this.#glimpses.passed([...before, ...after]);

@@ -17,6 +17,8 @@ const MOST_TOLD = 3;
 
 const shown = (text: string): string => quote(scrub(text, 40));
 
+const bare = (value?: string): string | undefined => value?.replace(/\s+/g, '');
+
 function ofClasses(old: string, now: string): [name: string, told: string][] {
   const [before, after] = [old, now].map((names) => new Set(names.split(/\s+/).filter(Boolean))) as [Set<string>, Set<string>];
   const only = (these: Set<string>, those: Set<string>, verb: string): [string, string][] =>
@@ -26,10 +28,10 @@ function ofClasses(old: string, now: string): [name: string, told: string][] {
 
 function ofStyle(old: string, now: string): [name: string, told: string][] {
   const declarationsIn = (style: string): Map<string, string> =>
-    new Map(split(style, /^;$/).map((one) => [one.replace(/:.*/s, '').trim(), one.replace(/^[^:]*:/, '').replace(/\s+/g, '')]));
+    new Map(split(style, /^;$/).map((one) => [one.replace(/:.*/s, '').trim(), one.replace(/^[^:]*:/, '').trim()]));
   const [before, after] = [declarationsIn(old), declarationsIn(now)];
   return [...new Set([...after.keys(), ...before.keys()])]
-    .filter((name) => before.get(name) !== after.get(name))
+    .filter((name) => bare(before.get(name)) !== bare(after.get(name)))
     .map((name) => [name, `style ${scrub(name, 40)} ${after.has(name) ? `is now ${shown(after.get(name) ?? '')}` : 'removed'}`]);
 }
 

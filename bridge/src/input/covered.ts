@@ -33,22 +33,23 @@ function mayScrollClear(element: Element, cover: Element): boolean {
   return line.slice(1, -2).some(isClipping) || (isUnderBar && line.some((one) => canScroll(one, 'y')));
 }
 
-function isCovered(element: Element): boolean {
+/** Nothing where scrolling would have to tell. */
+function isCovered(element: Element): boolean | undefined {
   if ('element' in probe(element)) return false;
-  const isBlocked = (face: Element): boolean | undefined => {
+  const verdicts = facesOf(element).map((face) => {
     const found = probe(face);
-    return 'element' in found ? false : found.cover && !mayScrollClear(face, found.cover);
-  };
-  const verdicts = facesOf(element).map(isBlocked);
-  return verdicts.includes(true) && !verdicts.includes(false);
+    return 'element' in found ? false : (found.cover && !mayScrollClear(face, found.cover)) || undefined;
+  });
+  return verdicts.includes(false) ? false : verdicts.includes(true) || undefined;
 }
 
 export function coveredAmong(controls: Entry[]): Set<Element> {
   const open = controls.filter(({ marks }) => !marks.some((mark) => HAS_REASON.test(mark))).map(({ element }) => element);
-  const inView = new Set(open.filter(isInView));
-  const covered = [...inView].slice(0, MOST_PROBED).filter(isCovered);
+  const inView = open.filter(isInView).slice(0, MOST_PROBED);
+  const verdicts = new Map(inView.map((element) => [element, isCovered(element)]));
+  const covered = inView.filter((element) => verdicts.get(element));
   // What is out of view cannot be probed, but a modal that covers the rest would cover it too.
-  const far = covered.length ? open.filter((element) => !inView.has(element)) : [];
+  const far = covered.length ? open.filter((element) => verdicts.get(element) === undefined) : [];
   const inFront = new Set(inFrontOfModals(far));
   return new Set([...covered, ...far.filter((element) => !inFront.has(element))]);
 }

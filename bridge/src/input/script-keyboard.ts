@@ -2,7 +2,7 @@
 
 import { dispatch, viewOf } from '../read/dom.js';
 import { focused } from '../read/tree.js';
-import { nextTask } from '../watch/clock.js';
+import { duePromises, nextTask } from '../watch/clock.js';
 import { paste } from './clipboard.js';
 import { edit } from './editing.js';
 import type { Keyboard, KeyManner } from './hands.js';
@@ -45,7 +45,7 @@ export class ScriptKeyboard implements Keyboard {
     const own = MODIFIERS[key.key as keyof typeof MODIFIERS] as string | undefined;
     const isAllowed = fire('keydown', own ? { ...key, [own]: true } : key);
     // Between a person's events, a framework gets to render.
-    await Promise.resolve();
+    await duePromises();
     const isTyping = (isCharacter(key) || key.key === 'Enter') && !key.ctrlKey && !key.metaKey && !key.altKey;
     try {
       if (!isAllowed || (isTyping && !fire('keypress', key))) return undefined;

@@ -3,7 +3,7 @@
 import { documentOf, isConnected, matches, viewOf } from '../read/dom.js';
 import { lineage } from '../read/tree.js';
 import { builtIn, refuse } from '../util.js';
-import { nextFrame, nextTask } from '../watch/clock.js';
+import { duePromises, nextFrame, nextTask } from '../watch/clock.js';
 import { isGecko } from './engine.js';
 import type { Button, Point, Press, PressManner } from './hands.js';
 import { HtmlDrag } from './html-drag.js';
@@ -74,10 +74,10 @@ export class ScriptPress implements Press {
     const [spot, init] = [this.#start, this.#init(true)];
     this.#trail.crossBoth(spot, this.#modifiers);
     this.#withMouse = fire('pointerdown', spot, init);
-    await Promise.resolve();
+    await duePromises();
     const isAllowed = !this.#withMouse || fire('mousedown', spot, { ...init, detail: this.#clicks });
     this.#isUnprevented = this.#withMouse && isAllowed;
-    await Promise.resolve();
+    await duePromises();
     if (this.#isUnprevented && isConnected(spot.element))
       this.#held = onMouseDown(spot, this.#button === 'left', this.#clicks);
     if (this.#held.captures && !isGecko) this.#capture.wanted ??= spot.element;
@@ -135,11 +135,11 @@ export class ScriptPress implements Press {
       const under = this.#aim(init);
       this.#trail.cross('pointer', under, under.element, { ...this.#init(true), button: -1 });
     }
-    await Promise.resolve();
+    await duePromises();
     if (this.#withMouse) fire('mouseup', spot, { ...init, detail: this.#clicks });
     this.#held.release?.();
     this.#end(init);
-    await Promise.resolve();
+    await duePromises();
 
     const pressed = this.#start.element;
     // What acts on the press alone, as a list of suggestions does, may be gone by the release.
@@ -149,7 +149,7 @@ export class ScriptPress implements Press {
     if (!element || lineage(element).some((one) => matches(one, ':disabled:not(fieldset)'))) return;
     const clickInit = { ...init, detail: this.#clicks };
     fire(this.#button === 'left' ? 'click' : 'auxclick', { ...spot, element }, clickInit);
-    await Promise.resolve();
+    await duePromises();
     if (this.#clicks === 2 && this.#button === 'left')
       fire('dblclick', { ...spot, element: ifPresent(element) ?? this.#aim(init).element }, clickInit);
     if (holder) this.#trail.crossBoth(this.#aim(init), init);

@@ -11,16 +11,15 @@ import { squeeze, visibleText } from './tree.js';
 import { internalsOf } from './wiring.js';
 
 export const NAMED_BY_CONTENT = /^(button|link|heading|checkbox|radio|switch|tab|option|menuitem\w*|treeitem|tooltip)$/;
-/** These may hold controls of their own, such as a button to close them, and are named by the rest. */
-const HOLDS_CONTROLS = /^(tab|option|menuitem\w*|treeitem|columnheader)$/;
 /** Roles of our own, for what has none. They are named by their text, where that is all they hold. */
 export const OUR_ROLE = /^(clickable|draggable|droppable|area)$/;
 
-const isDecor = (item: Item): boolean => !isEntry(item) && !!item.isDecor;
-
 /** What an item adds to the name of what holds it. */
-const nameFrom = (item: Item): string =>
-  isEntry(item) ? item.name || item.children.map(nameFrom).join(' ') : item.isDecor ? '' : item.text;
+function nameFrom(item: Item): string {
+  if (!isEntry(item)) return item.isDecor ? '' : item.text;
+  const isApart = item.isControl ? !OUR_ROLE.test(item.role) : item.role === 'group' && hasControl(item);
+  return isApart ? '' : item.name || item.children.map(nameFrom).join(' ');
+}
 
 const optionsOf = (select: HTMLSelectElement): Entry[] =>
   [...select.options]
@@ -59,13 +58,11 @@ export function entryMaker(
 
   return (element, subject, role, isControl, children) => {
     if (!isControl && isPlain(subject, role)) return { element, role, name: '', marks: [], isControl, children };
-    const isComposite = HOLDS_CONTROLS.test(role) && isControl && children.some(hasControl);
-    const byContent =
-      OUR_ROLE.test(role) || (isControl && CELL.test(role))
-        ? !children.some(isEntry)
-        : NAMED_BY_CONTENT.test(role) && !children.some(hasControl);
-    const named = isComposite ? children.filter((child) => !hasControl(child)) : byContent ? children : undefined;
-    const content = named && squeeze(named.map(nameFrom).join(' '));
+    // A control may hold others, such as a tab's button to close it. It is named by the rest.
+    const isNamed = NAMED_BY_CONTENT.test(role) && (isControl || !children.some(hasControl));
+    const isHeader = isControl && role === 'columnheader';
+    const isPlainText = (OUR_ROLE.test(role) || (isControl && CELL.test(role))) && !children.some(isEntry);
+    const content = isNamed || isHeader || isPlainText ? squeeze(children.map(nameFrom).join(' ')) : undefined;
     const name = nameOf(subject, rootOf(element), labelsOf(subject), content);
     const marks = statesOf(subject, role);
     let value = valueOf(subject);
@@ -76,13 +73,12 @@ export function entryMaker(
       children = optionsOf(element);
       value = [...element.selectedOptions].map(({ label }) => label).join(', ');
     }
-    // In a control with a name, a word that is decor is mostly an icon's. A number is a badge.
     const addsToName = (child: Item): boolean =>
       isEntry(child)
         ? name !== content || hasControl(child)
-        : isDecor(child) && name && byContent
-          ? /\d/.test(child.text) && !name.includes(child.text)
-          : (name !== content || isDecor(child)) && child.text !== name;
+        : child.isDecor
+          ? !name.includes(child.text)
+          : name !== content && child.text !== name;
     return { element, role, name, marks, isControl, value, children: children.filter(addsToName) };
   };
 }

@@ -12,7 +12,7 @@ import { type Block, hasWords, joinRuns, type Piece } from './prose.js';
 import { roleOf } from './roles.js';
 import { inScreenOrder } from './screen-order.js';
 import { hiddenParts } from './shut-off.js';
-import { type Concealment, concealmentOf, concealmentWithin, isStoodInFor, markOf } from './sight.js';
+import { type Concealment, concealmentOf, concealmentWithin, isOffScreen, isStoodInFor, markOf } from './sight.js';
 import { childrenOf, closest, isVisible, parentOf, renderingOf } from './tree.js';
 
 /** What an element has from its parent. */
@@ -24,6 +24,8 @@ interface Surroundings {
   isInZone?: boolean;
   isInName?: boolean;
   isDisabled?: boolean;
+  /** No scrolling moves it. */
+  isPinned?: boolean;
   /** The nearest control round it that has a role. */
   control?: Element;
 }
@@ -160,6 +162,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       isInZone: can.has('droppable'),
       isInName: role ? NAMED_BY_CONTENT.test(role) || role === 'clickable' : around.isInName,
       control: ownRole ? (CONTROL_ROLES.has(ownRole) || (isControl && CELL.test(ownRole)) ? element : undefined) : around.control,
+      isPinned: (around.isPinned || style.position === 'fixed') && /^(visible|clip)/.test(style.overflow),
       isDisabled: around.isDisabled || attributeOf(element, 'aria-disabled') === 'true',
     };
     if (!isInRun) into.push({ block });
@@ -200,6 +203,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
         if (isControl && around.isDisabled && !entry.marks.includes('disabled')) entry.marks.push('disabled');
         const isUndrawn = isControl && !FIELD.test(role) && tag !== 'input' && isNothing();
         if (concealment ? !isStoodInFor(element, concealment) : isUndrawn) markUnseen(entry, block.mark ?? 'invisible');
+        else if (isControl && around.isPinned && !concealment && isOffScreen(element, true)) markUnseen(entry, 'offscreen');
         if (block.isBehindModal) entry.isBehindModal = true;
         into.push(entry);
       } else for (const child of entry?.children ?? children) into.push(child);

@@ -28,6 +28,8 @@ const lastSightings = whileConnected(() => new WeakMap<Element, Sighting>());
 
 /** As the controls are now. They count as shown only once a client is given them. */
 export function sightingsOf(controls: Entry[], all = controls): Map<Element, Sighting> {
+  // So that new refs are numbered in the page's order.
+  for (const { element } of controls) refOf(element);
   const sightings = placesOf(controls, all) as Map<Element, Sighting>;
   const time = clock.now();
   for (const [element, sighting] of sightings) [sighting.ref, sighting.time] = [refOf(element), time];

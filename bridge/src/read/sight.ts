@@ -14,13 +14,14 @@ const FIELD = 'input,select,textarea,[role=combobox],[role=textbox]';
 /** The usual ways to keep a text for screen readers alone. */
 const NO_AREA = /^rect\((\dpx,? ?){4}\)$|^inset\((50|100)%\)$/;
 
-/** One that has yet to begin, such as a delayed fade, does not count. */
+/** A fade that has yet to begin does not count. What is animated without end comes into sight again and again. */
 const isAnimated = (element: Element): boolean =>
-  Element.prototype.getAnimations
-    .call(element)
-    .some(({ playState, effect }) => playState === 'running' && effect?.getComputedTiming().progress !== null);
+  Element.prototype.getAnimations.call(element).some(({ playState, effect }) => {
+    const { progress, iterations } = effect?.getComputedTiming() ?? {};
+    return playState === 'running' && (progress !== null || iterations === Infinity);
+  });
 
-function isOffScreen(element: Element, isPinned: boolean): boolean {
+export function isOffScreen(element: Element, isPinned: boolean): boolean {
   const { left, top, right, bottom, width, height } = boxOf(element);
   if (!width || !height) return false;
   if (isPinned) {

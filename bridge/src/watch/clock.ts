@@ -9,6 +9,7 @@ const { postMessage } = MessagePort.prototype;
 
 export const FRAME = 16;
 const HIDDEN_LATENESS = 1000;
+const MICROTASKS_PASSED = 50;
 
 /** Calls back in a task of its own, with no delay in any tab. */
 export function post(callback: () => void): void {
@@ -81,3 +82,11 @@ export const nextFrame = (): Promise<void> =>
     clock.requestFrame?.(() => post(done));
     return after(document.hidden ? FRAME : FRAME * 6, done);
   });
+
+/** After each real event, the browser runs every promise that is due. A script can only let many of them pass. */
+export async function duePromises(): Promise<void> {
+  const cause = heldCause();
+  // eslint-disable-next-line @typescript-eslint/await-thenable -- an app may have replaced Promise
+  for (let hops = 0; hops < MICROTASKS_PASSED; hops++) await undefined;
+  if (cause) enter(cause);
+}

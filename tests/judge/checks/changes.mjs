@@ -3,6 +3,7 @@
 import { plain } from '../snapshot.mjs';
 
 const REMARK = / \((came and went|moved|behind|keeps changing|now in the row ).*\)$/;
+const LARGE = 1000;
 const OPENS = /^(dialog|alertdialog|menu|listbox)\b/;
 
 /** The items of `these` that `those` has fewer of. */
@@ -21,6 +22,8 @@ export function checkChanges(before, after, reports, known) {
     .flatMap(({ dom }) => dom?.split('\n') ?? [])
     .map((line) => ({ sign: line[0], text: plain(line.slice(1).replace(REMARK, '')) }));
   const counted = reports.reduce((sum, { omitted }) => sum + (omitted?.dom ?? 0), 0);
+  // On a large page, a far row counts as one, whatever its lines.
+  if (counted && Math.max(before.lines.length, after.lines.length) > LARGE) return [];
   const toldAs = (signs) => told.filter(({ sign }) => signs.includes(sign)).map(({ text }) => text);
   const untold = (lines, signs) =>
     without(lines, toldAs(signs)).filter((line) => !toldAs(signs).some((text) => text !== line && isToldBy(line, text)));

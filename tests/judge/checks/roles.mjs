@@ -29,7 +29,7 @@ export async function checkRoles({ controls }, page, devtools) {
   const facts = await page.evaluate((paths) => window.witness.factsOf(paths), widgets.map(([path]) => path));
   return widgets.flatMap(([path, node], index) => {
     const control = controls.find(({ place }) => place && (place.path === path || place.labelled === path));
-    if (!control) return facts[index]?.isHit && !facts[index].tag.startsWith('<option') ? [`${node.role} ${JSON.stringify(node.name)} has no ref`] : [];
+    if (!control) return facts[index]?.isHit && !facts[index].tag.startsWith('<option') ? [`${facts[index].tag} is a ${node.role}, and has no ref`] : [];
     const found = differences(control, node);
     return found.length ? [`for ${control.line}, Chromium has ${found.join(', ')}`] : [];
   });
