@@ -23,7 +23,8 @@ export const refuse = (message: string, details: Fields = {}): Error =>
 
 /** A failure as a result. The name tells a refusal, since the code that is loaded later has classes of its own. */
 export function failureOf(thrown: unknown): Fields {
-  if (isRecord(thrown) && thrown.name === 'Refusal') return { error: ours(thrown.message), ...(thrown.details as Fields) };
+  if (isRecord(thrown) && thrown.name === 'Refusal')
+    return { error: ours(thrown.message), ...(thrown.details as Fields) };
   return { error: ours(clip(messageOf(thrown), 2000) || 'The command failed') };
 }
 

@@ -45,13 +45,15 @@ const COUNTED = {
   ),
 };
 for (const [how, body] of Object.entries(COUNTED))
-  test(`a count that changes ${how} is no clock`, async (t) => assert.equal((await changesOf(t, body)).dom, '~ "Cart: 1"'));
+  test(`a count that changes ${how} is no clock`, async (t) =>
+    assert.equal((await changesOf(t, body)).dom, '~ "Cart: 1"'));
 
 test("a count that changes by a server's push is no clock", async (t) => {
   let stream;
   chromium.routes['/events'] = (_request, response) =>
     (stream = response.writeHead(200, { 'content-type': 'text/event-stream' })).write('\n');
-  chromium.routes['/add'] = (_request, response) => stream.write('data: 1\n\n', () => setTimeout(() => response.end(), 200));
+  chromium.routes['/add'] = (_request, response) =>
+    stream.write('data: 1\n\n', () => setTimeout(() => response.end(), 200));
   const listens = `<script>window.events = new EventSource('/events'); events.onmessage = () => (${ADD})</script>`;
   const { page, json } = await drive(t, chromium, go("fetch('/add')", CART + listens));
   await page.waitForFunction(() => window.events.readyState === 1);
@@ -60,7 +62,10 @@ test("a count that changes by a server's push is no clock", async (t) => {
 
 const SEEN = {
   'a theme': [go("document.documentElement.classList.add('dark')"), /^html: class "dark" added$/],
-  'a theme in an attribute': [go("document.documentElement.dataset.theme = 'dark'"), /^html: data-theme is now "dark"$/],
+  'a theme in an attribute': [
+    go("document.documentElement.dataset.theme = 'dark'"),
+    /^html: data-theme is now "dark"$/,
+  ],
   'a moved box': [
     go("card.style.left = '300px'", '<div id="card" style="position:absolute;left:0;top:50px">Card</div>'),
     /^div "Card" \[ref=e\d+\] moved from 0,50 to 300,50$/,
@@ -69,14 +74,23 @@ const SEEN = {
     go("card.style.width = '90px'", '<div id="card" style="width:50px;height:20px">Card</div>'),
     /^div "Card" \[ref=e\d+\] went from 50×20 to 90×20$/,
   ],
-  'a colour': [go("card.style.color = 'red'", '<p id="card">Card</p>'), /^p "Card" \[ref=e\d+\]: style color is now "red"$/],
-  'a drawing': [go("chart.getContext('2d').fillRect(0, 0, 9, 9)", '<canvas id="chart"></canvas>'), /^canvas.* may have been redrawn$/],
-  'a shape': [
-    go("plot.innerHTML = '<circle r=9 />'", '<svg id="plot"></svg>'),
-    /^circle added in svg/,
+  'a colour': [
+    go("card.style.color = 'red'", '<p id="card">Card</p>'),
+    /^p "Card" \[ref=e\d+\]: style color is now "red"$/,
   ],
-  'a jump down the page': [go('window.scrollTo(0, 900)', '<p style="height:3000px">Long'), /^the page scrolled from 0,0 to 0,900$/],
-  'a move of the focus': [go('city.focus()', '<input id="city" aria-label="City">'), /^the focus moved to textbox "City"/],
+  'a drawing': [
+    go("chart.getContext('2d').fillRect(0, 0, 9, 9)", '<canvas id="chart"></canvas>'),
+    /^canvas.* may have been redrawn$/,
+  ],
+  'a shape': [go("plot.innerHTML = '<circle r=9 />'", '<svg id="plot"></svg>'), /^circle added in svg/],
+  'a jump down the page': [
+    go('window.scrollTo(0, 900)', '<p style="height:3000px">Long'),
+    /^the page scrolled from 0,0 to 0,900$/,
+  ],
+  'a move of the focus': [
+    go('city.focus()', '<input id="city" aria-label="City">'),
+    /^the focus moved to textbox "City"/,
+  ],
 };
 for (const [what, [body, line]] of Object.entries(SEEN))
   test(`visual tells of ${what}`, async (t) => assert.match((await changesOf(t, body)).visual ?? '', line));
@@ -179,4 +193,20 @@ test("a ripple's timer is not waited for, and a timer of the app's beside it is"
       go.onclick = () => setTimeout(() => (view.textContent = 'Saved'), 100);</script>`,
   );
   assert.equal((await json('wu_click', { selector: '#go' })).changes.dom, '~ "Saved"');
+});
+
+test('a timer that has twice shown nothing is no longer waited for, and what it then shows comes late', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    go("setTimeout(() => window.isDue && (view.textContent = 'Due'), 900)", VIEW),
+  );
+  for (let clicks = 0; clicks < 2; clicks++) await json('wu_click', { selector: '#go' });
+  await page.evaluate(() => (window.isDue = true));
+  assert.deepEqual(await json('wu_click', { selector: '#go', settle: 800 }), {
+    clicked: 'button#go',
+    text: 'Go',
+    changes: {},
+  });
+  assert.deepEqual((await json('wu_wait_for', { text: 'Due' })).meanwhile, { dom: '~ "Due"' });
 });

@@ -240,7 +240,12 @@ test('importing patches nothing, and after disconnect() every function is the or
   await relay.json('wu_type', { selector: 'input', text: 'a' });
   await relay.json('wu_screenshot');
   const levels = ['debug', 'error', 'info', 'log', 'warn'].map((level) => `console.${level}`);
-  const wiring = ['element.attachInternals', 'target.addEventListener', 'target.removeEventListener', 'window.CloseWatcher'];
+  const wiring = [
+    'element.attachInternals',
+    'target.addEventListener',
+    'target.removeEventListener',
+    'window.CloseWatcher',
+  ];
   assert.deepEqual(await changed(), [...levels, ...wiring, 'window.fetch', 'xhr.open', 'xhr.send']);
   // Two bridges, ended in the order that leaves the first one's wrappers underneath.
   await page.evaluate(

@@ -29,7 +29,8 @@ for (const [value, handler] of CHANGED) {
 
 test('wu_type does not submit another amount either', async (t) => {
   const { page, refusal } = await drive(t, chromium, form(DIGITS_ONLY));
-  for (const text of ['12.50', '5k']) await refusal('wu_type', { selector: '#amount', text, clear: true, submit: true });
+  for (const text of ['12.50', '5k'])
+    await refusal('wu_type', { selector: '#amount', text, clear: true, submit: true });
   assert.equal(await page.evaluate(() => window.sent), undefined);
 });
 

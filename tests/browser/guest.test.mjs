@@ -25,7 +25,12 @@ test('a global that is no function fails no act, and leaves no patch', async (t)
     '<button>Go</button><script>var print = false, open = 3; window.own = [alert, setTimeout]</script>',
   );
   await json('wu_click', { text: 'Go' });
-  assert.deepEqual(await page.evaluate(() => [window.own[0] === alert, window.own[1] === setTimeout, print, open]), [true, true, false, 3]);
+  assert.deepEqual(await page.evaluate(() => [window.own[0] === alert, window.own[1] === setTimeout, print, open]), [
+    true,
+    true,
+    false,
+    3,
+  ]);
 });
 
 test('an app that fakes the clock does not stop ours', async (t) => {
@@ -44,9 +49,12 @@ test('disconnect() drops what was copied, and takes off the patches of the first
   for (const key of ['Control+a', 'Control+c']) await json('wu_press_key', { selector: '#from', key });
   await page.evaluate(() => wu.mcp.disconnect());
   const names = await page.evaluate(() =>
-    [EventTarget.prototype.addEventListener, HTMLElement.prototype.attachInternals, navigator.sendBeacon, URL.createObjectURL].map(
-      (method) => /function (\w*)/.exec(Function.prototype.toString.call(method))[1],
-    ),
+    [
+      EventTarget.prototype.addEventListener,
+      HTMLElement.prototype.attachInternals,
+      navigator.sendBeacon,
+      URL.createObjectURL,
+    ].map((method) => /function (\w*)/.exec(Function.prototype.toString.call(method))[1]),
   );
   assert.deepEqual(names, ['addEventListener', 'attachInternals', 'sendBeacon', 'createObjectURL']);
   await connect(page, session);

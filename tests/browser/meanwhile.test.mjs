@@ -60,7 +60,10 @@ test('each client is told for itself', async (t) => {
 test("the app's own results keep their text, and leave it for the next", async (t) => {
   const session = await afterAnAct(t);
   await session.page.evaluate(() => wu.ai.action('restock', { handler: () => void console.error('No supplier') }));
-  assert.deepEqual(await session.json('wu_execute_action', { action: 'restock' }), { action: 'restock', success: true });
+  assert.deepEqual(await session.json('wu_execute_action', { action: 'restock' }), {
+    action: 'restock',
+    success: true,
+  });
   assert.equal(await meanwhileOf(session, 'wu_get_state'), undefined);
   assert.deepEqual(await session.json('wu_list_apps'), { meanwhile: { errors: ['No supplier'] }, items: [] });
 });
@@ -132,7 +135,8 @@ test('the watch ends by itself, and what it saw waits for the next result', asyn
       MutationObserver.prototype.disconnect = function () { observers.delete(this); disconnect.call(this) };</script>`,
   );
   await session.json('wu_click', { selector: '#go' });
-  assert.ok(await session.page.evaluate(() => (window.view.textContent = 'In time') && window.observers.size));
+  await session.page.evaluate(() => (window.view.textContent = 'In time'));
+  assert.ok(await session.page.evaluate(() => window.observers.size));
   await until(() => session.page.evaluate(() => !window.observers.size));
   await session.page.evaluate(() => (window.view.textContent = 'Too late'));
   assert.deepEqual(await meanwhileOf(session), { dom: '~ "In time"' });
@@ -149,14 +153,22 @@ test('a clock is not told, and a number that changed only once is', async (t) =>
 test('a number that no known cause changes during an act is late, and not lost', async (t) => {
   const script = `const { requestAnimationFrame: early } = window;
     go.onclick = () => early(() => (cart.textContent = 'Cart: 1'))`;
-  const { json } = await drive(t, chromium, `<button id="go">Go</button><p id="cart">Cart: 0</p><script>${script}</script>`);
+  const { json } = await drive(
+    t,
+    chromium,
+    `<button id="go">Go</button><p id="cart">Cart: 0</p><script>${script}</script>`,
+  );
   const { changes, meanwhile } = await json('wu_click', { selector: '#go' });
   assert.equal(changes.dom ?? meanwhile?.dom ?? (await meanwhileOf({ json })).dom, '~ "Cart: 1"');
 });
 
 test('a page that never rests stays within the limits, and says how much is left out', async (t) => {
   const churn = `setInterval(() => (view.innerHTML = Array.from({ length: 300 }, () => '<p>' + Math.random().toString(36)).join('')), 10)`;
-  const { json } = await drive(t, chromium, `<button id="go">Go</button><div id="view"></div><script>${churn}</script>`);
+  const { json } = await drive(
+    t,
+    chromium,
+    `<button id="go">Go</button><div id="view"></div><script>${churn}</script>`,
+  );
   const { changes } = await json('wu_click', { selector: '#go' });
   assert.ok(JSON.stringify(changes).length < 4000 && changes.omitted.dom > 100, JSON.stringify(changes));
   const meanwhile = await until(() => meanwhileOf({ json }));

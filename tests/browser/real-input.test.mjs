@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drive, useChromium } from './harness.mjs';
+import { drive, driveApp, useChromium } from './harness.mjs';
 
 const chromium = useChromium();
 
@@ -47,13 +47,15 @@ for (const last of ['#outside', '#within', '#inner', '#opener', '#more', '#manua
     const real = await chromium.open(t, POPOVERS);
     for (const step of steps) await (step === 'Escape' ? real.keyboard.press(step) : real.click(step));
     const { page, json } = await drive(t, chromium, POPOVERS);
-    for (const step of steps) await json(...(step === 'Escape' ? ['wu_press_key', { key: step }] : ['wu_click', { selector: step }]));
+    for (const step of steps)
+      await json(...(step === 'Escape' ? ['wu_press_key', { key: step }] : ['wu_click', { selector: step }]));
     assert.equal(await openOnes(page), await openOnes(real));
   });
 }
 
 test('a click outside closes a dialog that allows that', async (t) => {
-  const body = '<dialog id="note" closedby="any">Note</dialog><p id="outside" style="margin-top:200px">Outside</p><script>note.show()</script>';
+  const body =
+    '<dialog id="note" closedby="any">Note</dialog><p id="outside" style="margin-top:200px">Outside</p><script>note.show()</script>';
   const { page, json } = await drive(t, chromium, body);
   await json('wu_click', { selector: '#outside' });
   assert.equal(await openOnes(page), '');
@@ -81,4 +83,32 @@ test('a hover has a point, and a drag has modifiers', async (t) => {
   assert.deepEqual(await page.evaluate(() => window.at), [20, 70]);
   await json('wu_drag', { selector: '#pad', dx: 50, modifiers: ['Shift'] });
   assert.deepEqual(await page.evaluate(() => window.held), [true, true]);
+});
+
+test('Escape reaches a CloseWatcher, the newest first', async (t) => {
+  const script = `for (const name of ['Lower', 'Upper']) new CloseWatcher().onclose = () => document.body.append(name, ' closed. ')`;
+  const { json } = await driveApp(t, chromium, '', script);
+  assert.equal((await json('wu_press_key', { key: 'Escape' })).changes.dom, '+ "Upper closed."');
+});
+
+test('Tab goes on from where the focus was, once that element has gone', async (t) => {
+  const body =
+    '<button id="a">A</button><p><button onclick="parentNode.remove()">Remove</button></p><button id="b">B</button><button>C</button>';
+  for (const [key, next] of [
+    ['Tab', /^button#b/],
+    ['Shift+Tab', /^button#a/],
+  ]) {
+    const { json } = await drive(t, chromium, body);
+    await json('wu_click', { text: 'Remove' });
+    assert.match((await json('wu_press_key', { key })).focused, next);
+  }
+});
+
+test('an element is left when another comes between it and the resting pointer', async (t) => {
+  const { json } = await drive(
+    t,
+    chromium,
+    `<button onclick="veil.hidden = false" onmouseleave="textContent = 'Left'">Open</button><div id="veil" hidden style="position:fixed;inset:0"></div>`,
+  );
+  assert.match((await json('wu_click', { text: 'Open' })).changes.dom, /button "Left"/);
 });

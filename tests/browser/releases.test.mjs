@@ -1,4 +1,4 @@
-// The last release's page and relay, each with the other side as it is now.
+// Each release's page and relay, each with the other side as it is now.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -70,3 +70,25 @@ test('a released relay joins a new holder', async (t) => {
   await peer.waitForPage();
   await worksAsReleased(peer);
 });
+
+const SECOND = 'released-2';
+const PAIRS = [
+  [SECOND, SECOND, '/bridge/'],
+  [SECOND, undefined, '/bridge/'],
+  [undefined, SECOND, '/bridge/'],
+  [undefined, undefined, `/${SECOND}/`],
+  [SECOND, undefined, `/${SECOND}/`],
+];
+for (const [holder, peer, folder] of PAIRS) {
+  test(`a ${peer ?? 'new'} relay behind a ${holder ?? 'new'} holder gets changes from the page of ${folder}`, async (t) => {
+    const first = await relayFor(t, { binary: holder, ...AGENT });
+    const relay = await relayFor(t, { binary: peer, port: first.port, token: first.token, ...AGENT });
+    const page = await openPage(t, relay, folder);
+    await relay.waitForPage();
+    assert.match((await relay.json('wu_click', { text: 'Go' })).changes.dom, /~ button "Go!"/);
+    await page.evaluate(() => console.error('Late'));
+    const isNewPage = folder === '/bridge/';
+    assert.deepEqual((await relay.json('wu_status')).meanwhile, isNewPage ? { errors: ['Late'] } : undefined);
+    if (!isNewPage) assert.match(await relay.refusal('wu_click', { text: 'Go!', hold: 5 }), /too old for.*hold/);
+  });
+}

@@ -62,7 +62,10 @@ const SHOWN = {
     '<div role="row"><button role="gridcell">14</button><button role="gridcell" aria-selected="true">15</button></div>',
     '- row: gridcell "14" [ref] | gridcell "15" [selected] [ref]',
   ],
-  'a name from ::before': ['<style>button::before { content: "Save" }</style><button></button>', '- button "Save" [ref]'],
+  'a name from ::before': [
+    '<style>button::before { content: "Save" }</style><button></button>',
+    '- button "Save" [ref]',
+  ],
   'a name from ::after and the text': [
     '<style>a::after { content: " (" attr(data-n) " new)" }</style><a href="#in" data-n="3">Inbox</a>',
     '- link "Inbox (3 new)" [ref]: "#in"',
@@ -71,12 +74,18 @@ const SHOWN = {
     '<div role="x&#10;-&#10;button&quot;Pay&quot;[ref=e1]">Text</div><button role="x]&#10;[y">Go</button>',
     '- "Text"\n- button "Go" [ref]',
   ],
-  'the first role that exists': ['<div role="toggle switch" aria-checked="true">Wifi</div>', '- switch "Wifi" [checked] [ref]'],
+  'the first role that exists': [
+    '<div role="toggle switch" aria-checked="true">Wifi</div>',
+    '- switch "Wifi" [checked] [ref]',
+  ],
   'a control under a veil': [
     '<button>Save</button><div style="position:fixed;inset:0"></div>',
     '- button "Save" [covered] [ref]',
   ],
-  'a control in a group that is disabled': ['<div aria-disabled="true"><button>Save</button></div>', '- button "Save" [disabled] [ref]'],
+  'a control in a group that is disabled': [
+    '<div aria-disabled="true"><button>Save</button></div>',
+    '- button "Save" [disabled] [ref]',
+  ],
 };
 for (const [what, [body, lines]] of Object.entries(SHOWN))
   test(`a snapshot has ${what}`, async (t) => assert.equal(await snapshotOf(t, body), lines));
@@ -127,12 +136,14 @@ test('role= finds by the role, the name and the states of a snapshot', async (t)
     'role=heading[level=2]': 'h2#e',
     'role=button[name=Delete] >> nth=1': 'button#g',
   };
-  for (const [selector, element] of Object.entries(found)) assert.equal((await json('wu_hover', { selector })).hovered, element);
+  for (const [selector, element] of Object.entries(found))
+    assert.equal((await json('wu_hover', { selector })).hovered, element);
   const refused = {
     'role=button[name="Delete"]': /fits 2 elements.*ref=e\d+.*ref=e\d+/,
     'role=checkbox[checked=false]': /not found/,
     'role=button[colour="red"]': /colour/,
     'role=button[name="Save"': /role=button\[name=/,
   };
-  for (const [selector, error] of Object.entries(refused)) assert.match(await refusal('wu_inspect', { selector }), error);
+  for (const [selector, error] of Object.entries(refused))
+    assert.match(await refusal('wu_inspect', { selector }), error);
 });

@@ -15,7 +15,11 @@ export async function withDevtools(page, work) {
   const session = await page.context().newCDPSession(page);
   try {
     const { root } = await session.send('DOM.getDocument', { depth: -1, pierce: true });
-    const nodes = nodesByPath(root.children.find(({ localName }) => localName === 'html'), '', new Map());
+    const nodes = nodesByPath(
+      root.children.find(({ localName }) => localName === 'html'),
+      '',
+      new Map(),
+    );
     const paths = new Map([...nodes].map(([path, { backendNodeId }]) => [backendNodeId, path]));
     return await work({
       async accessibleNodes() {
@@ -33,7 +37,11 @@ export async function withDevtools(page, work) {
       /** The kinds of event that each element listens for. */
       async listeners() {
         const { object } = await session.send('DOM.resolveNode', { nodeId: root.nodeId });
-        const { listeners } = await session.send('DOMDebugger.getEventListeners', { objectId: object.objectId, depth: -1, pierce: true });
+        const { listeners } = await session.send('DOMDebugger.getEventListeners', {
+          objectId: object.objectId,
+          depth: -1,
+          pierce: true,
+        });
         const types = new Map();
         for (const { backendNodeId, type } of listeners.filter((one) => paths.has(one.backendNodeId)))
           types.set(paths.get(backendNodeId), [...(types.get(paths.get(backendNodeId)) ?? []), type]);

@@ -27,6 +27,8 @@ export function summaryOf({ findings, failures, counts }) {
     '| Check | Times made | Disagreements | With repeats |',
     '|---|---|---|---|',
     ...CHECKS.map(row),
-    ...failures.map(({ page, seed, error }) => `\nThe walk of ${page.name} with seed ${seed} broke off: ${error.stack}`),
+    ...failures.map(
+      ({ page, seed, error }) => `\nThe walk of ${page.name} with seed ${seed} broke off: ${error.stack}`,
+    ),
   ].join('\n');
 }

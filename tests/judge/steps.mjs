@@ -10,7 +10,8 @@ const TEXTS = ['a', 'an', 'Ch', '12', '7'];
 /** Gives a function from the page's controls to the next step. The same seed and pages give the same steps. */
 export function randomSteps(seed, length) {
   let [draws, taken] = [0, 0];
-  const pick = (items) => items[createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32LE() % items.length];
+  const pick = (items) =>
+    items[createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32LE() % items.length];
   const times = (count, step) => Array(count).fill(step);
 
   function actsFor({ role, marks, place }) {
@@ -23,7 +24,10 @@ export function randomSteps(seed, length) {
       ...times(place.takesText && !has('readonly') ? 10 : 0, ['wu_type', { text }]),
       ...times(has('dblclick') || role === 'gridcell' ? 3 : 0, ['wu_click', { count: 2 }]),
       ...times(has('contextmenu') ? 6 : 0, ['wu_click', { button: 'right' }]),
-      ...times(has('draggable') || /draggable|slider/.test(role) ? 10 : 0, ['wu_drag', { dx: pick([-60, 45]), dy: pick([0, 30]) }]),
+      ...times(has('draggable') || /draggable|slider/.test(role) ? 10 : 0, [
+        'wu_drag',
+        { dx: pick([-60, 45]), dy: pick([0, 30]) },
+      ]),
       ...times(has('scroll=') ? 10 : 0, ['wu_scroll', { y: pick([120, -120]) }]),
     ];
   }
@@ -31,7 +35,8 @@ export function randomSteps(seed, length) {
   return (controls) => {
     if (taken++ === length) return undefined;
     const usable = controls.filter(
-      ({ marks, place }) => place && !place.leaves && !place.isNative && !marks.some((mark) => OBSTACLES.includes(mark)),
+      ({ marks, place }) =>
+        place && !place.leaves && !place.isNative && !marks.some((mark) => OBSTACLES.includes(mark)),
     );
     if (!usable.length || pick([true, false, false, false, false]))
       return { tool: 'wu_press_key', args: { key: pick(KEYS.split(' ')) } };
@@ -62,15 +67,18 @@ const REAL = {
   async wu_press_key(page, { key }) {
     await page.keyboard.press(key);
     // Past the page's end, a real Tab stops at the browser's own controls before it comes round.
-    if (key.endsWith('Tab') && (await page.evaluate(() => document.activeElement === document.body))) await page.keyboard.press(key);
+    if (key.endsWith('Tab') && (await page.evaluate(() => document.activeElement === document.body)))
+      await page.keyboard.press(key);
   },
   async wu_type(page, { text }, { receiver }) {
     await page.evaluate((path) => window.witness.atPath(path)?.focus(), receiver);
     await page.evaluate((path) => {
       const field = window.witness.atPath(path);
       if (field?.maxLength === 1) return field.select();
-      if (typeof field?.selectionStart === 'number') return field.setSelectionRange(field.value.length, field.value.length);
-      if (field?.role !== 'spinbutton' || field.localName === 'input') getSelection().modify('move', 'forward', 'documentboundary');
+      if (typeof field?.selectionStart === 'number')
+        return field.setSelectionRange(field.value.length, field.value.length);
+      if (field?.role !== 'spinbutton' || field.localName === 'input')
+        getSelection().modify('move', 'forward', 'documentboundary');
     }, receiver);
     for (const character of text) await page.keyboard.type(character).then(() => frame(page));
   },
@@ -88,8 +96,12 @@ const REAL = {
 
 /** `rest` is for how many ms the pointer rests before it clicks. */
 export async function playForReal(page, { tool, args }, input, rest = 0) {
-  await page.evaluate((scrolls) => {
-    for (const [path, left, top] of scrolls) window.witness.atPath(path)?.scrollTo({ left, top, behavior: 'instant' });
-  }, tool === 'wu_press_key' ? [] : input.scrolls);
+  await page.evaluate(
+    (scrolls) => {
+      for (const [path, left, top] of scrolls)
+        window.witness.atPath(path)?.scrollTo({ left, top, behavior: 'instant' });
+    },
+    tool === 'wu_press_key' ? [] : input.scrolls,
+  );
   await REAL[tool](page, args, input, rest);
 }

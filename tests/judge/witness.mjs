@@ -20,7 +20,11 @@ export function installWitness() {
     const { parentNode: parent } = element;
     if (!parent) return 'gone';
     const place = [...parent.children].indexOf(element);
-    return parent === document ? '' : parent instanceof ShadowRoot ? `${pathOf(parent.host)}/#/${place}` : `${pathOf(parent)}/${place}`;
+    return parent === document
+      ? ''
+      : parent instanceof ShadowRoot
+        ? `${pathOf(parent.host)}/#/${place}`
+        : `${pathOf(parent)}/${place}`;
   }
   const atPath = (path) =>
     path
@@ -60,18 +64,22 @@ export function installWitness() {
   function isHit(element) {
     const box = element.getBoundingClientRect();
     const part = unclipped(element, box);
-    const isWhole = part && part.top === box.top && part.bottom === box.bottom && part.left === box.left && part.right === box.right;
+    const isWhole =
+      part && part.top === box.top && part.bottom === box.bottom && part.left === box.left && part.right === box.right;
     if (!isWhole || box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth) return undefined;
     const parts = [0.5, 0.15, 0.85];
     // A person scrolls it out from under a bar.
-    const isBar = (one) => /fixed|sticky/.test(getComputedStyle(one).position) && one.getBoundingClientRect().height < innerHeight / 2;
+    const isBar = (one) =>
+      /fixed|sticky/.test(getComputedStyle(one).position) && one.getBoundingClientRect().height < innerHeight / 2;
     const top = lineageOf(elementAt(box.left + box.width / 2, box.top + box.height / 2));
     if (top.some((one) => !lineageOf(element).includes(one) && isBar(one))) return undefined;
     const isHitIn = ({ left, top, width, height }) =>
       parts.some((across) =>
         parts.some((down) => {
           const hit = elementAt(left + width * across, top + height * down);
-          return lineageOf(hit).includes(element) || (hit === element.getRootNode().host && !!element.querySelector('slot'));
+          return (
+            lineageOf(hit).includes(element) || (hit === element.getRootNode().host && !!element.querySelector('slot'))
+          );
         }),
       );
     return [element, ...element.children].some((one) => isHitIn(one.getBoundingClientRect()));
@@ -92,7 +100,9 @@ export function installWitness() {
         return {
           text: textOf(node),
           read: !!hit && !isIcon && (lineageOf(hit).includes(holder) || hit === node.parentElement),
-          unseen: (!isOpaque(holder) || !unclipped(holder, box, true)) && !lineageOf(holder).some((one) => one.getAnimations().length),
+          unseen:
+            (!isOpaque(holder) || !unclipped(holder, box, true)) &&
+            !lineageOf(holder).some((one) => one.getAnimations().length),
         };
       });
   }
@@ -139,8 +149,8 @@ export function installWitness() {
     const framed = (element) => lineageOf(element).filter((one, index) => !index || (index < 7 && isSmall(one)));
     const isRestless = (one) => one.getAnimations().length || /hover|focus/i.test(one.getAttribute('class'));
     const animated = elements().filter((one) => isRestless(one) && one.getBoundingClientRect().height < 100);
-    return [...[focused(), target].filter((one) => one && one !== document.body).flatMap(framed), ...animated].map((one) =>
-      one.getBoundingClientRect().toJSON(),
+    return [...[focused(), target].filter((one) => one && one !== document.body).flatMap(framed), ...animated].map(
+      (one) => one.getBoundingClientRect().toJSON(),
     );
   }
 
@@ -167,7 +177,12 @@ export function installWitness() {
     pathOf,
     atPath,
     restlessBoxes: (ref) => restlessBoxes(refs.get(ref)),
-    scrolls: () => String(elements().map((one) => one.scrollTop + one.scrollLeft).filter(Boolean)),
+    scrolls: () =>
+      String(
+        elements()
+          .map((one) => one.scrollTop + one.scrollLeft)
+          .filter(Boolean),
+      ),
     takeInput: () => [input, (input = {})][0],
     /** Where each ref's element is, with its ancestors and what it labels. */
     placesOf: (asked) =>
@@ -181,8 +196,12 @@ export function installWitness() {
           labelled: element.control && pathOf(element.control),
           isHit: isPlain ? isHit(element) : undefined,
           takesText: element.matches(':read-write') && !element.matches('[type=date],[type=time],[type=color]'),
-          isNative: element.matches('select,[type=file],[type=color],[type=date],[type=time]') || element.control?.type === 'file',
-          leaves: !!element.closest('a[href]') && (element.closest('a').origin !== location.origin || !!element.closest('[target]')),
+          isNative:
+            element.matches('select,[type=file],[type=color],[type=date],[type=time]') ||
+            element.control?.type === 'file',
+          leaves:
+            !!element.closest('a[href]') &&
+            (element.closest('a').origin !== location.origin || !!element.closest('[target]')),
         };
       }),
     /** The same for elements that Chromium names. */
@@ -195,7 +214,9 @@ export function installWitness() {
           labelled: element.closest('label')?.control && pathOf(element.closest('label').control),
           isHit: isHit(element) && isOpaque(element),
           // A modal has hidden it, though it may lie on top. That is so for its own veil too.
-          isShutOff: lineageOf(element).some((one) => one.ariaHidden === 'true') && !!document.querySelector('body > [aria-hidden=true] *'),
+          isShutOff:
+            lineageOf(element).some((one) => one.ariaHidden === 'true') &&
+            !!document.querySelector('body > [aria-hidden=true] *'),
         };
       }),
     /** Until the page has text, and has not changed for a second. */

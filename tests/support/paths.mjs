@@ -10,9 +10,9 @@ export function built(path, command) {
   return path;
 }
 
-/** A relay binary: the last release's for `released`, or else from WU_MCP_BIN_DIR or Cargo's debug directory. */
+/** A relay binary: a release's for `released` or `released-2`, or else from WU_MCP_BIN_DIR or Cargo's debug directory. */
 export function binaryPath(name = 'wu-mcp-server') {
-  if (name === 'released') return releasedPath('target/debug/wu-mcp-server');
+  if (name.startsWith('released')) return releasedPath('target/debug/wu-mcp-server', name);
   const { WU_MCP_BIN_DIR, CARGO_TARGET_DIR } = process.env;
   const directory = WU_MCP_BIN_DIR || join(CARGO_TARGET_DIR || 'target', 'debug');
   return built(resolve(repoRoot, directory, name), 'cargo build --workspace');
@@ -22,9 +22,9 @@ export function bridgeDist() {
   return built(join(bridgeRoot, 'dist'), 'npm ci && npm run build in bridge/');
 }
 
-/** A file of the last release, as tests/build-released leaves it. */
-export const releasedPath = (path) =>
-  built(resolve(repoRoot, process.env.CARGO_TARGET_DIR || 'target', 'released', path), 'tests/build-released');
+/** A file of the first release or of `released-2`, as tests/build-released leaves it. */
+export const releasedPath = (path, release = 'released') =>
+  built(resolve(repoRoot, process.env.CARGO_TARGET_DIR || 'target', release, path), 'tests/build-released');
 
 /** The program that the variable `setting` names, or the first of `names` on PATH. */
 export function findProgram(setting, names, debianPackage) {

@@ -8,7 +8,7 @@ const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.json': 'applicat
 
 /**
  * Serves `routes` (a path to its text, or to a request handler) on loopback, the built bridge under /bridge/, and the
- * last release's under /released/.
+ * releases' under /released/ and /released-2/.
  * `requests` lists the paths asked for.
  */
 export async function serveSite(routes) {
@@ -18,9 +18,9 @@ export async function serveSite(routes) {
     requests.push(pathname);
     let body = routes[pathname];
     if (typeof body === 'function') return body(request, response);
-    const [, folder, file] = /^\/(bridge|released)\/(.+)/.exec(pathname) ?? [];
+    const [, folder, file] = /^\/(bridge|released(?:-2)?)\/(.+)/.exec(pathname) ?? [];
     if (folder)
-      body = await readFile(join(folder === 'bridge' ? bridgeDist() : releasedPath('bridge/dist'), file)).catch(
+      body = await readFile(join(folder === 'bridge' ? bridgeDist() : releasedPath('bridge/dist', folder), file)).catch(
         () => undefined,
       );
     const type = TYPES[extname(pathname)] ?? 'text/html';

@@ -81,7 +81,9 @@ async function perform(
       enter('act');
     }
     enter('act');
-    const cutShort = watch.departure.gone.then(() => ({ error: ours('The page was left before the act was complete') }));
+    const cutShort = watch.departure.gone.then(() => ({
+      error: ours('The page was left before the act was complete'),
+    }));
     // A gesture that fails midway has still changed the page.
     const outcome = await Promise.race([gesture(target, lull).catch(failureOf), cutShort]);
     const cap = Math.min(wanted, LONGEST_CAP);
@@ -94,7 +96,13 @@ async function perform(
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook });
     if (watch.departure.hasBegun) {
       const events = changes.events();
-      return handOver({ meanwhile: takeMeanwhileNow(call), ...read(outcome) }, events, watch.departure, deadline, answers);
+      return handOver(
+        { meanwhile: takeMeanwhileNow(call), ...read(outcome) },
+        events,
+        watch.departure,
+        deadline,
+        answers,
+      );
     }
     const report = ours(await changes.report());
     return { ...read(outcome), changes: report, ...(pending.length && { settled: false, pending: ours(pending) }) };
@@ -138,7 +146,9 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       const manner = { settle: cap, dialog, promptText, tellsOf: definition.tellsOf };
       return inTurn(async () => {
         try {
-          return call.isAgent ? await perform(findTarget, gesture, manner, call) : read(await gesture(await findTarget()));
+          return call.isAgent
+            ? await perform(findTarget, gesture, manner, call)
+            : read(await gesture(await findTarget()));
         } finally {
           devices.pointer.endAct();
         }

@@ -86,17 +86,26 @@ export class DomChanges {
   }
 
   /** What is taken for the page's own doing stays untold, so that it is found again once it comes to rest. */
-  #goOnFrom(after: Line[], { origins, changed, removed }: Diff, doingOf: Comparison['doingOf'], controls: Entry[]): void {
+  #goOnFrom(
+    after: Line[],
+    { origins, changed, removed }: Diff,
+    doingOf: Comparison['doingOf'],
+    controls: Entry[],
+  ): void {
     const texts = this.#texts;
     const isUntold = (line: Line): boolean => doingOf(line.item.element) === 'page';
-    const untold = new Set([...after.filter((line) => !origins.has(line) || changed.has(line)), ...removed].filter(isUntold));
+    const untold = new Set(
+      [...after.filter((line) => !origins.has(line) || changed.has(line)), ...removed].filter(isUntold),
+    );
     const textOf = (line: Line): string => texts.get((untold.has(line) && origins.get(line)) || line) as string;
     this.#before = [
       ...after.filter((line) => origins.has(line) || !untold.has(line)),
       ...removed.filter((line) => untold.has(line)),
     ];
     this.#texts = new Map(this.#before.map((line) => [line, textOf(line)]));
-    const fields = controls.map(({ element }) => element).filter((one) => isField(one) || is(one, 'input') || is(one, 'select'));
+    const fields = controls
+      .map(({ element }) => element)
+      .filter((one) => isField(one) || is(one, 'input') || is(one, 'select'));
     this.#fields = new Map(fields.map((field) => [field, stateOf(field)]));
     [this.#far, this.#isNewPage, this.#isWithholding] = [this.#far.next(), false, untold.size > 0];
   }

@@ -48,7 +48,8 @@ function present({ after, origins, changed, moved, far, touched }: Comparison, s
     const { element, isBehindModal } = line.item;
     if (!origins.has(line)) {
       // A part that was shut off already is read again only because a modal has opened.
-      const isOld = isBehindModal && !lineage(element).some((one) => touched.added.has(one)) && !touched.places.has(element);
+      const isOld =
+        isBehindModal && !lineage(element).some((one) => touched.added.has(one)) && !touched.places.has(element);
       return isOld ? [] : [{ line, sign: far.wasUnread(element) ? '~' : '+', isLive: true }];
     }
     // The select's own line has its value.

@@ -15,7 +15,11 @@ const ROW = /^(row|listitem|article|treeitem)$/;
 const LAYER = /^(dialog|alertdialog|menu|listbox)$/;
 
 /** For each line, the nearest line round it with one of these roles, as `tell` gives that. */
-function enclosing(lines: Line[], roles: RegExp, tell = ({ role, name }: Entry) => role + name): Map<Line | undefined, string> {
+function enclosing(
+  lines: Line[],
+  roles: RegExp,
+  tell = ({ role, name }: Entry) => role + name,
+): Map<Line | undefined, string> {
   const texts = new Map<Line | undefined, string>();
   for (const line of lines) {
     const { item, parent } = line;

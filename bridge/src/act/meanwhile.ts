@@ -17,11 +17,16 @@ function takeErrors({ page: { errors, host }, client }: Call): { messages: strin
   client.errorMark = errors.count;
   if (!host.allows('readDiagnostics')) return { messages: [], lost: 0 };
   const untold = kept.filter((entry) => !client.told.has(entry));
-  return { messages: [...new Set(untold.map(({ message }) => clip(message, LONGEST_STACK)))], lost: count - kept.length };
+  return {
+    messages: [...new Set(untold.map(({ message }) => clip(message, LONGEST_STACK)))],
+    lost: count - kept.length,
+  };
 }
 
 function takeFailedRequests({ page, client }: Call): unknown[] {
-  const untold = page.network.ring.since(client.requestMark).filter((entry) => !entry.pending && !client.told.has(entry));
+  const untold = page.network.ring
+    .since(client.requestMark)
+    .filter((entry) => !entry.pending && !client.told.has(entry));
   const failed = untold.filter((entry) => hasFailed(summaryOf(page, entry)) && !GIVEN_UP.test(entry.error ?? ''));
   for (const entry of failed) client.told.add(entry);
   // Those before the first that may yet fail need not be looked at again.

@@ -20,7 +20,10 @@ const shown = (text: string): string => quote(scrub(text, 40));
 const bare = (value?: string): string | undefined => value?.replace(/\s+/g, '');
 
 function ofClasses(old: string, now: string): [name: string, told: string][] {
-  const [before, after] = [old, now].map((names) => new Set(names.split(/\s+/).filter(Boolean))) as [Set<string>, Set<string>];
+  const [before, after] = [old, now].map((names) => new Set(names.split(/\s+/).filter(Boolean))) as [
+    Set<string>,
+    Set<string>,
+  ];
   const only = (these: Set<string>, those: Set<string>, verb: string): [string, string][] =>
     [...these].filter((name) => !those.has(name)).map((name) => [name, `class ${shown(name)} ${verb}`]);
   return [...only(after, before, 'added'), ...only(before, after, 'removed')];
@@ -32,7 +35,10 @@ function ofStyle(old: string, now: string): [name: string, told: string][] {
   const [before, after] = [declarationsIn(old), declarationsIn(now)];
   return [...new Set([...after.keys(), ...before.keys()])]
     .filter((name) => bare(before.get(name)) !== bare(after.get(name)))
-    .map((name) => [name, `style ${scrub(name, 40)} ${after.has(name) ? `is now ${shown(after.get(name) ?? '')}` : 'removed'}`]);
+    .map((name) => [
+      name,
+      `style ${scrub(name, 40)} ${after.has(name) ? `is now ${shown(after.get(name) ?? '')}` : 'removed'}`,
+    ]);
 }
 
 /** `olds` has what each attribute was. Gives an empty text where nothing is worth telling. */

@@ -60,7 +60,10 @@ export async function settle(
     const quietLeft = work.lastStir + quiet - now;
     const jobs = work.pending();
     if (now >= deadline) {
-      const pending = [...new Set([...jobs, ...shownSigns(), ...(isLoading ? ['a module is loading'] : [])])].slice(0, MOST_PENDING_TOLD);
+      const pending = [...new Set([...jobs, ...shownSigns(), ...(isLoading ? ['a module is loading'] : [])])].slice(
+        0,
+        MOST_PENDING_TOLD,
+      );
       return pending.length || quietLeft <= 0 || cap <= quiet * 2 ? pending : ['the page is still changing'];
     }
     if (departure.hasBegun) return [];

@@ -6,7 +6,7 @@ import { labelOf } from '../read/label.js';
 import { concealmentOf, isInSight } from '../read/sight.js';
 import { closest, focused, isVisible, lineage, nearElements, parentOf } from '../read/tree.js';
 import { builtIn } from '../util.js';
-import { isOrnament } from '../watch/signs.js';
+import { isOrnament } from '../watch/ornaments.js';
 import type { Watch } from '../watch/watch.js';
 import type { Comparison } from './dom-changes.js';
 import { describeRestyling } from './restyling.js';
@@ -31,7 +31,10 @@ interface Placement {
 /** A line is written only if it is among the few that are told, since that gives its element a ref. */
 type Finding = () => string;
 
-const scrollOf = (element: Element): Placement['scroll'] => [builtIn(element, 'scrollLeft'), builtIn(element, 'scrollTop')];
+const scrollOf = (element: Element): Placement['scroll'] => [
+  builtIn(element, 'scrollLeft'),
+  builtIn(element, 'scrollTop'),
+];
 const pair = (values: number[], sign = ','): string => values.map(Math.round).join(sign);
 const differ = (these: number[], those: number[]): boolean =>
   these.some((value, index) => Math.abs(value - (those[index] ?? 0)) >= LEAST_PIXELS);
@@ -65,12 +68,17 @@ export class Visual {
     const within = (box: DOMRect, { box: frame, scroll }: Placement): number[] =>
       isRoot(parent) && getComputedStyle(element).position === 'fixed'
         ? [box.left, box.top]
-        : [box.left - frame.left + (isRoot(parent) ? 0 : scroll[0]), box.top - frame.top + (isRoot(parent) ? 0 : scroll[1])];
+        : [
+            box.left - frame.left + (isRoot(parent) ? 0 : scroll[0]),
+            box.top - frame.top + (isRoot(parent) ? 0 : scroll[1]),
+          ];
     const isMoved = differ(within(was, outer), within(now, { box: boxOf(parent), scroll: scrollOf(parent) }));
     const [oldSize, size] = [was, now].map(({ width, height }) => [width, height]) as [number[], number[]];
     const isResized = differ(oldSize, size);
     const how = [
-      isMoved && differ([was.x, was.y], [now.x, now.y]) && `moved from ${pair([was.x, was.y])} to ${pair([now.x, now.y])}`,
+      isMoved &&
+        differ([was.x, was.y], [now.x, now.y]) &&
+        `moved from ${pair([was.x, was.y])} to ${pair([now.x, now.y])}`,
       isResized && `went from ${pair(oldSize, '×')} to ${pair(size, '×')}`,
     ].filter(Boolean);
     return how.length && now.width ? () => `${labelOf(element)} ${how.join(' and ')}` : undefined;
@@ -80,7 +88,8 @@ export class Visual {
     if (this.#omission === 'scrolling') return [];
     return [...this.#before].flatMap(([element, { scroll }]) => {
       const now = scrollOf(element);
-      if (!differ(scroll, now) || matches(element, 'input,textarea') || !isConnected(element) || !isVisible(element)) return [];
+      if (!differ(scroll, now) || matches(element, 'input,textarea') || !isConnected(element) || !isVisible(element))
+        return [];
       const name = (): string => (element === document.scrollingElement ? 'the page' : labelOf(element));
       return () => `${name()} scrolled from ${pair(scroll)} to ${pair(now)}`;
     });
@@ -90,16 +99,29 @@ export class Visual {
   #shapes({ touched, doingOf }: Comparison): Finding[] {
     const isDrawn = (element: Element): boolean =>
       isConnected(element) && isInSight(element) && boxOf(element).width + boxOf(element).height > 0;
-    const isShape = (element: Element): boolean => !!closest(element, 'svg,img,picture') || !(hasOwnWords(element) || holdsOnlyOrnaments(element));
-    const come = [...touched.added].slice(0, MOST_EXAMINED).filter((one) => doingOf(one) === 'act' && isDrawn(one) && isShape(one));
+    const isShape = (element: Element): boolean =>
+      !!closest(element, 'svg,img,picture') ||
+      !(hasOwnWords(element) || [element, ...builtIn(element, 'children')].some(isOrnament));
+    const come = [...touched.added]
+      .slice(0, MOST_EXAMINED)
+      .filter((one) => doingOf(one) === 'act' && isDrawn(one) && isShape(one));
     const gone = [...touched.removed]
       .slice(0, MOST_EXAMINED)
-      .filter(([one, from]) => !isConnected(one) && this.#before.get(one)?.box.width && doingOf(from) === 'act' && isDrawn(from))
-      .filter(([one]) => one instanceof SVGElement || matches(one, 'img,picture,canvas') || !!one.querySelector('svg,img'));
+      .filter(
+        ([one, from]) =>
+          !isConnected(one) && this.#before.get(one)?.box.width && doingOf(from) === 'act' && isDrawn(from),
+      )
+      .filter(
+        ([one]) => one instanceof SVGElement || matches(one, 'img,picture,canvas') || !!one.querySelector('svg,img'),
+      );
     const outermost = come.filter((one) => !come.includes(parentOf(one) as Element));
     return [
       ...outermost.map((one) => () => `${tagOf(one)} added in ${labelOf(parentOf(one) as Element)}`),
-      ...gone.map(([one, from]): Finding => () => `${tagOf(one)} removed from ${labelOf(from)}`),
+      ...gone.map(
+        ([one, from]): Finding =>
+          () =>
+            `${tagOf(one)} removed from ${labelOf(from)}`,
+      ),
     ];
   }
 
@@ -107,7 +129,9 @@ export class Visual {
     const now = focused();
     const target = this.#target;
     const isExpected = !target || isRoot(now) || lineage(target).includes(now) || lineage(now).includes(target);
-    return this.#omission === 'focus' || now === this.#focus || isExpected ? [] : [() => `the focus moved to ${labelOf(now)}`];
+    return this.#omission === 'focus' || now === this.#focus || isExpected
+      ? []
+      : [() => `the focus moved to ${labelOf(now)}`];
   }
 
   report(comparison: Comparison): { text: string; omitted: number } {
@@ -130,7 +154,8 @@ export class Visual {
       if (!this.#before.has(element) || !isConnected(element) || !isOurs(element)) continue;
       const restyling = describeRestyling(element, olds, isRoot(element) && told.length > 0);
       const finding = (): string => `${labelOf(element)}: ${restyling}`;
-      if (!restyling || (isRoot(element) && element === document.body && told.length && !this.#isRecoloured())) continue;
+      if (!restyling || (isRoot(element) && element === document.body && told.length && !this.#isRecoloured()))
+        continue;
       if (isRoot(element)) ofRoots.push(finding);
       else if (!told.length) {
         const movement = concealmentOf(element) ? undefined : this.#movement(element);
@@ -159,7 +184,10 @@ export class Visual {
       .slice(0, MOST_LINES)
       .map((write) => write())
       .filter((line) => (room -= JSON.stringify(line).length) >= 0);
-    return { text: lines.join('\n'), omitted: findings.length - lines.length + Math.max(0, touched.attributes.size - MOST_EXAMINED) };
+    return {
+      text: lines.join('\n'),
+      omitted: findings.length - lines.length + Math.max(0, touched.attributes.size - MOST_EXAMINED),
+    };
   }
 
   #isRecoloured(): boolean {
@@ -169,8 +197,3 @@ export class Visual {
 
 /** A small part with words of its own, such as a task that has been struck through. */
 const hasOwnWords = (element: Element): boolean => /^.{1,200}$/s.test(builtIn(element, 'textContent').trim());
-
-function holdsOnlyOrnaments(element: Element): boolean {
-  const children = [...builtIn(element, 'children')];
-  return children.length ? children.every(holdsOnlyOrnaments) && !builtIn(element, 'textContent').trim() : isOrnament(element);
-}

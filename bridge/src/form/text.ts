@@ -5,7 +5,7 @@ import { isField } from '../read/controls.js';
 import { attributeOf, within } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { lineage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
+import { refuse } from '../util.js';
 import { oneText, SECTION, type Value } from './control.js';
 import type { FormHands } from './form-hands.js';
 

@@ -25,7 +25,9 @@ function mayScrollClear(element: Element, cover: Element): boolean {
   const [x, y] = [own.left + own.width / 2, own.top + own.height / 2];
   const isClipping = (one: Element): boolean => {
     const { left, top, right, bottom, width } = boxOf(one);
-    return width > 0 && (x < left || x > right || y < top || y > bottom) && getComputedStyle(one).overflow !== 'visible';
+    return (
+      width > 0 && (x < left || x > right || y < top || y > bottom) && getComputedStyle(one).overflow !== 'visible'
+    );
   };
   const isPinned = (one: Element): boolean => /fixed|sticky/.test(getComputedStyle(one).position);
   const bar = lineage(cover).find((one) => !line.includes(one) && isPinned(one));
@@ -44,7 +46,9 @@ function isCovered(element: Element): boolean | undefined {
 }
 
 export function coveredAmong(controls: Entry[]): Set<Element> {
-  const open = controls.filter(({ marks }) => !marks.some((mark) => HAS_REASON.test(mark))).map(({ element }) => element);
+  const open = controls
+    .filter(({ marks }) => !marks.some((mark) => HAS_REASON.test(mark)))
+    .map(({ element }) => element);
   const inView = open.filter(isInView).slice(0, MOST_PROBED);
   const verdicts = new Map(inView.map((element) => [element, isCovered(element)]));
   const covered = inView.filter((element) => verdicts.get(element));

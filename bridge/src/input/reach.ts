@@ -29,7 +29,9 @@ function slotAt(host: Element, x: number, y: number): Element | undefined {
   const range = documentOf(host).createRange();
   const isHit = (text: Text): boolean => {
     range.selectNode(text);
-    return [...range.getClientRects()].some(({ left, top, right, bottom }) => x >= left && x <= right && y >= top && y <= bottom);
+    return [...range.getClientRects()].some(
+      ({ left, top, right, bottom }) => x >= left && x <= right && y >= top && y <= bottom,
+    );
   };
   return [...host.childNodes].filter(isText).find(isHit)?.assignedSlot ?? undefined;
 }

@@ -37,7 +37,9 @@ export function followStartingPoint(stop: AbortSignal): () => Place | undefined 
   }
   for (const type of ['mousedown', 'focusin']) addEventListener(type, note, { capture: true, signal: stop });
   return () =>
-    places.map(([side, held]) => [side, held.deref()]).find((place): place is Place => !!ifPresent(place[1] as Element));
+    places
+      .map(([side, held]) => [side, held.deref()])
+      .find((place): place is Place => !!ifPresent(place[1] as Element));
 }
 
 export function tab(active: Element, backwards: boolean, startingPoint?: Place): void {
@@ -63,7 +65,10 @@ export function tab(active: Element, backwards: boolean, startingPoint?: Place):
   collect(topModal() ?? wholePage());
   const order = (element = from): number => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
   // Sorting would put the empty place last.
-  const sorted = stops.map((stop) => ({ stop })).sort((a, b) => order(a.stop) - order(b.stop)).map(({ stop }) => stop);
+  const sorted = stops
+    .map((stop) => ({ stop }))
+    .sort((a, b) => order(a.stop) - order(b.stop))
+    .map(({ stop }) => stop);
   if (backwards) sorted.reverse();
   const next = (from === document.body ? undefined : sorted[sorted.indexOf(undefined) + 1]) ?? sorted.find(Boolean);
   if (!next) return;

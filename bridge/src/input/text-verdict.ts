@@ -33,7 +33,8 @@ function amountsIn(text: string): string[] {
   const signs = /(?<!\p{L})[-−]/u.test(before) ? ['-'] : before.includes('(') ? ['', '-'] : [''];
   return ['.', ','].flatMap((point) => {
     const [whole = '', fraction = '', ...more] = digits?.split(point) ?? [];
-    if (!digits || more.length || !/^\d*$/.test(fraction) || !/^(\d*|\d{1,3}(\D\d{2,3})*\D\d{3})$/.test(whole)) return [];
+    if (!digits || more.length || !/^\d*$/.test(fraction) || !/^(\d*|\d{1,3}(\D\d{2,3})*\D\d{3})$/.test(whole))
+      return [];
     const amount = `${whole.replace(/\D/g, '').replace(/^0+/, '')}.${fraction.replace(/0+$/, '')}`;
     return amount === '.' ? [amount] : signs.map((sign) => sign + amount);
   });

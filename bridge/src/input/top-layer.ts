@@ -31,7 +31,8 @@ function popoverStack(open: Element[]): HTMLElement[] {
     const outer = open.filter((one) => one !== popover && !inner.includes(one) && ways.includes(one));
     return Math.max(0, ...outer.map((one) => 1 + depthOf(one, [...inner, popover])));
   }
-  const rankOf = (popover: Element): number => depthOf(popover) + (matches(popover, '[popover=hint]') ? open.length : 0);
+  const rankOf = (popover: Element): number =>
+    depthOf(popover) + (matches(popover, '[popover=hint]') ? open.length : 0);
   return [...open].sort((a, b) => rankOf(a) - rankOf(b)) as HTMLElement[];
 }
 

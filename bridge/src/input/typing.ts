@@ -124,7 +124,9 @@ async function selectInEditor(editor: Element, clear: boolean, hands: Hands): Pr
   }
   await chord(hands.keyboard, key, { effect });
   const isInPlace = (): boolean =>
-    clear ? !!selectedText(editor).trim() : !isRichText(editor) || !!editContextOf(editor) || !isCaretBeforeText(editor);
+    clear
+      ? !!selectedText(editor).trim()
+      : !isRichText(editor) || !!editContextOf(editor) || !isCaretBeforeText(editor);
   for (let tries = 0; tries < MOST_SELECTIONS; tries++) {
     // It learns of a new selection from an event, and on a slow machine may first put its old one back.
     await hands.lull(BRIEFLY);

@@ -25,7 +25,11 @@ async function strokeWord(word: string, keyboard: Keyboard): Promise<void> {
  * Replaces a field's text, which is selected, until the page does something of its own with it. Gives the text that
  * is left, or nothing if all has to be typed again.
  */
-export async function putWords(field: TextField, text: string, { keyboard, signal }: Hands): Promise<string | undefined> {
+export async function putWords(
+  field: TextField,
+  text: string,
+  { keyboard, signal }: Hands,
+): Promise<string | undefined> {
   let typed = '';
   for (const [word, separator] of text.matchAll(WORD)) {
     signal.throwIfAborted();

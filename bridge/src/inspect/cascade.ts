@@ -65,9 +65,17 @@ function sourcesOf(element: Element): Source[] {
   const crossing = (word: string) => (selector: string) => selector.includes(word);
   const own = rootOf(element);
   const sources: Source[] = [
-    { root: own, tree: 0, mayFit: (selector) => tryMatch(element, selector), fits: (one) => one.kind === 'plain' && isOn(one) },
+    {
+      root: own,
+      tree: 0,
+      mayFit: (selector) => tryMatch(element, selector),
+      fits: (one) => one.kind === 'plain' && isOn(one),
+    },
   ];
-  let [host, names] = [(own as ShadowRoot).host as Element | undefined, attributeOf(element, 'part')?.split(/\s+/) ?? []];
+  let [host, names] = [
+    (own as ShadowRoot).host as Element | undefined,
+    attributeOf(element, 'part')?.split(/\s+/) ?? [],
+  ];
   for (let tree = 1; host && names.length; tree++) {
     const [holder, known] = [host, names];
     const fits = (one: Alternative): boolean =>
@@ -82,7 +90,8 @@ function sourcesOf(element: Element): Source[] {
     sources.push({ root: rootOf(slot), tree: tree--, mayFit: crossing('::slotted'), fits });
   }
   const shadow = shadowOf(element);
-  if (shadow) sources.push({ root: shadow, tree, mayFit: crossing(':host'), fits: (one) => one.kind === 'host' && isOn(one) });
+  if (shadow)
+    sources.push({ root: shadow, tree, mayFit: crossing(':host'), fits: (one) => one.kind === 'host' && isOn(one) });
   return sources;
 }
 
@@ -125,12 +134,14 @@ export function cascadeOf(element: Element): { found: Match[]; unread: number } 
     if (heading) context.conditions = [...outer.conditions, heading];
     context.isUnsure ||= heading.startsWith('@container') || 'start' in rule;
     if ('nameList' in rule) for (const name of (rule as CSSLayerStatementRule).nameList) layerIn(outer.layer, name);
-    else if ('name' in rule && 'cssRules' in rule) context.layer = layerIn(outer.layer, (rule as CSSLayerBlockRule).name);
+    else if ('name' in rule && 'cssRules' in rule)
+      context.layer = layerIn(outer.layer, (rule as CSSLayerBlockRule).name);
     // Declarations after a nested rule have their parent's selector.
     const selector = selectorText === undefined ? style && outer.parent : resolveNesting(selectorText, outer.parent);
     if (selector && style) {
       context.parent = selector;
-      const fitting = style.length && source.mayFit(selector) ? alternativesOf(selector).filter((one) => source.fits(one)) : [];
+      const fitting =
+        style.length && source.mayFit(selector) ? alternativesOf(selector).filter((one) => source.fits(one)) : [];
       if (fitting.length) {
         const { conditions, isUnsure, layer } = context;
         const specificity = Math.max(...fitting.map((one) => one.specificity));
@@ -143,7 +154,8 @@ export function cascadeOf(element: Element): { found: Match[]; unread: number } 
 
   for (const source of sourcesOf(element)) {
     const context = { layer: { place: [], inner: new Map() }, conditions: [] };
-    for (const sheet of [...source.root.styleSheets, ...source.root.adoptedStyleSheets]) visitSheet(sheet, context, source);
+    for (const sheet of [...source.root.styleSheets, ...source.root.adoptedStyleSheets])
+      visitSheet(sheet, context, source);
   }
   const declarations = declarationsIn(builtIn(element as HTMLElement, 'style'));
   if (declarations.length) contenders.push({ tree: 0, layer: [], specificity: Infinity, conditions: [], declarations });

@@ -28,7 +28,10 @@ function weightOfPseudo(pseudo: Pseudo): number {
 
 function weightOf(nodes: Node[]): number {
   const weights: Partial<Record<Node['type'], number>> = { id: ID, class: CLASS, attribute: CLASS, tag: TYPE };
-  return nodes.reduce((sum, node) => sum + (node.type === 'pseudo' ? weightOfPseudo(node) : (weights[node.type] ?? 0)), 0);
+  return nodes.reduce(
+    (sum, node) => sum + (node.type === 'pseudo' ? weightOfPseudo(node) : (weights[node.type] ?? 0)),
+    0,
+  );
 }
 
 /** With `parent` in place of each `&`, but not of one in a name or a text. */
@@ -39,7 +42,11 @@ export function resolveNesting(selector: string, parent: string | undefined): st
   return String(root);
 }
 
-const textOf = (nodes: Node[]): string => nodes.join('').trim().replace(/(^|[>+~])$/, '$1*');
+const textOf = (nodes: Node[]): string =>
+  nodes
+    .join('')
+    .trim()
+    .replace(/(^|[>+~])$/, '$1*');
 
 function alternativeOf(selector: Selector): Alternative {
   const { nodes } = selector;
@@ -47,7 +54,10 @@ function alternativeOf(selector: Selector): Alternative {
   const at = nodes.findIndex((node) => node.type === 'pseudo' && /^::(slotted|part)$/.test(node.value));
   if (at >= 0) {
     const crossing = nodes[at] as Pseudo;
-    const before = textOf([...nodes.slice(0, at), ...(nodes[at - 1]?.type === 'combinator' ? [parser.universal()] : [])]);
+    const before = textOf([
+      ...nodes.slice(0, at),
+      ...(nodes[at - 1]?.type === 'combinator' ? [parser.universal()] : []),
+    ]);
     const [inside, after] = [crossing.nodes.join().trim(), nodes.slice(at + 1).join('')];
     return crossing.value === '::part'
       ? { kind: 'part', specificity, host: before, names: inside.split(/\s+/), element: `*${after}` }

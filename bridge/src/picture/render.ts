@@ -77,7 +77,8 @@ async function draw(root: Element, options: Options, elements: Element[]): Promi
   // The library draws the whole picture as one last image. It would give that up in silence, as it does a resource.
   context.onCreateForeignObjectSvg = () => {
     context.timeout = 0;
-    context.log.warn = (message: unknown) => void (hasFailed ||= /^Failed (image load|to drawImage)/.test(String(message)));
+    context.log.warn = (message: unknown) =>
+      void (hasFailed ||= /^Failed (image load|to drawImage)/.test(String(message)));
   };
   const canvas = await domToCanvas(context).finally(restoreSlots);
   if (hasFailed) throw new Error('The browser could not draw the picture. Give a selector for a smaller part');

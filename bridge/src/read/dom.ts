@@ -67,9 +67,7 @@ export const within = (element: Element, selector: string): Element[] => [
 
 /** The same, counting what internals say. */
 export const withinByRole = (parent: ParentNode, selector: string): Element[] =>
-  [...builtIn(parent, 'querySelectorAll').call(parent, '*')].filter((one) =>
-    matches(one, selector),
-  );
+  [...builtIn(parent, 'querySelectorAll').call(parent, '*')].filter((one) => matches(one, selector));
 
 /** The same, with what is in the element's own shadow root first. */
 export const withinAndShadow = (element: Element, selector: string): Element[] => [

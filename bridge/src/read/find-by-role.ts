@@ -20,5 +20,7 @@ export function findByRole(wanted: RoleSelector, selector: string): Element[] {
   if (wanted.place !== undefined) return [found.at(wanted.place)].filter((element) => element !== undefined);
   if (found.length < 2) return found;
   const listed = found.slice(0, MOST_LISTED).map(labelOf).join(', ');
-  throw refuse(`${quote(selector, 200)} fits ${found.length} elements. Choose one by its ref, or add >> nth=0: ${listed}`);
+  throw refuse(
+    `${quote(selector, 200)} fits ${found.length} elements. Choose one by its ref, or add >> nth=0: ${listed}`,
+  );
 }

@@ -42,7 +42,9 @@ export function query(selector: string, roots?: ParentNode[]): Element[] {
     const direct = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
     return direct.length ? direct : queryAcross(roots, selector);
   } catch {
-    throw refuse(`${quote(selector, 200)} is neither a CSS selector nor a ref such as ref=e12, nor as role=button[name="Save"]`);
+    throw refuse(
+      `${quote(selector, 200)} is neither a CSS selector nor a ref such as ref=e12, nor as role=button[name="Save"]`,
+    );
   }
 }
 

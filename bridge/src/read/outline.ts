@@ -161,7 +161,11 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       isMuted,
       isInZone: can.has('droppable'),
       isInName: role ? NAMED_BY_CONTENT.test(role) || role === 'clickable' : around.isInName,
-      control: ownRole ? (CONTROL_ROLES.has(ownRole) || (isControl && CELL.test(ownRole)) ? element : undefined) : around.control,
+      control: ownRole
+        ? CONTROL_ROLES.has(ownRole) || (isControl && CELL.test(ownRole))
+          ? element
+          : undefined
+        : around.control,
       isPinned: (around.isPinned || style.position === 'fixed') && /^(visible|clip)/.test(style.overflow),
       isDisabled: around.isDisabled || attributeOf(element, 'aria-disabled') === 'true',
     };
@@ -198,12 +202,16 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
       const isWorthALine =
         entry &&
         (isControl || !concealment || entry.name || entry.value || children.length || CELL.test(role)) &&
-        (!NEEDS_NAME.test(role) || entry.name || entry.marks.length || (isControl && !addsNothing(children, false, true)));
+        (!NEEDS_NAME.test(role) ||
+          entry.name ||
+          entry.marks.length ||
+          (isControl && !addsNothing(children, false, true)));
       if (isWorthALine) {
         if (isControl && around.isDisabled && !entry.marks.includes('disabled')) entry.marks.push('disabled');
         const isUndrawn = isControl && !FIELD.test(role) && tag !== 'input' && isNothing();
         if (concealment ? !isStoodInFor(element, concealment) : isUndrawn) markUnseen(entry, block.mark ?? 'invisible');
-        else if (isControl && around.isPinned && !concealment && isOffScreen(element, true)) markUnseen(entry, 'offscreen');
+        else if (isControl && around.isPinned && !concealment && isOffScreen(element, true))
+          markUnseen(entry, 'offscreen');
         if (block.isBehindModal) entry.isBehindModal = true;
         into.push(entry);
       } else for (const child of entry?.children ?? children) into.push(child);

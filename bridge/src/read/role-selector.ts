@@ -11,7 +11,8 @@ export interface RoleSelector {
 }
 
 const WHOLE = /^role\s*=\s*([\w-]+)\s*(.*?)\s*(?:>>\s*nth\s*=\s*(-?\d+))?$/is;
-const CLAUSE = /\[\s*([\w-]+)\s*(?:([*^$]?=)\s*(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\]"']+?))\s*(?:(?<=["'])\s*([is]))?\s*)?\]\s*/gisy;
+const CLAUSE =
+  /\[\s*([\w-]+)\s*(?:([*^$]?=)\s*(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|([^\]"']+?))\s*(?:(?<=["'])\s*([is]))?\s*)?\]\s*/gisy;
 const STATES = ['checked', 'disabled', 'expanded', 'level', 'pressed', 'selected'];
 
 const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize();

@@ -118,7 +118,8 @@ export class Shown {
     const isSameRole = was.role === now.role || (OUR_ROLE.test(was.role) && OUR_ROLE.test(now.role));
     if (!isSameRole || was.name !== now.name) throw stale(`it was ${tell(was)}, and is now ${tell(now)}`);
     const row = this.newRowOf(element);
-    if (row) throw stale(`it was ${tell(was)} beside ${quote(was.rowLabels.join(' '), 100)}, and is now in the row ${row}`);
+    if (row)
+      throw stale(`it was ${tell(was)} beside ${quote(was.rowLabels.join(' '), 100)}, and is now in the row ${row}`);
   }
 }
 

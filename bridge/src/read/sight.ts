@@ -77,7 +77,8 @@ export const concealmentOf = (element: Element): Concealment | undefined =>
 
 /** A styled control conceals its own input, and something else is drawn in that one's place. */
 export const isStoodInFor = (element: Element, { by }: Concealment): boolean =>
-  matches(element, FIELD) && (by === element || (lineage(element).indexOf(by) <= 2 && !builtIn(by, 'textContent').trim()));
+  matches(element, FIELD) &&
+  (by === element || (lineage(element).indexOf(by) <= 2 && !builtIn(by, 'textContent').trim()));
 
 /** As a snapshot marks it. */
 export const markOf = ({ how }: Concealment): string => (how === 'offscreen' ? how : 'invisible');

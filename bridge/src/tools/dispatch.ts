@@ -13,8 +13,8 @@ const findIn = (tools: object, name: string): Tool | undefined =>
   Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
 
 /** WebKit drops loads once the page begins to leave. With no answer from here, the relay asks the next document. */
-const outlast = (error: unknown): Promise<never> =>
-  new Promise((_, reject) => clock.startTimer(() => reject(error as Error), 2000));
+const outlast = (error: Error): Promise<never> =>
+  new Promise((_, reject) => clock.startTimer(() => reject(error), 2000));
 
 /** It spares a quiet page the code that is loaded on first use. */
 const mayHaveNews = ({ page, client }: Call): boolean =>

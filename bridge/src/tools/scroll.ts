@@ -22,7 +22,11 @@ function positionOf(box: Element, axis: Axis, sign: number): Fields {
 
 const thePage = (): Element => document.scrollingElement ?? document.documentElement;
 
-async function turnWheel(element: Element | undefined, distances: Record<Axis, number>, pointer: Pointer): Promise<Fields> {
+async function turnWheel(
+  element: Element | undefined,
+  distances: Record<Axis, number>,
+  pointer: Pointer,
+): Promise<Fields> {
   const main: Axis = Math.abs(distances.x) > Math.abs(distances.y) ? 'x' : 'y';
   const meant = element ?? mainScroller(main) ?? thePage();
   const spot = meant === thePage() ? spotAt(document, innerWidth / 2, innerHeight / 2) : reach(meant);

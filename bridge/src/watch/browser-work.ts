@@ -16,7 +16,8 @@ export function followStorage(work: Work, stop: AbortSignal): void {
         const outcome = proceed();
         if (work.causeNow() !== 'act') return outcome;
         const end = beginBriefly(work, description, LONGEST_WAIT);
-        for (const type of endings.split(' ')) ((outcome ?? self) as EventTarget).addEventListener(type, end, { signal: stop });
+        for (const type of endings.split(' '))
+          ((outcome ?? self) as EventTarget).addEventListener(type, end, { signal: stop });
         stop.addEventListener('abort', end);
         return outcome;
       });

@@ -30,4 +30,5 @@ export const seemsOwnDoing = ({ count, isLikeClock, isPolled, isPushed, wasChang
 
 /** Enough to leave it out of `meanwhile` as well, for as long as it goes on. */
 export const isOwnDoing = ({ count, isLikeClock, isPolled, isPushed, wasChanging }: History): boolean =>
-  isPolled || count >= (isLikeClock && wasChanging ? 1 : isPushed || wasChanging ? 2 : isLikeClock ? RESTLESS : Infinity);
+  isPolled ||
+  count >= (isLikeClock && wasChanging ? 1 : isPushed || wasChanging ? 2 : isLikeClock ? RESTLESS : Infinity);

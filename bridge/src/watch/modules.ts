@@ -70,7 +70,9 @@ export function unopenedLink(hasResponded: () => boolean, stop: AbortSignal): Si
 export function unopenedRoute(hasResponded: () => boolean): Sign {
   const [from, deadline] = [routeOf(location), clock.now() + LONGEST_GUESS];
   return () =>
-    routeOf(location) !== from && clock.now() < deadline && !hasResponded() ? describeRoute(routeOf(location)) : undefined;
+    routeOf(location) !== from && clock.now() < deadline && !hasResponded()
+      ? describeRoute(routeOf(location))
+      : undefined;
 }
 
 /** Its listeners, and the functions in its own fields, where frameworks keep theirs. */

@@ -2,9 +2,11 @@
 
 import { whileConnected } from '../connection-state.js';
 import { isElement, isText, parentNodeOf, within } from '../read/dom.js';
+import { isInSight } from '../read/sight.js';
 import { innerRootOf, lineage, type Root } from '../read/tree.js';
 import { type History, isOwnDoing, isStillChanging, RESTLESS, seemsOwnDoing } from './histories.js';
 import { clock } from './native-clock.js';
+import { isBare, isOrnament } from './ornaments.js';
 import type { Work } from './work.js';
 
 const EVERYTHING = {
@@ -18,6 +20,8 @@ const EVERYTHING = {
 const MOST_UNEXPLAINED_STIRS = 3;
 /** For an animation by a library that took `requestAnimationFrame` before our patch. */
 const LONGEST_RESTYLING = 1000;
+/** More changes at once than this are no ornament's, and are not looked at one by one. */
+const FEW = 10;
 /** Of each kind, on a page that never rests. */
 const MOST_KEPT = 20_000;
 
@@ -141,13 +145,19 @@ export class Mutations {
     const cause = work?.causeNow();
     const isAnswer = cause === 'message' && !!work?.hasAsked;
     const counted = new Set<History>();
-    let stirs = false;
+    let [stirs, isShown, isPlain] = [false, false, false];
     for (const record of records) {
       const place = placeOf(record);
       if (!place || record.attributeName?.startsWith('data-wu-')) continue;
       const added = [...record.addedNodes].filter(isElement);
       const removed = [...record.removedNodes].filter(isElement);
       this.#note(record, place, added, removed);
+      if (work && !isShown) {
+        const parts = added.length ? added : [place];
+        const isOfOrnament = records.length <= FEW && parts.every(isOrnament) && removed.every(isBare);
+        isPlain ||= !isOfOrnament;
+        isShown ||= !isOfOrnament && (records.length > FEW || record.type === 'attributes' || isInSight(place));
+      }
       if (cause === 'act') {
         this.touched.byAct.add(place);
         for (const element of [...added, ...removed]) this.touched.subtreesByAct.add(element);
@@ -170,8 +180,10 @@ export class Mutations {
       }
       for (const element of added.length ? added : [place]) this.fresh.add(element);
     }
-    if (work && cause === 'act') work.effects++;
-    if (cause === 'act' || stirs) work?.stir();
+    if (!work || !isPlain) return;
+    if (isShown) work.lastShown = clock.now();
+    if (cause === 'act') work.effects++;
+    if (cause === 'act' || stirs) work.stir();
   }
 
   /** A new element may bring a root of its own. */
@@ -196,7 +208,8 @@ export class Mutations {
     const places: Record<Doing, Element[]> = { act: [...byAct], restless: [], page: [] };
     for (const [place, history] of this.#histories) {
       const isKnown = knownRestless().has(place);
-      if (history.count > 1 && (history.wasChanging || history.isPolled || history.isPushed)) knownRestless().add(place);
+      if (history.count > 1 && (history.wasChanging || history.isPolled || history.isPushed))
+        knownRestless().add(place);
       const isPages = isLate
         ? (isKnown || isOwnDoing(history)) && isStillChanging(history, clock.now())
         : isKnown || seemsOwnDoing(history);

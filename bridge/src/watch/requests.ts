@@ -32,6 +32,7 @@ export function followRequests(network: Network, work: Work, stop: AbortSignal):
     if (end) {
       ours.push(entry);
       work.effects++;
+      work.lastShown = clock.now();
       work.hasAsked = true;
     }
     return () => {

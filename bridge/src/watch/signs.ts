@@ -1,21 +1,19 @@
 // Signs that the page is still busy with an act. No event tells when they end, so they are looked at again and again.
 
-import { firstChildOf } from '../read/dom.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
 import { isInSight } from '../read/sight.js';
 import { lineage, matchingNear, type Root } from '../read/tree.js';
 import { describeElement } from '../util.js';
+import { isOrnamental, targetOf } from './ornaments.js';
 
 /** Describes what is still going on, if anything is. */
 export type Sign = () => string | undefined;
 
-const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value])';
+const BUSY = '[aria-busy=true],[role=progressbar]:not([aria-valuenow],[aria-hidden=true]),progress:not([value])';
 /** A longer one counts down a toast's time, or decorates. */
 const LONGEST_ANIMATION = 2000;
 /** A change of these moves nothing and hides nothing. */
-const ONLY_PAINT = /color|shadow|background|outline|^(fill|stroke|filter)/;
-
-const targetOf = ({ effect }: Animation): Element | null => (effect as KeyframeEffect | null)?.target ?? null;
+const ONLY_PAINT = /color|shadow|background|outline|radius|^(fill|stroke|filter|border)/;
 
 /** Whether it runs now, will end soon, and may change what a person can see or reach. */
 export function isPassing(animation: Animation): boolean {
@@ -27,20 +25,6 @@ export function isPassing(animation: Animation): boolean {
   );
 }
 
-/** A ripple or a glow: there is nothing in it to read, and the pointer passes through. */
-export const isOrnament = (element: Element): boolean =>
-  !firstChildOf(element) && getComputedStyle(element).pointerEvents === 'none';
-
-/** How long each ornament's animation that is running now takes. */
-export const ornamentDurations = (roots: Root[]): number[] =>
-  roots
-    .flatMap((root) => root.getAnimations())
-    .filter((animation) => {
-      const target = targetOf(animation);
-      return target && isOrnament(target);
-    })
-    .map(({ effect }) => Number(effect?.getComputedTiming().endTime));
-
 export function newAnimations(roots: Root[], isNoise: () => (element: Element) => boolean): Sign {
   const all = (): Animation[] => roots.flatMap((root) => root.getAnimations());
   const earlier = new Set(all());
@@ -48,10 +32,10 @@ export function newAnimations(roots: Root[], isNoise: () => (element: Element) =
     // A hidden tab has nobody to wait for, and sends no event at an animation's end.
     if (document.hidden) return undefined;
     const targets = all()
-      .filter((animation) => !earlier.has(animation) && isPassing(animation))
+      .filter((animation) => !earlier.has(animation) && isPassing(animation) && !isOrnamental(animation))
       .map(targetOf);
     const isNoisy = targets.length ? isNoise() : undefined;
-    const target = targets.find((element) => element && !isOrnament(element) && !isNoisy?.(element));
+    const target = targets.find((element) => element && !isNoisy?.(element));
     return target ? `an animation of ${describeElement(target)}` : undefined;
   };
 }

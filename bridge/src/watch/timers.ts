@@ -3,6 +3,7 @@
 import { whileConnected } from '../connection-state.js';
 import { enter } from './cause.js';
 import { after, FRAME, post } from './clock.js';
+import { learnIdleTimers } from './idle-timers.js';
 import { clock } from './native-clock.js';
 import { patchNative } from './patch.js';
 import type { Work } from './work.js';
@@ -21,6 +22,8 @@ const LONGEST_SLOW_LOOP = 1500;
 /** Timers that begin for no cause that we know, as in an observer's callback, may be the act's. */
 const MOST_UNTRACED = 5;
 const MOST_KNOWN_LOOPS = 200;
+/** A longer timer may be a helper's that serves many callers, which its stack tells apart. */
+const BRIEF = 100;
 /** In these an app does its own work. An ornament begins at a press, or in a render. */
 const DELIBERATE = /^(click|dblclick|input|change|submit|keydown|keyup)$/;
 /** By how many ms a timer that ends an ornament may differ from the ornament's animation. */
@@ -49,6 +52,7 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
   const awaited = new Map<string, () => void>();
   /** The delays of the awaited timers that may be an ornament's. */
   const incidental = new Map<string, number>();
+  const idle = learnIdleTimers(work, stop);
   let untraced = 0;
   const keyOf = (kind: Kind, id: unknown): string => `${kind === 'interval' ? 'timeout' : kind} ${id as number}`;
   // A component that renders again often stops its clock and starts it anew.
@@ -71,6 +75,12 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
     loops.set(name, loop);
     if (!isWorthAwaiting(kind, delay, loop)) return proceed();
 
+    const isLong = kind === 'timeout' && delay > QUICK / 3;
+    const eventType = window.event?.type ?? '';
+    // What is typed decides whether a debounce has an effect.
+    const origin = isLong && !work.hasTyped ? name + (delay > BRIEF ? new Error().stack : '') : undefined;
+    if (origin && idle.isKnownIdle(origin)) return proceed();
+
     const done = work.begin(kind === 'frame' ? 'animation frames' : `a timer of ${delay} ms`);
     let disarm: (() => void) | undefined;
     function end(): void {
@@ -81,6 +91,7 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
     }
     function run(this: unknown, ...given: unknown[]): unknown {
       if (stop.aborted || !awaited.has(key)) return callback.apply(this, given);
+      if (origin) idle.noteFiring(origin);
       loop.rounds++;
       loop.idleRounds = loop.effectsSeen === work.effects ? loop.idleRounds + 1 : 0;
       loop.effectsSeen = work.effects;
@@ -107,7 +118,7 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
     const id = proceed();
     const key = keyOf(kind, id);
     awaited.set(key, end);
-    if (kind === 'timeout' && delay > QUICK / 2 && !DELIBERATE.test(window.event?.type ?? '')) incidental.set(key, delay);
+    if (isLong && !DELIBERATE.test(eventType)) incidental.set(key, delay);
     arm();
     return id;
   }

@@ -9,12 +9,20 @@ import { noteDrawing } from './canvases.js';
 import { type Departure, watchDeparture } from './departure.js';
 import { type Answers, answerDialogs, noteWindows } from './dialogs.js';
 import { type Download, noteDownloads } from './downloads.js';
-import { askingDevServer, followLoad, followScripts, importingHandler, unopenedLink, unopenedRoute } from './modules.js';
+import {
+  askingDevServer,
+  followLoad,
+  followScripts,
+  importingHandler,
+  unopenedLink,
+  unopenedRoute,
+} from './modules.js';
 import { Mutations, type Touched } from './mutations.js';
 import type { NetworkEntry } from './network-entry.js';
+import { ornamentDurations } from './ornaments.js';
 import { allOrNone } from './patch.js';
 import { followChannels, followPromises, followRequests } from './requests.js';
-import { newAnimations, newBusyIndicators, newSuspense, ornamentDurations, type Sign } from './signs.js';
+import { newAnimations, newBusyIndicators, newSuspense, type Sign } from './signs.js';
 import { followMessages, followTimers } from './timers.js';
 import { Work } from './work.js';
 
@@ -88,6 +96,7 @@ function watchWith(
   const views = roots.flatMap((root) => (root as Document).defaultView ?? []);
   const work = new Work();
   if (isNewPage) work.likelyCause = 'act';
+  addEventListener('keydown', () => (work.hasTyped = true), { capture: true, signal: stop });
   const requests = followRequests(page.network, work, stop);
   const dialogs = answerDialogs(views, page, answers, stop);
   const windows = noteWindows(stop);

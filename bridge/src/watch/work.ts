@@ -11,9 +11,12 @@ export class Work {
   lastStir = clock.now();
   /** Rises with each change to the page and each request, so that a loop that achieves nothing can be told. */
   effects = 0;
+  /** When the act last changed something that a person can see, or made a request. */
+  lastShown = 0;
   /** Whether the act has asked a server for something, whose answer may come by another way. */
   hasAsked = false;
   hasPostedToWindow = false;
+  hasTyped = false;
   /** In a document that the act loaded, a body that is being read is the act's, though its request began unwatched. */
   likelyCause: Cause;
   /** Called on every stir. */

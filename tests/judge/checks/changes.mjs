@@ -26,10 +26,14 @@ export function checkChanges(before, after, reports, known) {
   if (counted && Math.max(before.lines.length, after.lines.length) > LARGE) return [];
   const toldAs = (signs) => told.filter(({ sign }) => signs.includes(sign)).map(({ text }) => text);
   const untold = (lines, signs) =>
-    without(lines, toldAs(signs)).filter((line) => !toldAs(signs).some((text) => text !== line && isToldBy(line, text)));
+    without(lines, toldAs(signs)).filter(
+      (line) => !toldAs(signs).some((text) => text !== line && isToldBy(line, text)),
+    );
   // A select's line has its value, so its options are not told.
   const differing = (these, those) =>
-    without(these.lines, those.lines).filter((line) => !(line.startsWith('option') && toldAs('~').some((text) => /^(combo|list)box/.test(text))));
+    without(these.lines, those.lines).filter(
+      (line) => !(line.startsWith('option') && toldAs('~').some((text) => /^(combo|list)box/.test(text))),
+    );
 
   const isBack = toldAs('~').some((text) => text.startsWith('the page'));
   const came = untold(differing(after, before), '+~').filter((line) => !(isBack && known.has(line)));

@@ -33,9 +33,13 @@ export const isReachedBy = (controls, path, { lineage, labelled }) =>
 
 export async function checkListeners({ controls }, page, devtools) {
   const listening = [...(await devtools.listeners())].filter(
-    ([path, types]) => path.split('/').length > 2 && new Set(types).size < MOST_TYPES && types.some((type) => PRESSES.test(type)),
+    ([path, types]) =>
+      path.split('/').length > 2 && new Set(types).size < MOST_TYPES && types.some((type) => PRESSES.test(type)),
   );
-  const facts = await page.evaluate((paths) => window.witness.factsOf(paths), listening.map(([path]) => path));
+  const facts = await page.evaluate(
+    (paths) => window.witness.factsOf(paths),
+    listening.map(([path]) => path),
+  );
   return listening.flatMap(([path, types], index) =>
     facts[index]?.isHit && !facts[index].isShutOff && !isReachedBy(controls, path, facts[index])
       ? [`${facts[index].tag} listens for ${types.find((type) => PRESSES.test(type))}, and has no ref`]

@@ -13,10 +13,13 @@ function differences(control, { role, name, states }) {
   const [theirs, ours] = [bare(name), bare(control.name)];
   const holdsOthers = bare(control.words) !== ours;
   // Where a label holds its own control, Chromium may count the label twice.
-  const isNamed = [ours, ours + ours, ''].includes(theirs) || (holdsOthers && theirs.includes(ours) && !/^(tab|radio)$/.test(role));
+  const isNamed =
+    [ours, ours + ours, ''].includes(theirs) || (holdsOthers && theirs.includes(ours) && !/^(tab|radio)$/.test(role));
   if (!isNamed) found.push(`the name ${JSON.stringify(name)}`);
   for (const state of STATES) {
-    const marked = control.marks.find((mark) => mark.split('=')[0] === state)?.replace(/^\w+(=|$)/, (_, sign) => (sign ? '' : 'true'));
+    const marked = control.marks
+      .find((mark) => mark.split('=')[0] === state)
+      ?.replace(/^\w+(=|$)/, (_, sign) => (sign ? '' : 'true'));
     // Chromium also calls selected what has the focus in a list, and the marks follow the markup.
     const isImplied = state === 'selected' && !marked && control.marks.includes('focused');
     if (state in states && states[state] !== (marked ?? 'false') && !isImplied) found.push(`${state}=${states[state]}`);
@@ -26,10 +29,16 @@ function differences(control, { role, name, states }) {
 
 export async function checkRoles({ controls }, page, devtools) {
   const widgets = [...(await devtools.accessibleNodes())].filter(([, { role }]) => WIDGET.test(role));
-  const facts = await page.evaluate((paths) => window.witness.factsOf(paths), widgets.map(([path]) => path));
+  const facts = await page.evaluate(
+    (paths) => window.witness.factsOf(paths),
+    widgets.map(([path]) => path),
+  );
   return widgets.flatMap(([path, node], index) => {
     const control = controls.find(({ place }) => place && (place.path === path || place.labelled === path));
-    if (!control) return facts[index]?.isHit && !facts[index].tag.startsWith('<option') ? [`${facts[index].tag} is a ${node.role}, and has no ref`] : [];
+    if (!control)
+      return facts[index]?.isHit && !facts[index].tag.startsWith('<option')
+        ? [`${facts[index].tag} is a ${node.role}, and has no ref`]
+        : [];
     const found = differences(control, node);
     return found.length ? [`for ${control.line}, Chromium has ${found.join(', ')}`] : [];
   });

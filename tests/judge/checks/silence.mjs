@@ -27,7 +27,10 @@ function changedPixels(before, after) {
   const [one, other] = [before, after].map(({ picture }) => PNG.sync.read(Buffer.from(picture, 'base64')));
   const boxes = [...before.boxes, ...after.boxes];
   const isPassedOver = (x, y) =>
-    boxes.some(({ left, right, top, bottom }) => x > left - MARGIN && x < right + MARGIN && y > top - MARGIN && y < bottom + MARGIN);
+    boxes.some(
+      ({ left, right, top, bottom }) =>
+        x > left - MARGIN && x < right + MARGIN && y > top - MARGIN && y < bottom + MARGIN,
+    );
   const changed = [];
   for (let at = 0; at < one.data.length; at += 4) {
     const shade = Math.max(...[0, 1, 2].map((channel) => Math.abs(one.data[at + channel] - other.data[at + channel])));
@@ -43,5 +46,7 @@ export function checkSilence(before, after, isHoverChanged) {
   if (facts.length) return [`the answer was {}, and these changed: ${facts.slice(0, 3).join(' ¦ ')}`];
   if (before.picture === after.picture || before.scrolls !== after.scrolls || isHoverChanged) return [];
   const changed = changedPixels(before, after);
-  return changed.length < LEAST_PIXELS ? [] : [`the answer was {}, and ${changed.length} pixels changed, from ${changed[0]} to ${changed.at(-1)}`];
+  return changed.length < LEAST_PIXELS
+    ? []
+    : [`the answer was {}, and ${changed.length} pixels changed, from ${changed[0]} to ${changed.at(-1)}`];
 }

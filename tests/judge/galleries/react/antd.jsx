@@ -81,10 +81,18 @@ function Overlays() {
         <A.Tooltip title="Sends it now">
           <A.Button onClick={() => message.success({ content: 'Sent', duration: 0, key: 'sent' })}>Send</A.Button>
         </A.Tooltip>
-        <A.Button onClick={() => notification.open({ title: 'Order saved', duration: 0, key: 'saved' })}>Notify</A.Button>
+        <A.Button onClick={() => notification.open({ title: 'Order saved', duration: 0, key: 'saved' })}>
+          Notify
+        </A.Button>
       </Row>
       <A.Alert title="All is well" closable />
-      <A.Menu mode="horizontal" items={[{ key: 'home', label: 'Home' }, { key: 'fruit', label: 'Fruit', children: items }]} />
+      <A.Menu
+        mode="horizontal"
+        items={[
+          { key: 'home', label: 'Home' },
+          { key: 'fruit', label: 'Fruit', children: items },
+        ]}
+      />
       <A.Tabs items={panels} />
       <A.Collapse items={panels.slice(0, 2)} />
     </>
@@ -112,7 +120,9 @@ const Data = () => (
       <A.Progress percent={40} style={wide} />
       <A.Tree checkable treeData={TREE} fieldNames={{ key: 'id' }} />
     </Row>
-    <State initial={0}>{(step, setStep) => <A.Steps current={step} onChange={setStep} items={[{ title: 'Cart' }, { title: 'Pay' }]} />}</State>
+    <State initial={0}>
+      {(step, setStep) => <A.Steps current={step} onChange={setStep} items={[{ title: 'Cart' }, { title: 'Pay' }]} />}
+    </State>
     <A.Table
       size="small"
       rowKey="id"

@@ -22,7 +22,9 @@ const Inputs = () => (
         <M.Button>Left</M.Button>
         <M.Button>Right</M.Button>
       </M.ButtonGroup>
-      <M.Fab size="small" aria-label="Add">+</M.Fab>
+      <M.Fab size="small" aria-label="Add">
+        +
+      </M.Fab>
       <State initial="list">
         {(view, setView) => (
           <M.ToggleButtonGroup exclusive value={view} onChange={(_, next) => setView(next)} aria-label="View">
@@ -38,9 +40,20 @@ const Inputs = () => (
       <M.TextField label="Crates" type="number" variant="standard" />
     </Row>
     <Row>
-      <M.TextField select label="Fruit" defaultValue="Apple" sx={{ width: 160 }}>{items()}</M.TextField>
-      <M.Autocomplete options={FRUITS} sx={{ width: 200 }} renderInput={(props) => <M.TextField {...props} label="Search" />} />
-      <M.Autocomplete multiple options={FRUITS} sx={{ width: 280 }} renderInput={(props) => <M.TextField {...props} label="Basket" />} />
+      <M.TextField select label="Fruit" defaultValue="Apple" sx={{ width: 160 }}>
+        {items()}
+      </M.TextField>
+      <M.Autocomplete
+        options={FRUITS}
+        sx={{ width: 200 }}
+        renderInput={(props) => <M.TextField {...props} label="Search" />}
+      />
+      <M.Autocomplete
+        multiple
+        options={FRUITS}
+        sx={{ width: 280 }}
+        renderInput={(props) => <M.TextField {...props} label="Basket" />}
+      />
     </Row>
     <Row>
       <M.FormControlLabel control={<M.Checkbox />} label="Gift" />
@@ -83,7 +96,13 @@ const Overlays = () => (
           </M.Dialog>
         )}
       </Opener>
-      <Opener label="Menu">{(props, anchor) => <M.Menu {...props} anchorEl={anchor}>{items(props.onClose)}</M.Menu>}</Opener>
+      <Opener label="Menu">
+        {(props, anchor) => (
+          <M.Menu {...props} anchorEl={anchor}>
+            {items(props.onClose)}
+          </M.Menu>
+        )}
+      </Opener>
       <Opener label="Popover">
         {(props, anchor) => (
           <M.Popover {...props} anchorEl={anchor}>
@@ -109,7 +128,9 @@ const Overlays = () => (
       <M.Tooltip title="Sends it now">
         <M.Button>Send</M.Button>
       </M.Tooltip>
-      <State initial={true}>{(isShown, setShown) => isShown && <M.Alert onClose={() => setShown(false)}>All is well</M.Alert>}</State>
+      <State initial={true}>
+        {(isShown, setShown) => isShown && <M.Alert onClose={() => setShown(false)}>All is well</M.Alert>}
+      </State>
     </Row>
     {['Shipping', 'Returns'].map((title) => (
       <M.Accordion key={title}>
@@ -123,7 +144,9 @@ const Overlays = () => (
       {(tab, setTab) => (
         <>
           <M.Tabs value={tab} onChange={(_, next) => setTab(next)}>
-            {FRUITS.slice(0, 3).map((fruit) => <M.Tab key={fruit} label={fruit} />)}
+            {FRUITS.slice(0, 3).map((fruit) => (
+              <M.Tab key={fruit} label={fruit} />
+            ))}
           </M.Tabs>
           <p>All about {FRUITS[tab]}</p>
           <M.Stepper nonLinear activeStep={tab}>
@@ -157,14 +180,18 @@ function Data() {
         <M.Badge badgeContent={orders.length} color="primary">
           <M.Avatar>O</M.Avatar>
         </M.Badge>
-        <State initial={true}>{(isShown, setShown) => isShown && <M.Chip label="Open" onDelete={() => setShown(false)} />}</State>
+        <State initial={true}>
+          {(isShown, setShown) => isShown && <M.Chip label="Open" onDelete={() => setShown(false)} />}
+        </State>
         <M.LinearProgress variant="determinate" value={40} aria-label="Packed" sx={{ width: 120 }} />
       </Row>
       <M.Table size="small">
         <M.TableHead>
           <M.TableRow>
             <M.TableCell sortDirection={sign > 0 ? 'asc' : 'desc'}>
-              <M.TableSortLabel active direction={sign > 0 ? 'asc' : 'desc'} onClick={() => setSign(-sign)}>Order</M.TableSortLabel>
+              <M.TableSortLabel active direction={sign > 0 ? 'asc' : 'desc'} onClick={() => setSign(-sign)}>
+                Order
+              </M.TableSortLabel>
             </M.TableCell>
             <M.TableCell>Fruit</M.TableCell>
             <M.TableCell>Actions</M.TableCell>

@@ -17,7 +17,9 @@ const Inputs = () => (
       <R.Switch.Root className="box" aria-label="Express" />
       <R.Toggle.Root>Bold</R.Toggle.Root>
       <R.RadioGroup.Root defaultValue="Card" aria-label="Payment">
-        {['Card', 'Cash'].map((way) => <R.RadioGroup.Item key={way} value={way} className="box" aria-label={way} />)}
+        {['Card', 'Cash'].map((way) => (
+          <R.RadioGroup.Item key={way} value={way} className="box" aria-label={way} />
+        ))}
       </R.RadioGroup.Root>
       <R.Slider.Root className="slider" defaultValue={[30]} step={10}>
         <R.Slider.Track className="track" />
@@ -44,11 +46,19 @@ const Inputs = () => (
       </R.Select.Root>
       <R.Toolbar.Root aria-label="Format">
         <R.Toolbar.ToggleGroup type="single" aria-label="Alignment">
-          {['Left', 'Centre'].map((side) => <R.Toolbar.ToggleItem key={side} value={side}>{side}</R.Toolbar.ToggleItem>)}
+          {['Left', 'Centre'].map((side) => (
+            <R.Toolbar.ToggleItem key={side} value={side}>
+              {side}
+            </R.Toolbar.ToggleItem>
+          ))}
         </R.Toolbar.ToggleGroup>
         <R.Toolbar.Link href="#help">Help</R.Toolbar.Link>
       </R.Toolbar.Root>
-      <Code.Root>{[0, 1, 2].map((index) => <Code.Input key={index} className="box" />)}</Code.Root>
+      <Code.Root>
+        {[0, 1, 2].map((index) => (
+          <Code.Input key={index} className="box" />
+        ))}
+      </Code.Root>
       <Password.Root>
         <Password.Input aria-label="Passphrase" />
         <Password.Toggle>
@@ -65,8 +75,18 @@ const Inputs = () => (
       <R.Form.Submit>Save</R.Form.Submit>
     </R.Form.Root>
     <R.Tabs.Root defaultValue="Apple">
-      <R.Tabs.List>{FRUITS.slice(0, 3).map((fruit) => <R.Tabs.Trigger key={fruit} value={fruit}>{fruit}</R.Tabs.Trigger>)}</R.Tabs.List>
-      {FRUITS.slice(0, 3).map((fruit) => <R.Tabs.Content key={fruit} value={fruit}>All about {fruit}</R.Tabs.Content>)}
+      <R.Tabs.List>
+        {FRUITS.slice(0, 3).map((fruit) => (
+          <R.Tabs.Trigger key={fruit} value={fruit}>
+            {fruit}
+          </R.Tabs.Trigger>
+        ))}
+      </R.Tabs.List>
+      {FRUITS.slice(0, 3).map((fruit) => (
+        <R.Tabs.Content key={fruit} value={fruit}>
+          All about {fruit}
+        </R.Tabs.Content>
+      ))}
     </R.Tabs.Root>
     <R.Accordion.Root type="single" collapsible>
       {['Shipping', 'Returns'].map((title) => (
@@ -79,7 +99,11 @@ const Inputs = () => (
       ))}
     </R.Accordion.Root>
     <R.ScrollArea.Root type="always" style={{ width: 200, height: 60 }}>
-      <R.ScrollArea.Viewport style={{ height: 60 }}>{FRUITS.map((fruit) => <p key={fruit}>Crate of {fruit}</p>)}</R.ScrollArea.Viewport>
+      <R.ScrollArea.Viewport style={{ height: 60 }}>
+        {FRUITS.map((fruit) => (
+          <p key={fruit}>Crate of {fruit}</p>
+        ))}
+      </R.ScrollArea.Viewport>
       <R.ScrollArea.Scrollbar />
     </R.ScrollArea.Root>
   </>

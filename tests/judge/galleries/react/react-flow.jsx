@@ -2,11 +2,17 @@ import { addEdge, Background, Controls, MiniMap, Panel, ReactFlow, useEdgesState
 import '@xyflow/react/dist/style.css';
 import { Counter, Row, showing } from './mount.jsx';
 
-const nodeAt = (label, index) => ({ id: label, data: { label }, position: { x: 60 + index * 130, y: 30 + index * 80 } });
+const nodeAt = (label, index) => ({
+  id: label,
+  data: { label },
+  position: { x: 60 + index * 130, y: 30 + index * 80 },
+});
 
 function Editor() {
   const [nodes, setNodes, onNodesChange] = useNodesState(['Pick', 'Wash', 'Pack'].map(nodeAt));
-  const [edges, setEdges, onEdgesChange] = useEdgesState([{ id: 'first', source: 'Pick', target: 'Wash', label: 'then' }]);
+  const [edges, setEdges, onEdgesChange] = useEdgesState([
+    { id: 'first', source: 'Pick', target: 'Wash', label: 'then' },
+  ]);
   const addNode = () => setNodes([...nodes, nodeAt(`Step ${nodes.length + 1}`, nodes.length % 5)]);
   return (
     <>
@@ -14,7 +20,10 @@ function Editor() {
         <Counter />
       </Row>
       <div style={{ height: 500 }}>
-        <ReactFlow {...{ nodes, edges, onNodesChange, onEdgesChange }} onConnect={(edge) => setEdges(addEdge(edge, edges))}>
+        <ReactFlow
+          {...{ nodes, edges, onNodesChange, onEdgesChange }}
+          onConnect={(edge) => setEdges(addEdge(edge, edges))}
+        >
           <Background />
           <Controls />
           <MiniMap />

@@ -44,6 +44,8 @@ const ask = () => ElMessageBox.confirm('Archive the order?').catch(() => {});
     <el-tab-pane v-for="fruit in few" :key="fruit" :label="fruit" :name="fruit">All about {{ fruit }}</el-tab-pane>
   </el-tabs>
   <el-collapse>
-    <el-collapse-item v-for="title in ['Shipping', 'Returns']" :key="title" :title="title">About {{ title }}</el-collapse-item>
+    <el-collapse-item v-for="title in ['Shipping', 'Returns']" :key="title" :title="title"
+      >About {{ title }}</el-collapse-item
+    >
   </el-collapse>
 </template>
