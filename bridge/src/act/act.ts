@@ -13,6 +13,7 @@ import { failureOf, type Fields, refuse } from '../util.js';
 import { enter } from '../watch/cause.js';
 import { nextTask } from '../watch/clock.js';
 import type { Answers } from '../watch/dialogs.js';
+import { learnIdleTimers } from '../watch/idle-timers.js';
 import { noteRestless } from '../watch/mutations.js';
 import { clock } from '../watch/native-clock.js';
 import { startWatching } from '../watch/watch.js';
@@ -104,8 +105,13 @@ async function perform(
         answers,
       );
     }
-    const report = ours(await changes.report());
-    return { ...read(outcome), changes: report, ...(pending.length && { settled: false, pending: ours(pending) }) };
+    const report = await changes.report();
+    learnIdleTimers(watch.work, [...Object.keys(report).filter((key) => report[key]), ...pending]);
+    return {
+      ...read(outcome),
+      changes: ours(report),
+      ...(pending.length && { settled: false, pending: ours(pending) }),
+    };
   } finally {
     watch.close();
   }

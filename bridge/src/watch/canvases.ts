@@ -1,3 +1,4 @@
+import { clock } from './native-clock.js';
 import { patchNative } from './patch.js';
 import type { Work } from './work.js';
 
@@ -10,9 +11,10 @@ export function noteDrawing(work: Work, target: Element | undefined, stop: Abort
   const note = (proceed: () => unknown, _args: unknown[], self: unknown): unknown => {
     const { canvas } = self as CanvasRenderingContext2D;
     // A loop that never stops draws the act's effect too, but only on the target is that likely.
-    if (canvas instanceof Element && !drawn.has(canvas) && (canvas === target || work.causeNow() === 'act')) {
+    if (canvas instanceof Element && (canvas === target || work.causeNow() === 'act')) {
+      if (!drawn.has(canvas)) work.effects++;
       drawn.add(canvas);
-      work.effects++;
+      work.lastShown = clock.now();
     }
     return proceed();
   };

@@ -3,7 +3,7 @@
 import { whileConnected } from '../connection-state.js';
 import { enter } from './cause.js';
 import { after, FRAME, post } from './clock.js';
-import { learnIdleTimers } from './idle-timers.js';
+import { isKnownIdle } from './idle-timers.js';
 import { clock } from './native-clock.js';
 import { patchNative } from './patch.js';
 import type { Work } from './work.js';
@@ -52,7 +52,6 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
   const awaited = new Map<string, () => void>();
   /** The delays of the awaited timers that may be an ornament's. */
   const incidental = new Map<string, number>();
-  const idle = learnIdleTimers(work, stop);
   let untraced = 0;
   const keyOf = (kind: Kind, id: unknown): string => `${kind === 'interval' ? 'timeout' : kind} ${id as number}`;
   // A component that renders again often stops its clock and starts it anew.
@@ -79,7 +78,7 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
     const eventType = window.event?.type ?? '';
     // What is typed decides whether a debounce has an effect.
     const origin = isLong && !work.hasTyped ? name + (delay > BRIEF ? new Error().stack : '') : undefined;
-    if (origin && idle.isKnownIdle(origin)) return proceed();
+    if (origin && isKnownIdle(origin)) return proceed();
 
     const done = work.begin(kind === 'frame' ? 'animation frames' : `a timer of ${delay} ms`);
     let disarm: (() => void) | undefined;
@@ -91,7 +90,7 @@ export function followTimers(view: typeof window, work: Work, stop: AbortSignal)
     }
     function run(this: unknown, ...given: unknown[]): unknown {
       if (stop.aborted || !awaited.has(key)) return callback.apply(this, given);
-      if (origin) idle.noteFiring(origin);
+      if (origin && !work.firedTimers.has(origin)) work.firedTimers.set(origin, clock.now());
       loop.rounds++;
       loop.idleRounds = loop.effectsSeen === work.effects ? loop.idleRounds + 1 : 0;
       loop.effectsSeen = work.effects;

@@ -21,6 +21,8 @@ export class Work {
   likelyCause: Cause;
   /** Called on every stir. */
   onStir?: () => void;
+  /** When each longer timer first fired, by where it was started. */
+  readonly firedTimers = new Map<string, number>();
   /** The causes of the events from a request, a socket or a worker. */
   readonly sources = new WeakMap<object, Cause>();
   /** Messages on their way through a port, as a framework's scheduler sends them. */
