@@ -208,6 +208,22 @@ test('it tells what hides, clips or covers an element, and by which rule', async
   assert.match(note, /No component was found/);
 });
 
+test('a shorthand with var() wins, though its own rule overrides a part of it', async (t) => {
+  const { json } = await drive(
+    t,
+    chromium,
+    `<style>p { margin: 1px } .a { --gap: 2px; margin: var(--gap); margin-bottom: 0 }</style><p class="a">Text</p>`,
+  );
+  const { rules } = await json('wu_inspect', { selector: 'p' });
+  assert.deepEqual(
+    rules.map(({ sets, overridden }) => [sets, overridden]),
+    [
+      ['--gap: 2px; margin-top and 2 more: from a shorthand with var(); margin-bottom: 0px', undefined],
+      [undefined, 'margin: 1px'],
+    ],
+  );
+});
+
 test('awkward props are cut with a marker, no getter is run, and broken internals cost only the component', async (t) => {
   const { page, json } = await drive(t, chromium, '<p>a</p><b>b</b>');
   await page.evaluate(() => {

@@ -82,6 +82,11 @@ const SHOWN = {
     '<button>Save</button><div style="position:fixed;inset:0"></div>',
     '- button "Save" [covered] [ref]',
   ],
+  'a control that would stay under a veil if it were scrolled to, and one that would not': [
+    `<button>Save</button><div style="position:fixed;inset:0;z-index:1"></div><div style="height:200vh"></div>
+    <button>Far</button><button style="position:relative;z-index:2">Raised</button>`,
+    '- button "Save" [covered] [ref]\n- button "Far" [covered] [ref]\n- button "Raised" [ref]',
+  ],
   'a control in a group that is disabled': [
     '<div aria-disabled="true"><button>Save</button></div>',
     '- button "Save" [disabled] [ref]',

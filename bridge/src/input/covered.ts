@@ -1,7 +1,7 @@
 // Which of a snapshot's controls the pointer could not get at. Nothing is scrolled to find out.
 
 import { inFrontOfModals } from '../read/controls.js';
-import { boxOf, viewOf } from '../read/dom.js';
+import { boxOf, matches, viewOf } from '../read/dom.js';
 import type { Entry } from '../read/items.js';
 import { canScroll } from '../read/scroll-extent.js';
 import { lineage } from '../read/tree.js';
@@ -35,25 +35,42 @@ function mayScrollClear(element: Element, cover: Element): boolean {
   return line.slice(1, -2).some(isClipping) || (isUnderBar && line.some((one) => canScroll(one, 'y')));
 }
 
-/** Nothing where scrolling would have to tell. */
-function isCovered(element: Element): boolean | undefined {
+/** What covers it, or `false` if nothing does. Nothing where scrolling would have to tell. */
+function coverOf(element: Element): Element | false | undefined {
   if ('element' in probe(element)) return false;
   const verdicts = facesOf(element).map((face) => {
     const found = probe(face);
-    return 'element' in found ? false : (found.cover && !mayScrollClear(face, found.cover)) || undefined;
+    return 'element' in found ? false : found.cover && !mayScrollClear(face, found.cover) ? found.cover : undefined;
   });
-  return verdicts.includes(false) ? false : verdicts.includes(true) || undefined;
+  return verdicts.includes(false) ? false : verdicts.find(Boolean);
 }
+
+/** Raised over the whole window, however the page is scrolled. */
+function isVeil(element: Element): boolean {
+  const { position, zIndex } = getComputedStyle(element);
+  const { left, top, right, bottom } = boxOf(element);
+  const { clientWidth, clientHeight } = viewOf(element).document.documentElement;
+  const { innerHeight } = viewOf(element);
+  const fillsWindow = left <= 0 && top <= 0 && right >= clientWidth && bottom >= Math.min(clientHeight, innerHeight);
+  return position === 'fixed' && Number(zIndex) > 0 && fillsWindow;
+}
+
+/** Elements with the same one lie under the same veils. */
+const layerOf = (element: Element): Element | undefined =>
+  lineage(element).find((one) => getComputedStyle(one).zIndex !== 'auto' || matches(one, ':is(:modal,:popover-open)'));
 
 export function coveredAmong(controls: Entry[]): Set<Element> {
   const open = controls
     .filter(({ marks }) => !marks.some((mark) => HAS_REASON.test(mark)))
     .map(({ element }) => element);
   const inView = open.filter(isInView).slice(0, MOST_PROBED);
-  const verdicts = new Map(inView.map((element) => [element, isCovered(element)]));
-  const covered = inView.filter((element) => verdicts.get(element));
-  // What is out of view cannot be probed, but a modal that covers the rest would cover it too.
-  const far = covered.length ? open.filter((element) => verdicts.get(element) === undefined) : [];
+  const covers = new Map(inView.map((element) => [element, coverOf(element)]));
+  const covered = inView.filter((element) => covers.get(element));
+  // What is out of view cannot be probed, but a modal or a veil that covers its like would cover it too.
+  const far = covered.length ? open.filter((element) => covers.get(element) === undefined) : [];
   const inFront = new Set(inFrontOfModals(far));
-  return new Set([...covered, ...far.filter((element) => !inFront.has(element))]);
+  const veiled = new Set(covered.filter((element) => isVeil(covers.get(element) as Element)).map(layerOf));
+  const isShutOff = (element: Element): boolean =>
+    !inFront.has(element) || (veiled.size > 0 && veiled.has(layerOf(element)));
+  return new Set([...covered, ...far.filter(isShutOff)]);
 }

@@ -38,10 +38,25 @@ interface Source {
 
 function declarationsIn(style: CSSStyleDeclaration): Declaration[] {
   const scratch = document.createElement('div').style;
-  return split(style.cssText, /^;$/).map((part) => {
-    const text = part.trim();
+  const declared = (text: string, longhands: string[]): Declaration => ({
+    text,
+    longhands,
+    isImportant: text.endsWith('!important'),
+    isOverridden: false,
+  });
+  // Once a part of a shorthand with var() is overridden, the browser writes its other parts without values.
+  const valueless = [...style].filter((name) => !name.startsWith('--') && !style.getPropertyValue(name));
+  const texts = split(style.cssText, /^;$/).map((part) => part.trim());
+  const nameOf = (text: string): string => text.slice(0, text.indexOf(':'));
+  const blanks = texts.filter((text) => valueless.includes(nameOf(text)));
+  return texts.flatMap((text) => {
     scratch.cssText = text;
-    return { text, longhands: [...scratch], isImportant: text.endsWith('!important'), isOverridden: false };
+    if (!blanks.includes(text)) return declared(text, [...scratch]);
+    const priorityOf = (one: string): string => style.getPropertyPriority(nameOf(one));
+    const alike = blanks.filter((one) => priorityOf(one) === priorityOf(text));
+    const names = nameOf(text) + (alike.length > 1 ? ` and ${alike.length - 1} more` : '');
+    const told = `${names}: from a shorthand with var()${priorityOf(text) && ' !important'}`;
+    return text === alike[0] ? declared(told, alike.map(nameOf)) : [];
   });
 }
 

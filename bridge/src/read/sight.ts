@@ -45,7 +45,7 @@ function hasNoRoom(element: Element, style: CSSStyleDeclaration): boolean {
 function isStillConcealed(element: Element, position: string, { how, by }: Concealment): boolean {
   if (how === 'offscreen') return isOffScreen(element, true);
   if (position !== 'fixed' && position !== 'absolute') return true;
-  if (how === 'transparent') return !matches(element, ':modal,:popover-open');
+  if (how === 'transparent') return !matches(element, ':is(:modal,:popover-open)');
   const anchor = builtIn(element as HTMLElement, 'offsetParent');
   return !!anchor && lineage(anchor).includes(by);
 }
