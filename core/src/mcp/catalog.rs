@@ -74,7 +74,7 @@ static TOOLS: &[Tool] = &[
                       `success` in the result: a refused or failed action gives false and a reason.",
         effect: Changes,
         arguments: &[
-            required("action", Name, "The action's name, from wu_list_actions"),
+            required("action", Name, "From wu_list_actions"),
             optional("params", Object, "As its schema says"),
         ],
         ..CLASSIC
@@ -124,7 +124,7 @@ static TOOLS: &[Tool] = &[
         effect: Changes,
         arguments: &[
             required("path", StorePath, "A dotted path like user.name"),
-            required("value", Any, "The new value: any JSON, null too"),
+            required("value", Any, "Any JSON, null too"),
         ],
         ..CLASSIC
     },
@@ -159,7 +159,7 @@ static TOOLS: &[Tool] = &[
         command: "snapshot",
         title: "Read the page",
         description: "Gives a text outline of what the page shows: headings, text, controls and \
-                      their state. Use it before clicking or typing, and in place of a screenshot.",
+                      their state. Use it before an act, and in place of a screenshot.",
         effect: Reads,
         arguments: &[
             optional("appName", Name, "Only this micro-app"),
@@ -209,7 +209,7 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "type",
         title: "Type text",
-        description: "Types into an input, a textarea or an editable element.",
+        description: "Types into a field, an editor or a terminal.",
         effect: Acts,
         arguments: &[
             required("selector", Name, SELECTOR),
@@ -256,11 +256,11 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "mount_app",
         title: "Mount a micro-app",
-        description: "Mounts one of the page's micro-apps in a container element.",
+        description: "Mounts a micro-app in a container element.",
         effect: Changes,
         arguments: &[
             required("appName", Name, APP_NAME),
-            optional("container", Name, "The container's CSS selector"),
+            optional("container", Name, "A CSS selector"),
         ],
         ..CLASSIC
     },
@@ -275,11 +275,11 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "wait_for",
         title: "Wait for the page",
-        description: "Waits until a text or an element appears or is gone, or until a store path \
+        description: "Waits until a text or an element appears or is gone, or a store path \
                       has a value. Give text or selector, or path with equals.",
         effect: Reads,
         arguments: &[
-            optional("text", Name, "Visible text to wait for"),
+            optional("text", Name, "Visible text"),
             optional("selector", Name, SELECTOR),
             optional("gone", Bool, "Wait for it to go"),
             optional("path", Name, "A dotted store path like cart.count"),
