@@ -117,6 +117,8 @@ impl Launch {
     pub fn start(self) -> Relay {
         let mut relay = self.spawn();
         relay.initialize("2025-11-25");
+        // Or else a page's first frame could overtake `initialized`, which has no answer to wait for.
+        relay.request("ping", "{}");
         eventually("the port is open", || relay.port.is_open());
         relay
     }
