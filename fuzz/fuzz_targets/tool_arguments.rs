@@ -81,7 +81,10 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
     let given = serde_json::from_str::<Value>(arguments)
         .ok()
         .filter(|_| profile == Profile::Classic);
-    for (name, value) in params.iter().filter(|(name, _)| !matches!(name.as_str(), "$agent" | "$client")) {
+    for (name, value) in params
+        .iter()
+        .filter(|(name, _)| !matches!(name.as_str(), "$agent" | "$client"))
+    {
         assert!(fits(value, &schema["properties"][name]), "{name}");
         assert!(
             given
