@@ -91,9 +91,38 @@ const SEEN = {
     go('city.focus()', '<input id="city" aria-label="City">'),
     /^the focus moved to textbox "City"/,
   ],
+  'text that is selected': [
+    go('getSelection().selectAllChildren(code)', '<p id="code">XK 42</p>'),
+    /^the selected text is now "XK 42"$/,
+  ],
+  'text that is no longer selected': [
+    '<p id="go">Go</p><p id="code">XK 42</p><script>getSelection().selectAllChildren(code)</script>',
+    /^no text is selected any more$/,
+  ],
 };
 for (const [what, [body, line]] of Object.entries(SEEN))
   test(`visual tells of ${what}`, async (t) => assert.match((await changesOf(t, body)).visual ?? '', line));
+
+test("a password's edit is told by its length alone", async (t) => {
+  const { json } = await drive(t, chromium, '<input type="password" aria-label="PIN" value="8311">');
+  const visualOf = async (tool, args) => (await json(tool, { selector: 'input', ...args })).changes.visual;
+  assert.match(await visualOf('wu_type', { text: '7' }), /^the text in textbox "PIN" \[ref=e\d+\] is now longer$/);
+  assert.match(await visualOf('wu_press_key', { key: 'Backspace' }), /is now shorter$/);
+  // Or else a guess could be tested.
+  for (const text of ['8311', '0000']) assert.equal(await visualOf('wu_type', { text, clear: true }), undefined);
+});
+
+test('a part of a password that is shown and selected is not told', async (t) => {
+  const body = go(
+    'pin.focus(); pin.setSelectionRange(0, 5)',
+    '<input id="pin" type="password" value="hunter22"><button id="all" onclick="getSelection().selectAllChildren(document.body)">All</button>',
+  );
+  const { page, json, snapshot } = await drive(t, chromium, body);
+  await snapshot();
+  await page.evaluate("pin.type = 'text'");
+  assert.match((await json('wu_click', { selector: '#go' })).changes.visual, /^the focus moved to [^\n]*$/);
+  assert.match((await json('wu_click', { selector: '#all' })).changes.visual, /^the selected text is now "Go ?All"$/);
+});
 
 test('a dead button gives {}', async (t) => assert.deepEqual(await changesOf(t, go('')), {}));
 

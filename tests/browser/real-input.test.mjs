@@ -104,6 +104,37 @@ test('Tab goes on from where the focus was, once that element has gone', async (
   }
 });
 
+test('Shift+Tab goes back from where the last press was, inside what took the focus and lost it', async (t) => {
+  const body = `<button>A</button><div id="card" tabindex="0" onclick="this.blur()"><p id="part">Part</p></div>`;
+  const focusIn = (page) => page.evaluate(() => document.activeElement.localName);
+  const real = await chromium.open(t, body);
+  await real.click('#part');
+  await real.keyboard.press('Shift+Tab');
+  const { page, json } = await drive(t, chromium, body);
+  await json('wu_click', { selector: '#part' });
+  await json('wu_press_key', { key: 'Shift+Tab' });
+  assert.equal(await focusIn(page), await focusIn(real));
+});
+
+for (const field of [
+  'type="number" value="0.3"',
+  'type="number" value="1.1"',
+  'type="number"',
+  'type="number" value="4.5" min="4" max="5"',
+  'type="number" min="4" max="9"',
+  'type="range" value="1" max="2"',
+]) {
+  test(`the arrows step <input step="any" ${field}> as real ones do`, async (t) => {
+    const body = `<input step="any" ${field}>`;
+    const [real, { page, json }] = [await chromium.open(t, body), await drive(t, chromium, body)];
+    for (const key of ['ArrowUp', 'ArrowDown', 'ArrowDown', 'ArrowDown']) {
+      await real.press('input', key);
+      await json('wu_press_key', { selector: 'input', key });
+      assert.equal(await page.inputValue('input'), await real.inputValue('input'), key);
+    }
+  });
+}
+
 test('an element is left when another comes between it and the resting pointer', async (t) => {
   const { json } = await drive(
     t,

@@ -95,6 +95,25 @@ const SHOWN = {
 for (const [what, [body, lines]] of Object.entries(SHOWN))
   test(`a snapshot has ${what}`, async (t) => assert.equal(await snapshotOf(t, body), lines));
 
+test('a toast that lies over a modal can be read and used, though it is in the page that the modal hides', async (t) => {
+  const { json, snapshot } = await drive(
+    t,
+    chromium,
+    `<div aria-hidden="true"><button style="position:fixed">Edit</button>
+      <div id="toast" hidden style="position:fixed;bottom:0;z-index:2">Not saved <button onclick="this.remove()">Retry</button></div>
+    </div>
+    <div role="dialog" style="position:fixed;inset:0;z-index:1"><button onclick="toast.hidden = false">Save</button></div>`,
+  );
+  const { dom } = (await json('wu_click', { text: 'Save' })).changes;
+  assert.equal(withoutRefs(dom), '+ "Not saved"\n+ button "Retry" [ref]');
+  const shown = await snapshot();
+  assert.equal(
+    withoutRefs(shown),
+    '- "Not saved"\n- button "Retry" [ref]\n- dialog\n  - button "Save" [focused] [ref]',
+  );
+  assert.equal((await json('wu_click', { selector: refIn(shown, 'Retry') })).changes.dom, '- button "Retry"');
+});
+
 test('a listener gives a ref for as long as it is there', async (t) => {
   const script = `window.open = () => (window.isOpen = true); document.querySelector('span').addEventListener('click', window.open)`;
   const { page, json, snapshot } = await driveApp(t, chromium, '<span>Open</span>', script);

@@ -10,6 +10,7 @@ import { isOrnament } from '../watch/ornaments.js';
 import type { Watch } from '../watch/watch.js';
 import type { Comparison } from './dom-changes.js';
 import { describeRestyling } from './restyling.js';
+import { UntoldText } from './untold-text.js';
 
 const MOST_LINES = 5;
 const ROOM = 500;
@@ -53,9 +54,11 @@ export class Visual {
   readonly #before = new Map<Element, Placement>();
   readonly #focus = focused();
   readonly #colours = pageColours();
+  readonly #untoldText: UntoldText;
 
   constructor(watch: Watch, target: Element | undefined, omission: Omission | undefined) {
     [this.#watch, this.#target, this.#omission] = [watch, target, omission];
+    this.#untoldText = new UntoldText([target, this.#focus]);
     for (const element of nearElements()) this.#before.set(element, { box: boxOf(element), scroll: scrollOf(element) });
   }
 
@@ -177,7 +180,7 @@ export class Visual {
       ...[...canvases].filter(isConnected).map((canvas) => () => `${labelOf(canvas)} may have been redrawn`),
       ...this.#scrolling(),
       ...restylings,
-      ...(told.length ? [] : [...this.#shapes(comparison), ...this.#focusing()]),
+      ...(told.length ? [] : [...this.#shapes(comparison), ...this.#focusing(), ...this.#untoldText.changes()]),
     ];
     let room = ROOM;
     const lines = findings

@@ -1,7 +1,6 @@
 // What the arrows and the paging keys do to a select, a radio group, a slider and a number.
 
 import { announceChange, setNativeValue } from '../read/controls.js';
-import { refuse } from '../util.js';
 import { moveFocus } from './focus.js';
 import type { Key } from './keys.js';
 import { radioGroup } from './tab-order.js';
@@ -48,6 +47,15 @@ export const boundsOf = ({ min, max }: HTMLInputElement): [least: number, most: 
   Number(max || 100),
 ];
 
+/** With `step="any"`, `stepUp` throws. A key moves a number by 1, and a slider by a hundredth. */
+function freelyStepped(input: HTMLInputElement, sign: number): number {
+  const [least, most] = boundsOf(input);
+  const next = Number(input.value) + sign * (input.type === 'range' ? (most - least) / 100 : 1);
+  // Without the noise of binary fractions.
+  const tidy = Number(next.toFixed(12));
+  return Math.min(input.max ? most : Infinity, Math.max(input.min ? least : -Infinity, tidy));
+}
+
 export function stepNumber(input: HTMLInputElement, { key }: Key): void {
   const before = input.value;
   const sign = /Up|Right|End/.test(key) ? 1 : -1;
@@ -56,7 +64,7 @@ export function stepNumber(input: HTMLInputElement, { key }: Key): void {
     const distance = key.startsWith('Page') ? Math.max((most - least) / 10, Number(input.step) || 0) : most - least;
     setNativeValue(input, String(Number(before) + sign * distance));
   } else if (input.step === 'any') {
-    throw refuse('A field with step="any" cannot be stepped from a script: use wu_type');
+    setNativeValue(input, String(freelyStepped(input, sign)));
   } else {
     input.stepUp(sign);
   }

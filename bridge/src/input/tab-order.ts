@@ -23,6 +23,7 @@ export type Place = [side: 'before' | 'at' | 'after', element: Element];
 export function followStartingPoint(stop: AbortSignal): () => Place | undefined {
   // The element may be removed, with any number of its ancestors.
   let places: [Place[0], WeakRef<Element>][] = [];
+  let isFromPress = false;
   function note(event: Event): void {
     const [target] = event.composedPath();
     const around = (one: Element): [Place[0], Element | null][] => [
@@ -30,10 +31,14 @@ export function followStartingPoint(stop: AbortSignal): () => Place | undefined 
       ['after', builtIn(one, 'previousElementSibling')],
       ['before', builtIn(one, 'nextElementSibling')],
     ];
-    if (target instanceof Element)
-      places = lineage(target)
-        .flatMap(around)
-        .flatMap(([side, one]) => (one ? [[side, new WeakRef(one)]] : []));
+    if (!(target instanceof Element)) return;
+    // The focus that a press gives to what is round it leaves the point where the press was.
+    const pressed = isFromPress ? places[0]?.[1].deref() : undefined;
+    isFromPress = event.type === 'mousedown';
+    if (!isFromPress && pressed && lineage(pressed).includes(target)) return;
+    places = lineage(target)
+      .flatMap(around)
+      .flatMap(([side, one]) => (one ? [[side, new WeakRef(one)]] : []));
   }
   for (const type of ['mousedown', 'focusin']) addEventListener(type, note, { capture: true, signal: stop });
   return () =>

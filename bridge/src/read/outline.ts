@@ -11,7 +11,7 @@ import { ifLarge, isPageLarge, type Narrowing, nearRows } from './near.js';
 import { type Block, hasWords, joinRuns, type Piece } from './prose.js';
 import { roleOf } from './roles.js';
 import { inScreenOrder } from './screen-order.js';
-import { hiddenParts } from './shut-off.js';
+import { hiddenParts, isRaised, raisedIn } from './shut-off.js';
 import { type Concealment, concealmentOf, concealmentWithin, isOffScreen, isStoodInFor, markOf } from './sight.js';
 import { childrenOf, closest, isVisible, parentOf, renderingOf } from './tree.js';
 
@@ -107,6 +107,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
   /** The block of the element's own text, or nothing if the element is left out. */
   function blockOf(element: Element, concealment: Concealment | undefined, around: Block): Block | undefined {
     let { isDecor, isBehindModal } = around;
+    if (isBehindModal && isRaised(element)) isBehindModal = false;
     if (attributeOf(element, 'aria-hidden') === 'true' || attributeOf(element, 'inert') !== null) {
       const kind = kindOfHidden(element);
       if (kind === 'decor') isDecor = true;
@@ -124,7 +125,11 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
     const { style, display, isShown } = rendering;
     const concealment = concealmentWithin(element, style, around.concealment);
     const block = blockOf(element, concealment, around.block);
-    if (!block) return;
+    if (!block) {
+      if (attributeOf(element, 'aria-hidden') === 'true' && kindOfHidden(element) === 'behind a modal')
+        for (const raised of raisedIn(element, narrowing)) walk(raised, into, { ...around, ...surroundingsOf(raised) });
+      return;
+    }
     const isInRun = rendering.isInline && block.mark === around.block.mark && block.isDecor === around.block.isDecor;
     const { cursor } = style;
     const labelled = tag === 'label' ? (element as HTMLLabelElement).control : null;

@@ -2,9 +2,10 @@
 // a screen reader something that a person does see, such as a terminal's rows.
 
 import { builtIn } from '../util.js';
-import { attributeOf, boxOf, documentOf, matches, parentNodeOf, rootOf, within } from './dom.js';
+import { attributeOf, boxOf, documentOf, isElement, matches, parentNodeOf, rootOf, within } from './dom.js';
+import type { Narrowing } from './near.js';
 import { isInSight } from './sight.js';
-import { closest, isVisible, lineage, matchingNear, nearRoots } from './tree.js';
+import { childrenOf, closest, isVisible, lineage, matchingNear, nearRoots, renderingOf } from './tree.js';
 
 const HIDDEN = '[aria-hidden=true],[inert]';
 const DIALOG = 'dialog[open],[role=dialog],[role=alertdialog]';
@@ -33,6 +34,18 @@ function isOnTop(element: Element): boolean {
   const { left, top, width, height } = boxOf(element);
   const hit = rootOf(element).elementFromPoint(left + width / 2, top + Math.min(height, innerHeight - top) / 2);
   return !!hit && lineage(hit).includes(element);
+}
+
+/** Whether an element floats over the modal that has hidden its part of the page, as a toast does. */
+export const isRaised = (element: Element, { position } = getComputedStyle(element)): boolean =>
+  position === 'fixed' && isOnTop(element);
+
+/** The outermost of those in a part. */
+export function raisedIn(part: Element, narrowing?: Narrowing): Element[] {
+  return [...childrenOf(part, undefined, narrowing)].filter(isElement).flatMap((child) => {
+    const style = renderingOf(child)?.style;
+    return !style ? [] : isRaised(child, style) ? [child] : raisedIn(child, narrowing);
+  });
 }
 
 /** Gives a test, for one reading of the page, of an element that is `aria-hidden` or inert. */
