@@ -42,6 +42,18 @@ test('a hidden tab is typed into, clicked, waited on and photographed', async (t
   assert.equal(await page.evaluate(() => document.hidden), true);
 });
 
+test('in a hidden tab too, a combobox whose list is open gets its change event when it is left', async (t) => {
+  const { json, ...relay } = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent' } });
+  const body =
+    '<input role="combobox" aria-expanded="true" onchange="this.after(`Chose ${value}`)"><button>Next</button>';
+  const page = await open(t, app(relay, '', body));
+  await untilConnected(page);
+  await open(t, '<p>In front');
+  await until(() => page.evaluate(() => document.hidden && !document.hasFocus()));
+  assert.doesNotMatch((await json('wu_type', { selector: 'input', text: 'an' })).changes.dom, /Chose/);
+  assert.equal((await json('wu_click', { text: 'Next' })).changes.dom, '+ "Chose an"');
+});
+
 test('a failed wait and a blank snapshot say when the tab is hidden', async (t) => {
   const { json, refusal, ...relay } = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent' } });
   const page = await open(t, app(relay));

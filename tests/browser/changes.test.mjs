@@ -124,6 +124,18 @@ test('a part of a password that is shown and selected is not told', async (t) =>
   assert.match((await json('wu_click', { selector: '#all' })).changes.visual, /^the selected text is now "Go ?All"$/);
 });
 
+test('a key that moves on in a list, while the focus stays in its field, tells the option', async (t) => {
+  const { json } = await drive(
+    t,
+    chromium,
+    `<input role="combobox" aria-activedescendant="a" onkeydown="this.setAttribute('aria-activedescendant', 'b')">
+    <ul role="listbox"><li role="option" id="a">Apple<li role="option" id="b">Banana</ul>`,
+  );
+  const press = async () => (await json('wu_press_key', { selector: 'input', key: 'ArrowDown' })).changes.visual;
+  assert.match((await press()) ?? '', /^the active item is now option "Banana" \[ref=e\d+\]$/);
+  assert.equal(await press(), undefined);
+});
+
 test('a dead button gives {}', async (t) => assert.deepEqual(await changesOf(t, go('')), {}));
 
 test('visual stays short, and counts what it leaves out', async (t) => {

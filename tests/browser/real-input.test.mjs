@@ -135,6 +135,31 @@ for (const field of [
   });
 }
 
+test('a combobox whose list is open gets its change event only when it is left', async (t) => {
+  const { page, json } = await drive(
+    t,
+    chromium,
+    `<input role="combobox" oninput="requestAnimationFrame(() => (this.ariaExpanded = true))" onchange="changes.push(this.value)">
+    <button>Next</button><script>window.changes = []</script>`,
+  );
+  await json('wu_type', { selector: 'input', text: 'a' });
+  await json('wu_press_key', { key: 'n' });
+  assert.deepEqual(await page.evaluate('changes'), []);
+  await json('wu_click', { text: 'Next' });
+  assert.deepEqual(await page.evaluate('changes'), ['an']);
+});
+
+test('the focus is :focus-visible after our click and our Tab where it is after real ones', async (t) => {
+  const body = '<input><button>Send</button><button>Next</button>';
+  const [real, { page, json }] = [await chromium.open(t, body), await drive(t, chromium, body)];
+  const isRinged = (tab) => tab.evaluate(() => document.activeElement.matches(':focus-visible'));
+  for (const step of ['input', 'button', 'Tab']) {
+    await (step === 'Tab' ? real.keyboard.press(step) : real.click(`${step} >> nth=0`));
+    await json(...(step === 'Tab' ? ['wu_press_key', { key: step }] : ['wu_click', { selector: step }]));
+    assert.equal(await isRinged(page), await isRinged(real), step);
+  }
+});
+
 test('an element is left when another comes between it and the resting pointer', async (t) => {
   const { json } = await drive(
     t,

@@ -1,6 +1,6 @@
 // What an act changed on the screen, but not in the snapshot.
 
-import { boxOf, isConnected, matches, tagOf } from '../read/dom.js';
+import { attributeOf, boxOf, isConnected, matches, rootOf, tagOf } from '../read/dom.js';
 import { isEntry } from '../read/items.js';
 import { labelOf } from '../read/label.js';
 import { concealmentOf, isInSight } from '../read/sight.js';
@@ -47,12 +47,19 @@ function pageColours(): string {
   return styles.map(({ color, backgroundColor, colorScheme }) => color + backgroundColor + colorScheme).join();
 }
 
+/** What the arrows have come to in a list, while the focus stays in its field. */
+function activeItem(): Element | null {
+  const id = attributeOf(focused(), 'aria-activedescendant');
+  return id ? rootOf(focused()).getElementById(id) : null;
+}
+
 export class Visual {
   readonly #watch: Watch;
   readonly #target?: Element;
   readonly #omission?: Omission;
   readonly #before = new Map<Element, Placement>();
   readonly #focus = focused();
+  readonly #activeItem = activeItem();
   readonly #colours = pageColours();
   readonly #untoldText: UntoldText;
 
@@ -137,6 +144,11 @@ export class Visual {
       : [() => `the focus moved to ${labelOf(now)}`];
   }
 
+  #activating(): Finding[] {
+    const item = activeItem();
+    return item && item !== this.#activeItem ? [() => `the active item is now ${labelOf(item)}`] : [];
+  }
+
   report(comparison: Comparison): { text: string; omitted: number } {
     const { after, origins, changed, moved, removed, touched, doingOf } = comparison;
     const { mutations, canvases } = this.#watch;
@@ -176,6 +188,7 @@ export class Visual {
     }
     const findings = [
       ...(ofRoots.length || !this.#isRecoloured() ? ofRoots : [() => "the page's colours changed"]),
+      ...(told.length ? [] : this.#activating()),
       ...movements,
       ...[...canvases].filter(isConnected).map((canvas) => () => `${labelOf(canvas)} may have been redrawn`),
       ...this.#scrolling(),

@@ -1,7 +1,7 @@
 // Changes text at the caret, with the events of a real edit.
 
 import { whileConnected } from '../connection-state.js';
-import { type EditContext, editContextOf, isField, type TextField } from '../read/controls.js';
+import { type EditContext, editContextOf, isField } from '../read/controls.js';
 import { viewOf } from '../read/dom.js';
 import { extendSelection, revealCaret, selectedText, selectionOf, type Unit } from './caret.js';
 
@@ -87,14 +87,4 @@ export function edit(element: Element, inputType: InputType, data?: string): voi
   element.ownerDocument.execCommand(command, false, data);
   view.removeEventListener('input', rename, true);
   revealCaret(element);
-}
-
-/** Sends `change` now. The browser would wait for the field to lose focus, and in a background window not send it at all. */
-export function commit(field: TextField): void {
-  const { value } = field;
-  field.dispatchEvent(new (viewOf(field).Event)('change', { bubbles: true }));
-  const dropRepeat = (event: Event): void => {
-    if (event.isTrusted && field.value === value) event.stopImmediatePropagation();
-  };
-  field.addEventListener('change', dropRepeat, { capture: true, once: true });
 }

@@ -2,6 +2,7 @@ import { isField, isRichText } from '../read/controls.js';
 import { dispatch, documentOf, matches, scrollTo, viewOf } from '../read/dom.js';
 import { focused, lineage } from '../read/tree.js';
 import { builtIn, describeElement, refuse } from '../util.js';
+import { commitOnLeaving } from './commit.js';
 
 export const FOCUSABLE =
   ':is(a[href],button,input,select,textarea,summary,[tabindex],[contenteditable]:not([contenteditable=false])):not(:disabled)';
@@ -19,20 +20,22 @@ function tell(element: Element, types: [string, string], relatedTarget: Element 
  * A window in the background, as it is while its owner watches the agent, moves the focus but sends no events.
  * Validation on blur and menus that open on focus need them, so they are sent from here.
  */
-export function moveFocus(element: Element | undefined): void {
+export function moveFocus(element: Element | undefined, manner?: { focusVisible: boolean }): void {
   const previous = focused();
   if (previous === element) return;
   const heard = new Set<string>();
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
-  EventTarget.prototype.addEventListener.call(previous, 'blur', () => heard.add('blur'), options);
+  for (const type of ['change', 'blur'])
+    EventTarget.prototype.addEventListener.call(previous, type, () => heard.add(type), options);
   if (element) EventTarget.prototype.addEventListener.call(element, 'focus', () => heard.add('focus'), options);
-  if (element) builtIn(element as HTMLElement, 'focus').call(element, { preventScroll: true });
+  if (element) builtIn(element as HTMLElement, 'focus').call(element, { ...manner, preventScroll: true });
   else builtIn(previous as HTMLElement, 'blur').call(previous);
   listening.abort();
 
   const current = focused();
   if (current === previous) return;
+  commitOnLeaving(previous, heard.has('change'));
   const isBody = (candidate: Element): boolean => candidate === documentOf(candidate).body;
   if (!heard.has('blur') && !isBody(previous)) tell(previous, ['blur', 'focusout'], element ?? null);
   if (!heard.has('focus') && current === element)

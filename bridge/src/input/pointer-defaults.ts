@@ -1,6 +1,6 @@
 // What the browser does for a real mouse button that the app has not prevented.
 
-import { isField, isRichText, setNativeValue } from '../read/controls.js';
+import { isEditable, isField, isRichText, setNativeValue } from '../read/controls.js';
 import { boxOf, is, viewOf } from '../read/dom.js';
 import { closest } from '../read/tree.js';
 import { caretAt, selectBetween, selectedText } from './caret.js';
@@ -59,6 +59,8 @@ function selectText({ element, x, y }: Spot, clicks: number): Held {
 export function onMouseDown(spot: Spot, isMain: boolean, clicks: number): Held {
   const { element } = spot;
   const sliding = isMain && is(element, 'input') && element.type === 'range' ? slide(element, spot) : undefined;
-  moveFocus(closest(element, FOCUSABLE));
+  const taker = closest(element, FOCUSABLE);
+  // A mouse brings a focus ring only to what takes text.
+  moveFocus(taker, { focusVisible: !!taker && isEditable(taker) });
   return sliding ?? (isMain || !selectedText(element) ? selectText(spot, clicks) : {});
 }

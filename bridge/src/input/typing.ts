@@ -19,7 +19,7 @@ import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
 import { describeElement, refuse } from '../util.js';
 import { nextFrame, nextTask } from '../watch/clock.js';
 import { isCaretBeforeText, moveCaretToEnd, selectAll, selectedText } from './caret.js';
-import { commit } from './editing.js';
+import { commit } from './commit.js';
 import { takeFocus } from './focus.js';
 import { chord, type Hands } from './hands.js';
 import { characterKey, charactersOf, isMac, namedKey, parseKey } from './keys.js';
@@ -236,7 +236,7 @@ export async function typeText(
     if (isHasty && left === undefined) element = await enter(element, clear, hands);
     ({ parts, changed } = await put(element, left ?? text, hands));
     changed ||= hasChanged;
-    for (const part of parts) if (isField(part) && (part !== element || textIn(part) !== before)) commit(part);
+    for (const part of parts) if (isField(part) && (part !== element || textIn(part) !== before)) await commit(part);
   }
   await nextTask();
 

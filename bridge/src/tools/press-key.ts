@@ -1,7 +1,7 @@
 import { act } from '../act/act.js';
 import { moveCaretToEnd } from '../input/caret.js';
 import { toKeyInto } from '../input/choose.js';
-import { commit } from '../input/editing.js';
+import { commit } from '../input/commit.js';
 import { FOCUSABLE, takeFocus } from '../input/focus.js';
 import { chord } from '../input/hands.js';
 import { isCharacter, parseKey } from '../input/keys.js';
@@ -52,7 +52,7 @@ export const press_key = act({
     if (form) note = (await attempt(form, isSubmitter(receiver) ? receiver : defaultButtonOf(form), press)).fault;
     else await press();
     const isEdit = isCharacter(key) || /^(Backspace|Delete)$/.test(key.key);
-    if (isEdit && isField(receiver) && receiver.value !== before) commit(receiver);
+    if (isEdit && isField(receiver) && receiver.value !== before) await commit(receiver);
     return {
       pressed: isSecret ? REDACTED : combination,
       target: ours(describeElement(receiver)),
