@@ -87,6 +87,17 @@ const SHOWN = {
     <button>Far</button><button style="position:relative;z-index:2">Raised</button>`,
     '- button "Save" [covered] [ref]\n- button "Far" [covered] [ref]\n- button "Raised" [ref]',
   ],
+  'a control that a canvas of nodes has panned out of its top, and one that can be scrolled into its box': [
+    `<div style="margin-top:100px;height:50px;overflow:hidden;position:relative">
+      <button style="position:absolute;top:-40px">Above</button><button style="position:absolute;top:90px">Below</button>
+    </div>`,
+    '- button "Above" [covered] [ref]\n- button "Below" [ref]',
+  ],
+  'no mark on a control of which only a corner is free': [
+    `<button style="position:fixed;left:0;top:0;width:100px;height:100px">Node</button>
+    <div style="position:fixed;left:25px;top:0;width:99px;height:100px"></div><div style="position:fixed;left:0;top:25px;width:99px;height:99px"></div>`,
+    '- button "Node" [ref]',
+  ],
   'a control in a group that is disabled': [
     '<div aria-disabled="true"><button>Save</button></div>',
     '- button "Save" [disabled] [ref]',

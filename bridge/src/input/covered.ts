@@ -3,7 +3,7 @@
 import { inFrontOfModals } from '../read/controls.js';
 import { boxOf, matches, viewOf } from '../read/dom.js';
 import type { Entry } from '../read/items.js';
-import { canScroll } from '../read/scroll-extent.js';
+import { type Axis, canScroll, extentOf } from '../read/scroll-extent.js';
 import { lineage } from '../read/tree.js';
 import { facesOf } from './faces.js';
 import { probe } from './reach.js';
@@ -25,9 +25,11 @@ function mayScrollClear(element: Element, cover: Element): boolean {
   const [x, y] = [own.left + own.width / 2, own.top + own.height / 2];
   const isClipping = (one: Element): boolean => {
     const { left, top, right, bottom, width } = boxOf(one);
-    return (
-      width > 0 && (x < left || x > right || y < top || y > bottom) && getComputedStyle(one).overflow !== 'visible'
-    );
+    const { overflow, direction } = getComputedStyle(one);
+    // What a canvas of nodes has panned out past its start is beyond any scrolling.
+    const mayGoBack = (axis: Axis): boolean => canScroll(one, axis) || extentOf(one, axis).position > 0;
+    const isBefore = (x < left && (direction === 'rtl' || mayGoBack('x'))) || (y < top && mayGoBack('y'));
+    return width > 0 && overflow !== 'visible' && (isBefore || x > right || y > bottom);
   };
   const isPinned = (one: Element): boolean => /fixed|sticky/.test(getComputedStyle(one).position);
   const bar = lineage(cover).find((one) => !line.includes(one) && isPinned(one));

@@ -20,7 +20,8 @@ export interface Offset {
 }
 
 // prettier-ignore
-const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]] as const;
+const TRIES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85],
+  [0.15, 0.15], [0.85, 0.15], [0.15, 0.85], [0.85, 0.85]] as const;
 
 export const offsetOf = (x?: number, y?: number): Offset | undefined => ((x ?? y) === undefined ? undefined : { x, y });
 
