@@ -98,6 +98,11 @@ const SHOWN = {
     <div style="position:fixed;left:25px;top:0;width:99px;height:100px"></div><div style="position:fixed;left:0;top:25px;width:99px;height:99px"></div>`,
     '- button "Node" [ref]',
   ],
+  'a toast over a pop-up that has no role, though it is in the page that the pop-up hides': [
+    `<div aria-hidden="true"><button>Edit</button><p style="position:fixed;bottom:0;z-index:2">Saved</p></div>
+    <div style="position:fixed;inset:0;z-index:1">Pop-up</div>`,
+    '- "Saved"\n- "Pop-up"',
+  ],
   'a control in a group that is disabled': [
     '<div aria-disabled="true"><button>Save</button></div>',
     '- button "Save" [disabled] [ref]',

@@ -126,7 +126,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
     const concealment = concealmentWithin(element, style, around.concealment);
     const block = blockOf(element, concealment, around.block);
     if (!block) {
-      if (attributeOf(element, 'aria-hidden') === 'true' && kindOfHidden(element) === 'behind a modal')
+      if (attributeOf(element, 'aria-hidden') === 'true' && kindOfHidden(element) !== 'decor')
         for (const raised of raisedIn(element, narrowing)) walk(raised, into, { ...around, ...surroundingsOf(raised) });
       return;
     }
