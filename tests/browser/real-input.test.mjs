@@ -160,6 +160,28 @@ test('the focus is :focus-visible after our click and our Tab where it is after 
   }
 });
 
+test("a click on a dialog's text leaves the focus where a real one does", async (t) => {
+  const body = '<dialog id="box"><p>Filters</p><button>Close</button></dialog><script>box.showModal()</script>';
+  const [real, { page, json }] = [await chromium.open(t, body), await drive(t, chromium, body)];
+  await real.click('p');
+  await json('wu_click', { selector: 'p' });
+  const focusIn = (tab) => tab.evaluate(() => document.activeElement.localName);
+  assert.equal(await focusIn(page), await focusIn(real));
+});
+
+test('Tab stops once in a focusgroup, as a real one does', async (t) => {
+  const body = `<button id="a">A</button>
+    <div focusgroup="toolbar"><button id="b">B</button><button id="c">C</button></div>
+    <div focusgroup="toolbar"><button id="d">D</button><button id="e" focusgroupstart>E</button></div><button id="f">F</button>`;
+  const [real, { page, json }] = [await chromium.open(t, body), await drive(t, chromium, body)];
+  const focusIn = (tab) => tab.evaluate(() => document.activeElement.id);
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Shift+Tab', 'Shift+Tab', 'Shift+Tab']) {
+    await real.keyboard.press(key);
+    await json('wu_press_key', { key });
+    assert.equal(await focusIn(page), await focusIn(real));
+  }
+});
+
 test('an element is left when another comes between it and the resting pointer', async (t) => {
   const { json } = await drive(
     t,

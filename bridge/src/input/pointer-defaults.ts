@@ -59,7 +59,7 @@ function selectText({ element, x, y }: Spot, clicks: number): Held {
 export function onMouseDown(spot: Spot, isMain: boolean, clicks: number): Held {
   const { element } = spot;
   const sliding = isMain && is(element, 'input') && element.type === 'range' ? slide(element, spot) : undefined;
-  const taker = closest(element, FOCUSABLE);
+  const taker = closest(element, `${FOCUSABLE},dialog[open]`);
   // A mouse brings a focus ring only to what takes text.
   moveFocus(taker, { focusVisible: !!taker && isEditable(taker) });
   return sliding ?? (isMain || !selectedText(element) ? selectText(spot, clicks) : {});

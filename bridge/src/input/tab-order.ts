@@ -47,6 +47,26 @@ export function followStartingPoint(stop: AbortSignal): () => Place | undefined 
       .find((place): place is Place => !!ifPresent(place[1] as Element));
 }
 
+function focusGroupOf(element: Element): Element | undefined {
+  const group =
+    'focusGroup' in HTMLElement.prototype
+      ? lineage(element)
+          .slice(1)
+          .find((one) => matches(one, '[focusgroup]'))
+      : undefined;
+  return group && !matches(group, '[focusgroup~=none]') ? group : undefined;
+}
+
+/** A `focusgroup` has one stop, and none for a Tab that leaves it. */
+function withOneStopPerGroup(stops: (Element | undefined)[], from: Element): (Element | undefined)[] {
+  const entries = new Map<Element | undefined, Element>();
+  for (const stop of stops)
+    if (stop && (!entries.has(focusGroupOf(stop)) || matches(stop, '[focusgroupstart]')))
+      entries.set(focusGroupOf(stop), stop);
+  entries.delete(focusGroupOf(from));
+  return stops.filter((stop) => !stop || !focusGroupOf(stop) || entries.get(focusGroupOf(stop)) === stop);
+}
+
 export function tab(active: Element, backwards: boolean, startingPoint?: Place): void {
   const [side, from] = (active === document.body && startingPoint) || ['at', active];
   /** With nothing in the place that the focus leaves. */
@@ -70,7 +90,7 @@ export function tab(active: Element, backwards: boolean, startingPoint?: Place):
   collect(topModal() ?? wholePage());
   const order = (element = from): number => (tabIndexOf(element) > 0 ? tabIndexOf(element) : Number.MAX_SAFE_INTEGER);
   // Sorting would put the empty place last.
-  const sorted = stops
+  const sorted = withOneStopPerGroup(stops, from)
     .map((stop) => ({ stop }))
     .sort((a, b) => order(a.stop) - order(b.stop))
     .map(({ stop }) => stop);
