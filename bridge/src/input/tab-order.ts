@@ -1,6 +1,6 @@
 import { isEditable, isRichText } from '../read/controls.js';
 import { is, isElement, matches, rootOf, scrollTo, shadowOf } from '../read/dom.js';
-import { childrenOf, isVisible, lineage, wholePage } from '../read/tree.js';
+import { childrenOf, closest, isVisible, lineage, parentOf, wholePage } from '../read/tree.js';
 import { builtIn } from '../util.js';
 import { FOCUSABLE, moveFocus } from './focus.js';
 import { ifPresent } from './pointer-trail.js';
@@ -48,23 +48,20 @@ export function followStartingPoint(stop: AbortSignal): () => Place | undefined 
 }
 
 function focusGroupOf(element: Element): Element | undefined {
-  const group =
-    'focusGroup' in HTMLElement.prototype
-      ? lineage(element)
-          .slice(1)
-          .find((one) => matches(one, '[focusgroup]'))
-      : undefined;
+  const parent = parentOf(element);
+  const group = parent && 'focusGroup' in HTMLElement.prototype ? closest(parent, '[focusgroup]') : undefined;
   return group && !matches(group, '[focusgroup~=none]') ? group : undefined;
 }
 
 /** A `focusgroup` has one stop, and none for a Tab that leaves it. */
 function withOneStopPerGroup(stops: (Element | undefined)[], from: Element): (Element | undefined)[] {
   const entries = new Map<Element | undefined, Element>();
-  for (const stop of stops)
-    if (stop && (!entries.has(focusGroupOf(stop)) || matches(stop, '[focusgroupstart]')))
-      entries.set(focusGroupOf(stop), stop);
+  const groups = stops.map((stop) => stop && focusGroupOf(stop));
+  stops.forEach((stop, index) => {
+    if (stop && (!entries.has(groups[index]) || matches(stop, '[focusgroupstart]'))) entries.set(groups[index], stop);
+  });
   entries.delete(focusGroupOf(from));
-  return stops.filter((stop) => !stop || !focusGroupOf(stop) || entries.get(focusGroupOf(stop)) === stop);
+  return stops.filter((stop, index) => !groups[index] || entries.get(groups[index]) === stop);
 }
 
 export function tab(active: Element, backwards: boolean, startingPoint?: Place): void {

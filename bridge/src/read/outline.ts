@@ -105,9 +105,14 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
   const isLarge = isPageLarge();
 
   /** The block of the element's own text, or nothing if the element is left out. */
-  function blockOf(element: Element, concealment: Concealment | undefined, around: Block): Block | undefined {
+  function blockOf(
+    element: Element,
+    style: CSSStyleDeclaration,
+    concealment: Concealment | undefined,
+    around: Block,
+  ): Block | undefined {
     let { isDecor, isBehindModal } = around;
-    if (isBehindModal && isRaised(element)) isBehindModal = false;
+    if (isBehindModal && isRaised(element, style)) isBehindModal = false;
     if (attributeOf(element, 'aria-hidden') === 'true' || attributeOf(element, 'inert') !== null) {
       const kind = kindOfHidden(element);
       if (kind === 'decor') isDecor = true;
@@ -124,7 +129,7 @@ export function outline(top: Element, { isPassword, withBackdrop, narrowing, fol
     if (!rendering) return;
     const { style, display, isShown } = rendering;
     const concealment = concealmentWithin(element, style, around.concealment);
-    const block = blockOf(element, concealment, around.block);
+    const block = blockOf(element, style, concealment, around.block);
     if (!block) {
       if (attributeOf(element, 'aria-hidden') === 'true' && kindOfHidden(element) !== 'decor')
         for (const raised of raisedIn(element, narrowing)) walk(raised, into, { ...around, ...surroundingsOf(raised) });

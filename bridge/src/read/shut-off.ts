@@ -37,7 +37,7 @@ function isOnTop(element: Element): boolean {
 }
 
 /** Whether an element floats over the modal that has hidden its part of the page, as a toast does. */
-export const isRaised = (element: Element, { position } = getComputedStyle(element)): boolean =>
+export const isRaised = (element: Element, { position }: CSSStyleDeclaration): boolean =>
   position === 'fixed' && isOnTop(element);
 
 /** The outermost of those in a part. */
