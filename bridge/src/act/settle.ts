@@ -7,6 +7,8 @@ export const QUIET = FRAME * 2;
 export const LONGEST_CAP = 30_000;
 const MOST_PENDING_TOLD = 8;
 const ASK_AGAIN = 50;
+/** For the first frame after the gesture, on an overloaded machine. */
+const SLOWEST_FRAME = 500;
 
 interface Patience {
   /** The longest wait, in ms. */
@@ -28,6 +30,7 @@ export async function settle(
   const shownSigns = (): string[] => signs.flatMap((sign) => sign() ?? []);
   let lastLook = -Infinity;
   let isLoading = false;
+  let isDrawn = false;
   work.stir();
 
   function rest(ms: number): Promise<void> {
@@ -75,9 +78,11 @@ export async function settle(
       if (!shownSigns().length) await nextFrame();
       // What a sign's end sets off gets its own quiet time.
       work.stir();
-    } else if (quietLeft > 0) {
+    } else if (quietLeft > 0 || !isDrawn) {
       // Observers report with a frame, which a slow machine may take longer than the quiet time to draw.
-      await Promise.all([rest(Math.min(quietLeft, deadline - now)), nextFrame()]);
+      const frame = nextFrame(isDrawn ? undefined : Math.min(SLOWEST_FRAME, deadline - now));
+      await Promise.all([rest(Math.max(0, Math.min(quietLeft, deadline - now))), frame]);
+      isDrawn = true;
     } else {
       const { lastStir } = work;
       const answer = isModuleLoading && (await Promise.race([isModuleLoading(), rest(deadline - now)]));

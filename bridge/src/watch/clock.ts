@@ -77,10 +77,10 @@ export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 /** After the page's own callbacks for its next frame. A covered window may draw none, though it counts as visible. */
-export const nextFrame = (): Promise<void> =>
+export const nextFrame = (patience = FRAME * 6): Promise<void> =>
   wait((done) => {
     clock.requestFrame?.(() => post(done));
-    return after(document.hidden ? FRAME : FRAME * 6, done);
+    return after(document.hidden ? FRAME : patience, done);
   });
 
 /** After each real event, the browser runs every promise that is due. A script can only let many of them pass. */
