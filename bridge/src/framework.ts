@@ -1,6 +1,7 @@
 import { bridgeOver } from './bridge.js';
 import { BRIDGE_NAME, type Host } from './host/host.js';
 import type { AppData, Bridge, Outcome, Store, Tool, Unsubscribe, WuEvent } from './types.js';
+import { repeat } from './watch/native-clock.js';
 
 // WU does not announce a new action, so its list is compared now and then.
 const TOOLS_POLL = 500;
@@ -39,10 +40,7 @@ async function hostOf(wu: WuFramework): Promise<Host> {
     awaitsConsent: () => false,
     allows: (flag) => ai.permissions.check(flag),
     tools: () => ai.tools(),
-    onChange(listener) {
-      const timer = setInterval(listener, TOOLS_POLL);
-      return () => clearInterval(timer);
-    },
+    onChange: (listener) => repeat(listener, TOOLS_POLL),
     execute: (name, params) => ai.execute(name, params),
     emit(event, data) {
       if (wu.eventBus.emit(event, data, { appName: BRIDGE_NAME }) !== false) return 'own';

@@ -5,7 +5,13 @@ export const INSTANCE = Symbol.for('wu-mcp-bridge');
 export const ON_OWN_STORE = Symbol.for('wu-mcp-bridge/store');
 /** Where the dev server that sends the app's modules tells of those on their way. */
 export const MODULES_URL = Symbol.for('wu-mcp-bridge/modules');
+/** Where the dev server says which file of the project a path means. */
+export const PROJECT_URL = Symbol.for('wu-mcp-bridge/project');
 
 /** What the copies of this code in one page have in common: a dev server and a bundle may each load one. */
-export const shared: { [INSTANCE]?: Wu; [ON_OWN_STORE]?: (bridge: Bridge) => void; [MODULES_URL]?: string } =
-  typeof window === 'undefined' ? {} : (window as object);
+export const shared: {
+  [INSTANCE]?: Wu;
+  [ON_OWN_STORE]?: (bridge: Bridge) => void;
+  [MODULES_URL]?: string;
+  [PROJECT_URL]?: string;
+} = typeof window === 'undefined' ? {} : (window as object);

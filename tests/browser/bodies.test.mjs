@@ -15,7 +15,7 @@ const chromium = useChromium({
   '/save': answer(
     422,
     'application/json',
-    '{"message":"Postcode is missing","id":9007199254740993,"auth":{"a":{"b":1},"c":"LEAK"}}',
+    '{"message":"Postcode is missing","id":9007199254740993,"auth":{"a":{"b":1},"key":"LEAK"}}',
   ),
   '/graphql': answer(200, 'application/json', '{"data":null,"errors":[{"message":"Unknown field \\"teas\\""}]}'),
   '/echo': async (request, response) => response.end(await text(request)),
@@ -44,7 +44,10 @@ test('a failed save gives its body in a second call, and a GraphQL error is mark
     [422, { authorization: '[REDACTED]', 'x-trace': '7' }, '[REDACTED]'],
   );
   assert.equal(requestBody, '{"postcode":"","password":"[REDACTED]"}');
-  assert.equal(responseBody, '{"message":"Postcode is missing","id":9007199254740993,"auth":"[REDACTED]"}');
+  assert.equal(
+    responseBody,
+    '{"message":"Postcode is missing","id":9007199254740993,"auth":{"a":{"b":1},"key":"[REDACTED]"}}',
+  );
 
   const errors = ['Unknown field "teas"'];
   assert.deepEqual((await json('wu_click', { text: 'List' })).changes.requests[0].graphqlErrors, errors);
@@ -160,4 +163,19 @@ test('scripts, styles and images that fail to load are listed, those from before
     return requests.length === 3 && requests.map(({ type, url }) => `${type} ${new URL(url).pathname}`);
   });
   assert.deepEqual(failed.sort(), ['img /absent.png', 'link /absent.css', 'script /absent.js']);
+});
+
+test("a form's repeated field keeps each value, and a body is read in the charset that it declares", async (t) => {
+  chromium.routes['/latin'] = answer(200, 'text/plain; charset="ISO-8859-1"', Buffer.from('café', 'latin1'));
+  const session = await drive(t, chromium);
+  await session.page.evaluate(async () => {
+    const body = new FormData();
+    for (const entry of ['tag=a', 'size=1', 'tag=b', 'pin=1', 'pin=2']) body.append(...entry.split('='));
+    await fetch('/latin', { method: 'POST', body });
+  });
+  const { requestBody, responseBody } = await lastRequest(session);
+  assert.deepEqual(
+    [requestBody, responseBody],
+    ['{"tag":["a","b"],"size":"1","pin":["[REDACTED]","[REDACTED]"]}', 'café'],
+  );
 });

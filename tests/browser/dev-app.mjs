@@ -7,12 +7,16 @@ import { ALL_PERMISSIONS } from './page.mjs';
 
 const { default: wuMcp } = await import(pathToFileURL(join(bridgeDist(), 'vite.js')));
 
-/** An app under Vite and our plugin, open in a tab. `routes` are its server's, and `server.tokenDelay` may be set. */
-export async function driveDevApp(t, chromium, files, { plugins = [], routes = {}, ...config } = {}) {
+/**
+ * An app under Vite and our plugin, open in a tab. `routes` are its server's, and `server.tokenDelay` may be set.
+ * `folder` is Vite's root within the project.
+ */
+export async function driveDevApp(t, chromium, files, { plugins = [], routes = {}, folder = '.', ...config } = {}) {
   const relay = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent', WU_MCP_RELOAD_GRACE: '30000' } });
   const login = JSON.stringify({ url: relay.url, token: relay.token });
   const all = {
-    '/__wu-mcp/token': (_request, response) => setTimeout(() => response.end(login), server.tokenDelay ?? 0),
+    [`${config.base ?? '/'}__wu-mcp/token`]: (_request, response) =>
+      setTimeout(() => response.end(login), server.tokenDelay ?? 0),
     ...routes,
   };
   const backend = {
@@ -31,7 +35,11 @@ export async function driveDevApp(t, chromium, files, { plugins = [], routes = {
       'index.html': `<!doctype html><head><script type="module" src="/${entry}"></script></head><div id="app"></div>`,
       ...files,
     },
-    { plugins: [backend, wuMcp({ permissions: ALL_PERMISSIONS }), ...plugins], ...config },
+    (project) => ({
+      root: join(project, folder),
+      plugins: [backend, wuMcp({ permissions: ALL_PERMISSIONS, project }), ...plugins],
+      ...config,
+    }),
   );
   const page = await chromium.open(t);
   await page.goto(server.url);

@@ -166,17 +166,18 @@ const SVELTE = {
     '<script>\n  let { tea, count } = $props();\n</script>\n<section>\n  {#if count}\n    <p ondblclick={() => {}}>{tea}</p>\n  {/if}\n</section>\n<style>\n  p { margin: 0 }\n</style>',
 };
 
-test('Svelte: the component, its line and its owner, and a line on what is missing', async (t) => {
+test('Svelte: the component, its line, its props and its owner, and a line on what is missing', async (t) => {
   const { json, inspect, line } = await openApp(t, SVELTE, { plugins: [svelte({ configFile: false, onwarn() {} })] });
   const { component, owners, rules, note } = await inspect('p');
   assert.deepEqual(component, {
     name: 'Cart',
     source: line('src/Cart.svelte', '<p'),
+    props: { tea: 'Assam', count: 2 },
     usage: '<Cart tea="Assam" {count} />',
   });
   assert.deepEqual(owners, [{ name: 'App', source: line('src/App.svelte', '<Cart') }]);
   assert.equal(rules[0].source, line('src/Cart.svelte', 'margin'));
-  assert.match(note, /props and state/);
+  assert.match(note, /state out of reach/);
   assert.match((await json('wu_snapshot')).snapshot, /"Assam" \[dblclick\] \[ref=/);
 });
 
@@ -194,7 +195,7 @@ test('it tells what hides, clips or covers an element, and by which rule', async
   assert.deepEqual(cut.rules.at(-1), {
     on: 'div.card',
     selector: '.card',
-    source: 'site.css:3',
+    source: 'site.css:3 (as served, not mapped)',
     sets: 'overflow: hidden',
   });
   assert.equal((await inspect('#gone')).hiddenBy, 'nav (display: none)');

@@ -127,13 +127,14 @@ test('reconnecting backs off from 100 ms to 2 s, starts over after a login, and 
   let isUp = false;
   const relay = await scriptedRelay(t, (frame, socket) => (isUp ? logIn(frame, socket) : socket.close(1001)));
   const page = await chromium.open(t);
-  // The delays are recorded and skipped. The longer timer is the login's limit, and an odd one the actions' rest.
+  // The delays are recorded and skipped. The longer timer is the login's limit, 500 the poll of the page's address, and
+  // an odd one the actions' rest. A proxy passes for the browser's own function, which the bridge takes as it loads.
+  const recorder = `<script>window.delays = [];
+    setTimeout = new Proxy(setTimeout, { apply: (real, _self, [run, delay]) =>
+      real(run, delay < 10000 && delay % 100 === 0 && delay !== 500 && delays.push(delay) ? 0 : delay) })</script>`;
+  await page.goto(chromium.publish(html('').replace('<script', `${recorder}$&`)));
   await page.evaluate(
     ([url, token]) => {
-      const real = setTimeout;
-      window.delays = [];
-      window.setTimeout = (run, delay) =>
-        real(run, delay < 10_000 && delay % 100 === 0 && window.delays.push(delay) ? 0 : delay);
       wu.mcp.connect(url, { token });
       wu.mcp.connect('ws://127.0.0.1:1', { token });
     },

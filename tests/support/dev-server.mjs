@@ -5,8 +5,8 @@ import { createServer } from 'vite';
 import { bridgeRoot, repoRoot } from './paths.mjs';
 import { freePort } from './ports.mjs';
 
-/** Vite over a new project of `files`, with the tests' packages and the bridge installed. It ends with the test. */
-export async function startDevServer(t, files, config = {}) {
+/** A folder of `files`, with the tests' packages and the bridge installed. It goes with the test. */
+export function newProject(t, files) {
   const root = mkdtempSync(join(tmpdir(), 'wu-mcp-app-'));
   function save(path, text) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -19,7 +19,14 @@ export async function startDevServer(t, files, config = {}) {
     symlinkSync(join(packages, name), join(root, 'node_modules', name));
   for (const name of ['dist', 'package.json'])
     cpSync(join(bridgeRoot, name), join(root, 'node_modules/wu-mcp-bridge', name), { recursive: true });
+  // As the test's last step, since a server that still runs would write there again.
+  t.signal.addEventListener('abort', () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  return { root, save };
+}
 
+/** Vite over a new project. It ends with the test. */
+export async function startDevServer(t, files, config = {}) {
+  const { root, save } = newProject(t, files);
   const port = await freePort();
   const server = { host: '127.0.0.1', port, strictPort: true, fs: { strict: false } };
   const vite = await createServer({
@@ -29,10 +36,7 @@ export async function startDevServer(t, files, config = {}) {
     server,
     ...(typeof config === 'function' ? await config(root) : config),
   });
-  t.after(async () => {
-    await vite.close();
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
-  });
+  t.after(() => vite.close());
   await vite.listen();
   return { root, save, url: `http://127.0.0.1:${port}` };
 }

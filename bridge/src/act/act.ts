@@ -6,6 +6,7 @@ import type { Hands } from '../input/hands.js';
 import { scriptDevices } from '../input/script-devices.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
+import { sealPasswords } from '../privacy/carried-passwords.js';
 import { isConnected } from '../read/dom.js';
 import { type Args, demand, type Shape, type Tool } from '../tools/tool.js';
 import type { Permission } from '../types.js';
@@ -97,13 +98,10 @@ async function perform(
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook });
     if (watch.departure.hasBegun) {
       const events = changes.events();
-      return handOver(
-        { meanwhile: takeMeanwhileNow(call), ...read(outcome) },
-        events,
-        watch.departure,
-        deadline,
+      return handOver({ meanwhile: takeMeanwhileNow(call), ...read(outcome) }, events, watch.departure, deadline, {
         answers,
-      );
+        sealed: sealPasswords(call.page.secrets),
+      });
     }
     const report = await changes.report();
     learnIdleTimers(watch.work, [...Object.keys(report).filter((key) => report[key]), ...pending]);

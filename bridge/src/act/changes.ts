@@ -10,11 +10,12 @@ import { shownTo } from '../read/shown.js';
 import type { Fields } from '../util.js';
 import { pause } from '../watch/clock.js';
 import type { Download } from '../watch/downloads.js';
+import { clock } from '../watch/native-clock.js';
 import type { Watch } from '../watch/watch.js';
 import { watchAftermath } from './aftermath.js';
 import { DomChanges } from './dom-changes.js';
 import { writeDom } from './dom-report.js';
-import { countsOf, type Events, fit, LONGEST_STACK, sizeOf, summaryOf, withSourceLines } from './events.js';
+import { countsOf, type Events, fit, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
 import { changedPaths, type Fingerprint, fingerprintOf } from './store-changes.js';
 import { type Omission, Visual } from './visual.js';
 
@@ -43,6 +44,7 @@ export class Changes {
   readonly #earlier: Events;
   readonly #url?: string;
   readonly #title?: string;
+  readonly #startedAt = clock.wallTime();
   readonly #errorMark: number;
   readonly #networkMark: number;
   readonly #dom?: DomChanges;
@@ -91,7 +93,7 @@ export class Changes {
     return {
       requests: mayDiagnose ? [...earlierRequests, ...requests.map((entry) => summaryOf(page, entry))] : [],
       errors: mayDiagnose
-        ? [...new Set([...(this.#earlier.errors ?? []), ...errors.map(({ message }) => clip(message, LONGEST_STACK))])]
+        ? [...new Set([...(this.#earlier.errors ?? []), ...errors.map(({ message }) => shortened(message))])]
         : [],
       dialogs: [...(this.#earlier.dialogs ?? []), ...dialogs.map((dialog) => told(dialog, 'message'))],
       windows: [...(this.#earlier.windows ?? []), ...windows.map((opened) => told(opened, 'url'))],
@@ -121,7 +123,7 @@ export class Changes {
     const { page, client } = this.#call;
     await bodiesRead(page, this.#watch.requests, () => pause(BODY_PATIENCE));
     const [events, errorsLost] = [this.events(), this.#errorsLost()];
-    events.errors = await withSourceLines(page, events.errors as string[]);
+    events.errors = await withSourceLines(page, events.errors as string[], this.#startedAt);
     events.downloads = await this.#withFileStarts(events.downloads);
     const mayRead = page.host.allows('readDOM');
     page.secrets.search();

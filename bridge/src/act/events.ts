@@ -3,14 +3,16 @@
 import { graphqlErrorsOf } from '../inspect/exchange.js';
 import type { Page } from '../page.js';
 import { clip } from '../privacy/mask.js';
-import { headlineOf, withMappedStacks } from '../source/headline.js';
+import { INNER_ERROR } from '../source/frame-line.js';
+import { headlineOf, mapEntries } from '../source/headline.js';
 import type { Fields } from '../util.js';
 import type { NetworkEntry } from '../watch/network-entry.js';
 
 /** The characters for each list in `changes`. The DOM has all that they leave. */
 const ROOM = { requests: 700, errors: 800, dialogs: 500, windows: 200, downloads: 600, store: 300 };
 const MOST_MAPPED = 8;
-export const LONGEST_STACK = 2000;
+const LONGEST_STACK = 2000;
+const LONGEST_INNER_STACK = 600;
 
 /** The changes that outlast a document. Errors still have their stacks. */
 export type Events = Partial<Record<keyof typeof ROOM, unknown[]>>;
@@ -36,8 +38,18 @@ export function summaryOf(page: Page, entry: NetworkEntry): Fields {
 export const hasFailed = (item: unknown): boolean =>
   !!((item as Fields).error ?? (item as Fields).graphqlErrors) || Number((item as Fields).status) >= 400;
 
-export const withSourceLines = (page: Page, errors: string[]): Promise<string[]> =>
-  Promise.all(errors.map(async (error, index) => (index < MOST_MAPPED ? withMappedStacks(page, error) : error)));
+/** Enough of an error, and of each one inside it, to find where it was thrown. */
+export const shortened = (message: string): string =>
+  message
+    .split(INNER_ERROR)
+    .map((part, index) => clip(part, index ? LONGEST_INNER_STACK : LONGEST_STACK))
+    .join('\n');
+
+/** `since` is when the first of them was logged. */
+export async function withSourceLines(page: Page, errors: string[], since: number): Promise<string[]> {
+  const entries = errors.slice(0, MOST_MAPPED).map((message) => ({ message, timestamp: since }));
+  return [...(await mapEntries(page, entries)).map(({ message }) => message), ...errors.slice(MOST_MAPPED)];
+}
 
 /** Leaves out the empty lists, cuts the long ones, and counts what was cut under `omitted`. */
 export function fit(

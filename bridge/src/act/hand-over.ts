@@ -18,6 +18,7 @@ export interface HandOver {
   events: Events;
   destination?: string;
   answers: Answers;
+  sealed?: number[];
 }
 
 /** The result for as long as the old document is all that there is. */
@@ -35,7 +36,7 @@ export function handOver(
   events: Events,
   departure: Departure,
   deadline: number,
-  answers: Answers,
+  { answers, sealed }: Pick<HandOver, 'answers' | 'sealed'>,
 ): Fields {
   const destination = departure.destination && scrub(departure.destination, 200);
   // The record must fit a message, and only the first few errors are ever shown.
@@ -50,6 +51,7 @@ export function handOver(
     events,
     destination,
     answers,
+    sealed,
   };
   if (deadline <= clock.wallTime()) return stillLoading(record, 'is loading');
   return {

@@ -3,23 +3,23 @@
 import { urlNow } from '../clients.js';
 import type { Call } from '../page.js';
 import { type Authored, ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
 import { takeLate } from './aftermath.js';
-import { countsOf, fit, hasFailed, LONGEST_STACK, sizeOf, summaryOf, withSourceLines } from './events.js';
+import { countsOf, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
 
 const LONGEST = 1500;
 const ROOM_FOR_KEYS = 110;
 /** An app that gives up a request of its own has met no failure. */
 const GIVEN_UP = /abort/i;
 
-function takeErrors({ page: { errors, host }, client }: Call): { messages: string[]; lost: number } {
+function takeErrors({ page: { errors, host }, client }: Call): { messages: string[]; lost: number; since?: number } {
   const [kept, count] = [errors.since(client.errorMark), errors.count - client.errorMark];
   client.errorMark = errors.count;
   if (!host.allows('readDiagnostics')) return { messages: [], lost: 0 };
   const untold = kept.filter((entry) => !client.told.has(entry));
   return {
-    messages: [...new Set(untold.map(({ message }) => clip(message, LONGEST_STACK)))],
+    messages: [...new Set(untold.map(({ message }) => shortened(message)))],
     lost: count - kept.length,
+    since: untold[0]?.timestamp,
   };
 }
 
@@ -52,8 +52,8 @@ function write(call: Call, errors: string[], lost: number): Authored | undefined
 }
 
 export async function takeMeanwhile(call: Call): Promise<Authored | undefined> {
-  const { messages, lost } = takeErrors(call);
-  return write(call, await withSourceLines(call.page, messages), lost);
+  const { messages, lost, since = 0 } = takeErrors(call);
+  return write(call, await withSourceLines(call.page, messages, since), lost);
 }
 
 /** For a document's last moment, in which there is no time to read source maps. */

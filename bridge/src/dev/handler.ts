@@ -13,6 +13,27 @@ export type Middleware = (request: IncomingMessage, response: ServerResponse, ne
 
 export const pathOf = ({ url = '' }: IncomingMessage): string => url.replace(/\?.*/s, '');
 
+/** An answer that only the app's own pages can read. `origins` are theirs, where another server makes them. */
+export function answerJson(
+  request: IncomingMessage,
+  response: ServerResponse,
+  origins: string[] | undefined,
+  status: number,
+  body: object,
+): void {
+  // The server's own CORS rules may have run already, and Vite's let in every other localhost port.
+  response.removeHeader('access-control-allow-origin');
+  const reader = origins?.find((origin) => origin === request.headers.origin);
+  response.writeHead(status, {
+    'cache-control': 'no-store',
+    'content-type': 'application/json',
+    'cross-origin-resource-policy': 'same-origin',
+    'x-content-type-options': 'nosniff',
+    ...(reader && { 'access-control-allow-origin': reader }),
+  });
+  response.end(JSON.stringify(body));
+}
+
 /**
  * Middleware for a development server. It answers `POST /__wu-mcp/token` with `{url, token}`, to same-origin
  * requests from loopback alone, and every other request for that path with `{error}`.
@@ -29,17 +50,7 @@ export function tokenEndpoint(
 ): Middleware {
   return (request, response, next) => {
     function answer(status: number, body: { error?: string; token?: string }): void {
-      // The server's own CORS rules may have run already, and Vite's let in every other localhost port.
-      response.removeHeader('access-control-allow-origin');
-      const reader = origins?.find((origin) => origin === request.headers.origin);
-      response.writeHead(status, {
-        'cache-control': 'no-store',
-        'content-type': 'application/json',
-        'cross-origin-resource-policy': 'same-origin',
-        'x-content-type-options': 'nosniff',
-        ...(reader && { 'access-control-allow-origin': reader }),
-      });
-      response.end(JSON.stringify(body));
+      answerJson(request, response, origins, status, body);
       if (request.method === 'POST') onAsked(body.error);
     }
 

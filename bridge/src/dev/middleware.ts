@@ -6,6 +6,7 @@ import { type Middleware, pathOf, tokenEndpoint, type TokenHandlerOptions } from
 import { injectScript, isForPage } from './inject.js';
 import { modulesInFlight } from './modules.js';
 import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
+import { projectEndpoint } from './project-endpoint.js';
 
 export interface WuMcpOptions extends TokenHandlerOptions {
   /** What the agent may do in the page, beyond running actions. */
@@ -20,6 +21,8 @@ interface Surroundings {
   warn(line: string): void;
   /** See `Allowed`. */
   origins?: string[];
+  /** The folder from which the app's files are served, if not the project's. */
+  root?: string;
 }
 
 /** Our script is the first thing that a page runs, so a page that has not asked by then does not have it. */
@@ -37,7 +40,7 @@ export function devMiddleware(
   { project = '.', permissions = {}, connect = true }: WuMcpOptions,
   surroundings: Surroundings,
 ): Middleware {
-  const { base, origins } = surroundings;
+  const { base, origins, root = project } = surroundings;
   const said = new Set<string>();
   function warnOnce(line: string): void {
     if (said.has(line) || said.size >= MOST_WARNINGS) return;
@@ -54,6 +57,7 @@ export function devMiddleware(
 
   const files = pageFiles({ base, permissions });
   const modules = modulesInFlight();
+  const projectFiles = projectEndpoint(project, root, origins);
   const token = tokenEndpoint(project, origins, (error) => {
     hasAsked = true;
     if (error) warnOnce(error);
@@ -70,7 +74,7 @@ export function devMiddleware(
       if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
       else if (path.endsWith('/@vite/client')) afterLoad();
     }
-    modules(request, response, next);
+    projectFiles(request, response, () => modules(request, response, next));
   };
   return (request, response, next) =>
     token(request, response, () => files(request, response, () => rest(request, response, next)));

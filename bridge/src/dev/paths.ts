@@ -7,3 +7,24 @@ export const SCRIPT_PATH = `${FILES_PATH}connect`;
 export const BLOCKED_PATH = `${FILES_PATH}blocked`;
 /** How many of the app's modules are on their way. */
 export const MODULES_PATH = `${FILES_PATH}modules`;
+/** Which file of the project a page means by a path. It takes a `FileQuestion`. */
+export const PROJECT_PATH = `${FILES_PATH}file`;
+
+export interface FileQuestion {
+  /** As a URL or a source map has it. */
+  path: string;
+  line?: number;
+  /** The file's text as the page knows it. */
+  text?: string;
+}
+
+/** Empty if the project has no such file. It never holds a file's text. */
+export interface FileAnswer {
+  /** From the project's folder. */
+  path?: string;
+  /** Where the line that was asked about is now, if the file still has it. */
+  line?: number;
+  isSame?: boolean;
+  /** In ms, as `Date.now()` counts. */
+  changedAt?: number;
+}

@@ -14,7 +14,7 @@ export interface Credentials {
 
 /** Reads what `init` stored for the nearest project at or above `start`, or throws the cause and the remedy. */
 export function readCredentials(start: string): Credentials {
-  const stored = findStored(start);
+  const { stored } = findProject(start);
   const port = read(join(stored, 'project.json'), (text) => {
     const { port } = JSON.parse(text) as { port: number };
     return Number.isInteger(port) && port > 0 && port < 65536 ? port : undefined;
@@ -27,18 +27,30 @@ export function readCredentials(start: string): Credentials {
 /** The names that `init --allow-host` stored. Why a project cannot be read is for `readCredentials` to say. */
 export function readHosts(start: string): string[] {
   try {
-    const { hosts } = read(join(findStored(start), 'project.json'), (text) => JSON.parse(text) as { hosts?: unknown });
+    const { hosts } = read(
+      join(findProject(start).stored, 'project.json'),
+      (text) => JSON.parse(text) as { hosts?: unknown },
+    );
     return Array.isArray(hosts) ? hosts.map((host) => String(host).trim().toLowerCase()) : [];
   } catch {
     return [];
   }
 }
 
-function findStored(start: string): string {
+/** The folder where `init` was run, in which the agent works. Before that, `start`. */
+export function projectFolderOf(start: string): string {
+  try {
+    return findProject(start).folder;
+  } catch {
+    return realpathSync.native(start);
+  }
+}
+
+function findProject(start: string): { folder: string; stored: string } {
   for (let folder = realpathSync.native(start); ; folder = dirname(folder)) {
     const key = createHash('sha256').update(folder).digest('hex').slice(0, 16);
     const stored = join(homedir(), STORE, 'projects', key);
-    if (existsSync(join(stored, 'project.json'))) return stored;
+    if (existsSync(join(stored, 'project.json'))) return { folder, stored };
     // A worktree kept inside its checkout must not get the checkout's token.
     if (existsSync(join(folder, '.git')) || folder === dirname(folder)) {
       throw new Error(

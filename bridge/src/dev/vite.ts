@@ -27,7 +27,7 @@ export function wuMcp(options: WuMcpOptions = {}): Plugin {
         const { base, logger, root } = config;
         const project = resolve(root, options.project ?? '.');
         if (options.connect !== false) script = base + SCRIPT_PATH;
-        middlewares.use(devMiddleware({ ...options, project }, { base, warn: (line) => logger.warn(line) }));
+        middlewares.use(devMiddleware({ ...options, project }, { base, root, warn: (line) => logger.warn(line) }));
         try {
           readCredentials(project);
         } catch (error) {

@@ -1,15 +1,18 @@
 // The CSS rules that match an element.
 
-import { attributeOf, rootOf, shadowOf, slotOf } from '../read/dom.js';
-import { split } from '../read/split-css.js';
+import { attributeOf, rootOf, shadowOf, slotOf, viewOf } from '../read/dom.js';
 import type { Root } from '../read/tree.js';
 import { builtIn } from '../util.js';
+import { ancestryOf, containersHold, matchesFrom, scopeRootsOf } from './conditions.js';
+import { declarationsIn } from './declarations.js';
 import { type Contender, type Declaration, rank } from './precedence.js';
-import { type Alternative, alternativesOf, resolveNesting } from './selectors.js';
+import { type Alternative, alternativesOf, resolveNesting, SCOPE_ROOT, withinScope } from './selectors.js';
 
 export interface Match {
   /** Absent for the element's own `style`. */
   rule?: CSSStyleRule;
+  /** With the selectors of the rules that it is nested in. */
+  selector?: string;
   conditions: string[];
   declarations: Declaration[];
 }
@@ -24,8 +27,8 @@ interface Context {
   parent?: string;
   layer: Layer;
   conditions: string[];
-  /** A container query, which a script cannot evaluate. */
-  isUnsure?: boolean;
+  /** Under `@scope`, the roots of the scopes that hold the element, the nearest first. */
+  scopes?: Element[];
 }
 
 /** A tree whose rules may reach the element. `mayFit` is quick, and spares most selectors the parser. */
@@ -34,30 +37,6 @@ interface Source {
   tree: number;
   mayFit(selector: string): boolean;
   fits(alternative: Alternative): boolean;
-}
-
-function declarationsIn(style: CSSStyleDeclaration): Declaration[] {
-  const scratch = document.createElement('div').style;
-  const declared = (text: string, longhands: string[]): Declaration => ({
-    text,
-    longhands,
-    isImportant: text.endsWith('!important'),
-    isOverridden: false,
-  });
-  // Once a part of a shorthand with var() is overridden, the browser writes its other parts without values.
-  const valueless = [...style].filter((name) => !name.startsWith('--') && !style.getPropertyValue(name));
-  const texts = split(style.cssText, /^;$/).map((part) => part.trim());
-  const nameOf = (text: string): string => text.slice(0, text.indexOf(':'));
-  const blanks = texts.filter((text) => valueless.includes(nameOf(text)));
-  return texts.flatMap((text) => {
-    scratch.cssText = text;
-    if (!blanks.includes(text)) return declared(text, [...scratch]);
-    const priorityOf = (one: string): string => style.getPropertyPriority(nameOf(one));
-    const alike = blanks.filter((one) => priorityOf(one) === priorityOf(text));
-    const names = nameOf(text) + (alike.length > 1 ? ` and ${alike.length - 1} more` : '');
-    const told = `${names}: from a shorthand with var()${priorityOf(text) && ' !important'}`;
-    return text === alike[0] ? declared(told, alike.map(nameOf)) : [];
-  });
 }
 
 function tryMatch(element: Element, selector: string): boolean {
@@ -119,13 +98,47 @@ function layerIn(outer: Layer, name: string): Layer {
   }, outer);
 }
 
+function selectorOf(text: string, { parent, scopes }: Context): string {
+  return scopes && parent === SCOPE_ROOT ? withinScope(text) : resolveNesting(text, parent);
+}
+
+function scopesOf(element: Element, { start, end, parentStyleSheet }: CSSScopeRule, outer: Context): Element[] {
+  const selector = start && selectorOf(start, outer);
+  const isRoot = (one: Element): boolean =>
+    selector
+      ? (outer.scopes?.some((root) => matchesFrom(root, selector, one)) ?? tryMatch(one, selector))
+      : one === (parentStyleSheet?.ownerNode?.parentElement ?? ancestryOf(element).at(-1));
+  return scopeRootsOf(element, isRoot, end ? withinScope(end) : undefined);
+}
+
+/** How strongly the selector holds for the element, if it does. */
+function standingOf(
+  element: Element,
+  selector: string,
+  { scopes }: Context,
+  source: Source,
+): Pick<Contender, 'specificity' | 'distance'> | undefined {
+  if (!scopes && !source.mayFit(selector)) return undefined;
+  const alternatives = alternativesOf(selector);
+  for (const root of scopes ?? [undefined]) {
+    const fitting = alternatives.filter((one) => (root ? matchesFrom(root, one.element, element) : source.fits(one)));
+    if (!fitting.length) continue;
+    const specificity = Math.max(...fitting.map((one) => one.specificity));
+    return { specificity, distance: root && ancestryOf(element).indexOf(root) };
+  }
+  return undefined;
+}
+
 /** The strongest first. `unread` counts the style sheets of other origins, which a script may not read. */
 export function cascadeOf(element: Element): { found: Match[]; unread: number } {
   const contenders: (Match & Contender)[] = [];
+  const { writingMode, direction } = getComputedStyle(element);
+  const flow = { writingMode, direction };
+  const holdsNow = (media = ''): boolean => viewOf(element).matchMedia(media).matches;
   let unread = 0;
 
   function visitSheet(sheet: CSSStyleSheet | null, context: Context, source: Source): void {
-    if (!sheet || sheet.disabled || !matchMedia(sheet.media.mediaText).matches) return;
+    if (!sheet || sheet.disabled || !holdsNow(sheet.media.mediaText)) return;
     try {
       void sheet.cssRules;
     } catch {
@@ -134,36 +147,46 @@ export function cascadeOf(element: Element): { found: Match[]; unread: number } 
     for (const rule of sheet.cssRules) visit(rule, context, source);
   }
 
+  function enter(rule: CSSStyleRule, selector: string, context: Context, source: Source): void {
+    const standing = rule.style.length ? standingOf(element, selector, context, source) : undefined;
+    const { conditions, layer } = context;
+    const queries = standing ? conditions.filter((heading) => heading.startsWith('@container')) : [];
+    if (!standing || (queries.length && !containersHold(element, queries))) return;
+    contenders.push({
+      ...standing,
+      tree: source.tree,
+      layer: layer.place,
+      rule,
+      selector: selector.replaceAll(`${SCOPE_ROOT} `, '').replaceAll(SCOPE_ROOT, ':scope'),
+      conditions,
+      declarations: declarationsIn(rule.style, flow),
+    });
+  }
+
   function visit(rule: CSSRule, outer: Context, source: Source): void {
     const context = { ...outer };
     const { selectorText, style, conditionText, cssRules = [] } = rule as Partial<CSSStyleRule & CSSConditionRule>;
-    const heading = conditionText === undefined ? '' : `${/^@[\w-]+/.exec(rule.cssText)?.[0]} ${conditionText}`;
-    if (rule.type === CSSRule.IMPORT_RULE) {
-      const { layerName, styleSheet } = rule as CSSImportRule;
+    const kind = rule.constructor.name;
+    if (kind === 'CSSImportRule') {
+      const { layerName, styleSheet, media } = rule as CSSImportRule;
       if (typeof layerName === 'string') context.layer = layerIn(outer.layer, layerName);
-      return visitSheet(styleSheet, context, source);
+      return holdsNow(media.mediaText) ? visitSheet(styleSheet, context, source) : undefined;
     }
-    if (rule.type === CSSRule.KEYFRAMES_RULE || rule.constructor.name === 'CSSStartingStyleRule') return;
-    if (heading.startsWith('@media') && !matchMedia(conditionText ?? '').matches) return;
-    if (heading.startsWith('@supports') && !CSS.supports(conditionText ?? '')) return;
-    if (heading) context.conditions = [...outer.conditions, heading];
-    context.isUnsure ||= heading.startsWith('@container') || 'start' in rule;
-    if ('nameList' in rule) for (const name of (rule as CSSLayerStatementRule).nameList) layerIn(outer.layer, name);
-    else if ('name' in rule && 'cssRules' in rule)
-      context.layer = layerIn(outer.layer, (rule as CSSLayerBlockRule).name);
+    if (/^CSS(Keyframes|StartingStyle|Page)Rule$/.test(kind)) return;
+    if (kind === 'CSSMediaRule' && !holdsNow(conditionText)) return;
+    if (kind === 'CSSSupportsRule' && !CSS.supports(conditionText ?? '')) return;
+    if (conditionText !== undefined)
+      context.conditions = [...outer.conditions, `@${kind.slice(3, -4).toLowerCase()} ${conditionText}`];
+    if (kind === 'CSSScopeRule') {
+      [context.scopes, context.parent] = [scopesOf(element, rule as CSSScopeRule, outer), SCOPE_ROOT];
+      context.conditions = [...outer.conditions, rule.cssText.replace(/\s*\{.*/s, '')];
+    }
+    if (kind === 'CSSLayerStatementRule')
+      for (const name of (rule as CSSLayerStatementRule).nameList) layerIn(outer.layer, name);
+    if (kind === 'CSSLayerBlockRule') context.layer = layerIn(outer.layer, (rule as CSSLayerBlockRule).name);
     // Declarations after a nested rule have their parent's selector.
-    const selector = selectorText === undefined ? style && outer.parent : resolveNesting(selectorText, outer.parent);
-    if (selector && style) {
-      context.parent = selector;
-      const fitting =
-        style.length && source.mayFit(selector) ? alternativesOf(selector).filter((one) => source.fits(one)) : [];
-      if (fitting.length) {
-        const { conditions, isUnsure, layer } = context;
-        const specificity = Math.max(...fitting.map((one) => one.specificity));
-        const standing = { tree: source.tree, layer: layer.place, specificity, isUnsure };
-        contenders.push({ ...standing, rule: rule as CSSStyleRule, conditions, declarations: declarationsIn(style) });
-      }
-    }
+    const selector = selectorText === undefined ? style && outer.parent : selectorOf(selectorText, outer);
+    if (selector && style) enter(rule as CSSStyleRule, (context.parent = selector), context, source);
     for (const inner of cssRules) visit(inner, context, source);
   }
 
@@ -172,7 +195,7 @@ export function cascadeOf(element: Element): { found: Match[]; unread: number } 
     for (const sheet of [...source.root.styleSheets, ...source.root.adoptedStyleSheets])
       visitSheet(sheet, context, source);
   }
-  const declarations = declarationsIn(builtIn(element as HTMLElement, 'style'));
+  const declarations = declarationsIn(builtIn(element as HTMLElement, 'style'), flow);
   if (declarations.length) contenders.push({ tree: 0, layer: [], specificity: Infinity, conditions: [], declarations });
   return { found: rank(contenders), unread };
 }

@@ -2,8 +2,10 @@
 
 import type { Page } from '../page.js';
 import { ours, theirs } from '../privacy/authorship.js';
+import { redactBody } from '../privacy/bodies.js';
 import { clip, mask, REDACTED } from '../privacy/mask.js';
-import { isSensitiveKey, scrub } from '../privacy/redact.js';
+import { namesSecret } from '../privacy/names.js';
+import { scrub } from '../privacy/redact.js';
 import { type Fields, isRecord } from '../util.js';
 import type { Exchange, Message } from '../watch/bodies.js';
 import type { NetworkEntry } from '../watch/network-entry.js';
@@ -12,60 +14,17 @@ import type { NetworkEntry } from '../watch/network-entry.js';
 const UNSAFE_TAIL = 4096;
 const MOST_GRAPHQL_ERRORS = 3;
 
-const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
-
-function redactJson(text: string): string {
-  // The digits as they came, since an id may have more than a number holds.
-  const keepDigits = (_key: string, value: unknown, context?: { source?: string }): unknown =>
-    typeof value === 'number' && rawJSON && context?.source ? rawJSON(context.source) : value;
-  const redact = (key: string, value: unknown): unknown => {
-    if (isSensitiveKey(key)) return REDACTED;
-    if (typeof value === 'string') return scrub(value, Infinity);
-    if (Array.isArray(value) && value.length === 2 && isSensitiveKey(value[0])) return [value[0], REDACTED];
-    return isRecord(value) && 'value' in value && isSensitiveKey(value.name ?? value.key)
-      ? { ...value, value: REDACTED }
-      : value;
-  };
-  return JSON.stringify(JSON.parse(text, keepDigits), redact);
-}
-
-function redactForm(text: string): string {
-  const isSecret = (name: string): boolean =>
-    /^(code|key|sig)$/.test(name) || name.split(/[[\].]/).some(isSensitiveKey);
-  return Array.from(
-    new URLSearchParams(text),
-    ([name, value]) => `${name}=${isSecret(name) ? REDACTED : scrub(value, Infinity)}`,
-  ).join('&');
-}
-
-/** In a JSON text that is broken or cut, the end of a secret's object or list cannot be found, so the text ends there. */
-function beforeNestedSecret(text: string): string {
-  const nested = [...text.matchAll(/"([\w-]+)"\s*:\s*(?=[[{])/g)].find(([, key]) => isSensitiveKey(key));
-  return nested ? text.slice(0, nested.index + nested[0].length) + REDACTED : text;
-}
-
-function bodyOf({ type, size, text, isCut }: Message): string {
+function bodyOf({ type, size, text, isCut }: Message, hasFailed?: boolean): string {
   if (text === undefined)
     return `[not kept: ${clip(type, 100) || 'binary'}, ${size ? `${size} bytes` : 'size unknown'}]`;
-  let shown: string;
-  try {
-    shown = type.includes('urlencoded') && !text.startsWith('{') ? redactForm(text) : redactJson(text);
-  } catch {
-    const withoutSecretTags = text.replace(/<([\w:-]+)([^<>]*)>[^<]+/g, (all, tag: string, rest: string) =>
-      isSensitiveKey(tag) ? `<${tag}${rest}>${REDACTED}` : all,
-    );
-    shown = scrub(beforeNestedSecret(withoutSecretTags), Infinity);
-  }
+  const shown = redactBody(text, type, hasFailed);
   if (!isCut) return mask(shown);
   return `${mask(shown).slice(0, -UNSAFE_TAIL)}… [cut: ${clip(type, 100)}, ${size ? `${size} bytes in all` : 'longer, or still arriving'}]`;
 }
 
 const headersOf = ({ headers }: Message): Fields =>
   Object.fromEntries(
-    headers.map(([name, value]) => [
-      name,
-      isSensitiveKey(name) || /(^|-)key$/.test(name) ? REDACTED : scrub(value, 1000),
-    ]),
+    headers.map(([name, value]) => [name, namesSecret(name) || /(^|-)key$/.test(name) ? REDACTED : scrub(value, 1000)]),
   );
 
 function graphqlErrorsIn({ url }: NetworkEntry, { request, response }: Exchange): string[] | undefined {
@@ -121,9 +80,9 @@ export async function detailsOf(page: Page, entry: NetworkEntry): Promise<Fields
   return {
     graphqlErrors: graphqlErrorsOf(page, entry),
     requestHeaders: request && theirs(headersOf(request)),
-    requestBody: request && bodyOf(request),
+    requestBody: request && bodyOf(request, false),
     responseHeaders: response && theirs(headersOf(response)),
-    responseBody: response && bodyOf(response),
+    responseBody: response && bodyOf(response, entry.status >= 400 || undefined),
     note: request ? undefined : ours(`Its headers and bodies were not kept: ${why}`),
   };
 }

@@ -6,10 +6,10 @@ import { rank } from './precedence.ts';
 function winnerOf(...rules) {
   const contenders = rules.map(({ isImportant = false, ...standing }) => ({
     ...{ tree: 0, layer: [], specificity: 1, ...standing },
-    declarations: [{ longhands: ['color'], isImportant }],
+    declarations: [{ longhands: ['color'], values: ['red'], isImportant }],
   }));
   rank(contenders);
-  return contenders.flatMap(({ declarations }, index) => (declarations[0].isOverridden ? [] : index)).join();
+  return contenders.flatMap(({ declarations }, index) => (declarations[0].wins.length ? index : [])).join();
 }
 
 const IMPORTANT = { isImportant: true };
@@ -22,7 +22,7 @@ const CASES = {
   'the earlier layer, if important': ['1', { layer: [1], ...IMPORTANT }, { layer: [0], ...IMPORTANT }, IMPORTANT],
   'the outer tree, even over a style attribute': ['0', { tree: 1 }, { specificity: Infinity }],
   'the inner tree, if important': ['0', { tree: -1, ...IMPORTANT }, { specificity: Infinity, ...IMPORTANT }],
-  'either, where the stronger may not apply': ['0,1', {}, { isUnsure: true }],
+  'the nearer scope, and any scope over none': ['0', { distance: 1 }, { distance: 2 }, {}],
 };
 for (const [who, [expected, ...rules]] of Object.entries(CASES))
   test(`the winner is ${who}`, () => assert.equal(winnerOf(...rules), expected));

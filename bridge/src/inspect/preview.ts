@@ -1,13 +1,16 @@
 // An app's live objects as bounded, redacted data. No getter of the app's is run.
 
 import { REDACTED } from '../privacy/mask.js';
-import { isSensitiveKey, scrub } from '../privacy/redact.js';
+import { isSecret, type Setting, settingOf } from '../privacy/names.js';
+import { scrub } from '../privacy/redact.js';
 import { describeElement, type Fields } from '../util.js';
 
 const DEEPEST = 6;
 const MOST_ITEMS = 20;
 const MOST_KEYS = 50;
 const LONGEST_TEXT = 300;
+/** Fast refresh gives a nameless function such a name. */
+const REFRESH_HANDLE = /^_c\d*$/;
 
 /** An own property's value, where it is plain data. */
 export function field<Value = unknown>(owner: unknown, key: PropertyKey): Value | undefined {
@@ -21,8 +24,13 @@ export const unref = (value: unknown): unknown =>
 
 export function nameOfType(type: unknown): string | undefined {
   if (typeof type === 'string' || !type) return (type as string) || undefined;
-  const name = field(type, 'displayName') ?? field(type, 'name') ?? field(type, '__name');
-  return (typeof name === 'string' && name) || nameOfType(field(type, 'render') ?? field(type, 'type'));
+  // React keeps a wrapper's in a getter of its own.
+  const shown = field(type, '$$typeof') ? (type as Fields).displayName : field(type, 'displayName');
+  const name = shown ?? field(type, 'name') ?? field(type, '__name');
+  return (
+    (typeof name === 'string' && !REFRESH_HANDLE.test(name) && name) ||
+    nameOfType(field(type, 'render') ?? field(type, 'type'))
+  );
 }
 
 function standIn(value: object): string | undefined {
@@ -39,11 +47,16 @@ function standIn(value: object): string | undefined {
 export function preview(root: unknown, room = 4000): unknown {
   const ancestors = new Set<object>();
 
-  function list(items: Iterable<unknown>, length: number): unknown[] {
+  function list(items: Iterable<unknown>, length: number, setting: Setting): unknown[] {
     const copy: unknown[] = [];
     for (const item of items) {
       if (copy.length >= MOST_ITEMS || room < 0) break;
-      copy.push(length === 2 && isSensitiveKey(copy[0]) ? REDACTED : read(item));
+      copy.push(
+        read(
+          item,
+          settingOf(copy.length, setting, (key) => (key === 'length' ? length : copy[0])),
+        ),
+      );
     }
     return copy.length < length ? [...copy, `… ${length - copy.length} more`] : copy;
   }
@@ -52,34 +65,33 @@ export function preview(root: unknown, room = 4000): unknown {
     for (let index = 0; index < length; index++) yield field(array, index);
   }
 
-  function fields(owner: object): Fields {
+  function fields(owner: object, setting: Setting): Fields {
     const keys = Object.keys(owner);
     const copy = Object.create(null) as Fields;
-    const isSecretPair =
-      isSensitiveKey(field(owner, 'name') ?? field(owner, 'key')) || field(owner, 'type') === 'password';
     for (const [index, key] of keys.entries()) {
       // Plain values cost little, and a large neighbour should not crowd them out.
       if (index >= MOST_KEYS || room < -500) return { ...copy, '…': `${keys.length - index} more` };
       const descriptor = Object.getOwnPropertyDescriptor(owner, key);
-      const isSecret = isSensitiveKey(key) || (isSecretPair && /^(default)?value$/i.test(key));
+      const inner = settingOf(key, setting, (other) => field(owner, other));
       room -= key.length;
-      copy[scrub(key, 100)] = isSecret ? REDACTED : descriptor?.get ? '[getter]' : read(descriptor?.value);
+      copy[scrub(key, 100)] = descriptor?.get ? '[getter]' : read(descriptor?.value, inner);
     }
     return copy;
   }
 
-  function expand(value: object): unknown {
+  function expand(value: object, setting: Setting): unknown {
     if (Array.isArray(value)) {
       const length = field<number>(value, 'length') ?? 0;
-      return list(itemsOf(value, length), length);
+      return list(itemsOf(value, length), length, setting);
     }
-    return value instanceof Map || value instanceof Set ? list(value, value.size) : fields(value);
+    return value instanceof Map || value instanceof Set ? list(value, value.size, setting) : fields(value, setting);
   }
 
-  function read(given: unknown): unknown {
+  function read(given: unknown, setting: Setting): unknown {
     room -= 4;
     try {
       const value = unref(given);
+      if (isSecret(value, setting)) return REDACTED;
       if (typeof value === 'function') return `[function ${field<string>(value, 'name') ?? ''}]`;
       if (typeof value === 'bigint' || typeof value === 'symbol') return String(value);
       if (typeof value === 'string') room -= Math.min(value.length, LONGEST_TEXT);
@@ -89,7 +101,7 @@ export function preview(root: unknown, room = 4000): unknown {
       if (brief !== undefined) return brief;
       ancestors.add(value);
       try {
-        return expand(value);
+        return expand(value, setting);
       } finally {
         ancestors.delete(value);
       }
@@ -98,5 +110,5 @@ export function preview(root: unknown, room = 4000): unknown {
     }
   }
 
-  return read(root);
+  return read(root, {});
 }

@@ -1,8 +1,9 @@
 // The file and the line of a CSS rule. The browser keeps no lines, so the rule's selector is looked for in the text.
 
 import type { Page } from '../page.js';
-import { fetchOwn, lineAt, pathOf, shortPathOf, sourceOf, urlOfFile } from '../source/files.js';
-import { mapIn, originalOf } from '../source/maps.js';
+import { fetchOwn, lineAt, pathOf, sourceOf, urlOfFile } from '../source/files.js';
+import { mapAt, mapNamedIn, originalOf } from '../source/maps.js';
+import { askProject, describePlace, pathOfFile } from '../source/project.js';
 import { escapeRegExp } from '../util.js';
 
 const DEEPEST_IMPORT = 2;
@@ -49,7 +50,7 @@ export class RuleSources {
   async #inSaved(url: string, rule: CSSStyleRule, depth = 0): Promise<string | undefined> {
     const text = (await this.#once(`saved ${url}`, () => sourceOf(this.#page, url))) ?? '';
     const offset = offsetIn(text, rule, asWritten(rule.selectorText));
-    if (offset !== undefined) return `${pathOf(url)}:${lineAt(text, offset)}`;
+    if (offset !== undefined) return describePlace(this.#page, { path: pathOf(url), line: lineAt(text, offset), text });
     for (const [, name = ''] of depth < DEEPEST_IMPORT
       ? text.matchAll(/@import\s+(?:url\()?["']([^"']+\.\w+)["']/g)
       : []) {
@@ -63,9 +64,11 @@ export class RuleSources {
     const offset = offsetIn(text, rule, rule.selectorText);
     if (offset === undefined) return undefined;
     const line = lineAt(text, offset);
-    const map = await mapIn(this.#page, text, url);
+    const map = await mapAt(this.#page, mapNamedIn(text), url);
     const place = map && originalOf(map, url, line, offset - text.lastIndexOf('\n', offset));
-    return place ? `${place.path}:${place.line}` : isTheFile ? `${pathOf(url)}:${line}` : undefined;
+    if (place || !isTheFile) return place && describePlace(this.#page, place);
+    const found = await askProject(this.#page, { path: pathOf(url), text });
+    return found?.isSame ? `${found.path}:${line}` : `${pathOf(url)}:${line} (as served, not mapped)`;
   }
 
   async of(given: CSSStyleRule): Promise<string> {
@@ -85,7 +88,11 @@ export class RuleSources {
     const marks = tag?.getAttributeNames().filter((name) => name.startsWith('data-')) ?? [];
     return (
       found ??
-      (file ? shortPathOf(file) : tag ? `<${['style', ...marks].join(' ')}>` : 'a style sheet made by a script')
+      (file
+        ? await describePlace(this.#page, { path: pathOfFile(file) })
+        : tag
+          ? `<${['style', ...marks].join(' ')}>`
+          : 'a style sheet made by a script')
     );
   }
 }

@@ -16,7 +16,8 @@ test('a selector weighs its ids, its classes and its types', () => {
 });
 
 test('only an & that stands for the outer selector is replaced', () => {
-  assert.equal(resolveNesting('& > [a="&"]', '.b'), ':is(.b) > [a="&"]');
+  assert.equal(resolveNesting('& > [a="&"]', '.b'), '.b > [a="&"]');
+  assert.equal(resolveNesting('&:hover, i &', 'a b'), 'a b:hover, i :is(a b)');
   assert.equal(resolveNesting(String.raw`.\[\&_svg\] svg`, '.b'), String.raw`.\[\&_svg\] svg`);
 });
 

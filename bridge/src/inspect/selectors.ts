@@ -38,9 +38,24 @@ function weightOf(nodes: Node[]): number {
 export function resolveNesting(selector: string, parent: string | undefined): string {
   if (!selector.includes('&')) return selector;
   const root = parser().astSync(selector);
-  root.walkNesting((nesting) => void (nesting.value = (parent ? `:is(${parent})` : ':scope') as '&'));
+  const isOne = parser().astSync(parent ?? '').length === 1;
+  root.walkNesting((nesting) => {
+    const isPrefix =
+      isOne && nesting.parent?.parent?.type === 'root' && !nesting.prev() && nesting.next()?.type !== 'tag';
+    nesting.value = (!parent ? ':scope' : isPrefix ? parent : `:is(${parent})`) as '&';
+  });
   return String(root);
 }
+
+/** What a selector at the top of an `@scope` starts with, unless it names the scope's root. */
+export const SCOPE_ROOT = ':where(:scope)';
+
+export const withinScope = (selector: string): string =>
+  parser()
+    .astSync(selector)
+    .map((one) => String(one).trim())
+    .map((one) => (/:scope\b|(?<!\\)&/.test(one) ? resolveNesting(one, SCOPE_ROOT) : `${SCOPE_ROOT} ${one}`))
+    .join(', ');
 
 const textOf = (nodes: Node[]): string =>
   nodes

@@ -5,7 +5,7 @@ import { rootIn } from '../read/react.js';
 import { allRoots } from '../read/tree.js';
 import type { Fields } from '../util.js';
 import { field, preview, unref } from './preview.js';
-import type { Fiber } from './react.js';
+import type { Fiber } from './react/fibers.js';
 
 const MOST_FIBERS = 50_000;
 const MOST_STORES = 30;

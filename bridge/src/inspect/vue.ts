@@ -2,7 +2,8 @@
 
 import type { Page } from '../page.js';
 import { tagOf } from '../read/dom.js';
-import { isLibrary, shortPathOf, sourceOf, urlOfFile } from '../source/files.js';
+import { isLibrary, sourceOf, urlOfFile } from '../source/files.js';
+import { describePlace, pathOfFile } from '../source/project.js';
 import { type Drawing, MOST_OWNERS, nameOfFile } from './component.js';
 import { field, nameOfType, preview, unref } from './preview.js';
 import { fitsElement, lineAmong, type Opening, openingsIn } from './template.js';
@@ -52,9 +53,10 @@ function writtenIn(author: Instance, { type }: VNode): VNode[] {
 
 async function placeOf(page: Page, author: Instance, node: VNode): Promise<string | undefined> {
   const file = fileOf(author);
-  const url = file && urlOfFile(file);
+  if (!file) return undefined;
+  const [path, url] = [pathOfFile(file), urlOfFile(file)];
   const source = url && (await sourceOf(page, url));
-  if (!source) return file && shortPathOf(file);
+  if (!source) return describePlace(page, { path });
   const fits = (opening: Opening, { component, props, el }: VNode): boolean =>
     component
       ? opening.attributes.every(([name, value]) => name === 'class' || props?.[name] === value)
@@ -67,7 +69,7 @@ async function placeOf(page: Page, author: Instance, node: VNode): Promise<strin
     all,
     fits,
   );
-  return shortPathOf(file) + (line ? `:${line}` : '');
+  return describePlace(page, { path, line, text: source });
 }
 
 function stateOf({ data, devtoolsRawSetupState: setup = {} }: Instance): object | undefined {
@@ -100,6 +102,6 @@ export async function drawnByVue(page: Page, element: Element): Promise<Drawing 
     owners: await Promise.all(
       above.map(async ([author, made]) => ({ name: nameOf(author), source: await placeOf(page, author, made) })),
     ),
-    missing: /:\d+$/.test(source ?? '') ? undefined : missing,
+    missing: /:\d+( |$)/.test(source ?? '') ? undefined : missing,
   };
 }

@@ -1,6 +1,7 @@
 import type { Page } from '../page.js';
 import type { BridgeError, Status } from '../types.js';
 import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import { clock } from '../watch/native-clock.js';
 import { type Login, randomHex, refusal, startLogin } from './login.js';
 import { Session } from './session.js';
 import { bridgeError, type Target } from './target.js';
@@ -32,7 +33,7 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
   const idKey = `page:${target.url.host}${window.top === window ? '' : location.pathname}`;
   let pageId = tabMemory(idKey) ?? randomHex(3);
   let delay = FIRST_RETRY;
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let timer: number | undefined;
   let hangUp: ((code: number) => void) | undefined;
   let lastReported = '';
 
@@ -45,7 +46,7 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
 
   function retry(code: number): void {
     const isFull = code === CLOSE.full;
-    timer = setTimeout(dial, isFull ? RETRY_WHEN_FULL : delay);
+    timer = clock.startTimer(dial, isFull ? RETRY_WHEN_FULL : delay);
     delay = Math.min(delay * 2, SLOWEST_RETRY);
     const full = 'The relay has no place for another page. Close the other tab, or set WU_MCP_PROFILE=agent';
     setStatus('connecting', isFull ? bridgeError('WU_MCP_RELAY_FULL', full) : undefined);
@@ -69,21 +70,21 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
     let trusted = !target.token;
 
     const close = (hangUp = (code) => {
-      clearTimeout(timer);
+      clock.stopTimer(timer);
       open.abort();
       socket.close(code);
     });
 
     function onOpen(): void {
       login = startLogin(target.token, pageId, (frame) => session.send(frame));
-      timer = setTimeout(() => {
+      timer = clock.startTimer(() => {
         close(CLOSE.late);
         retry(CLOSE.late);
       }, LOGIN_TIMEOUT);
     }
 
     function onLogin(result: Fields): void {
-      clearTimeout(timer);
+      clock.stopTimer(timer);
       login = undefined;
       trusted = true;
       delay = FIRST_RETRY;

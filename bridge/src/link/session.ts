@@ -8,6 +8,7 @@ import { TooLarge, toPlain } from '../privacy/serialize.js';
 import { runCommand, UNKNOWN } from '../tools/dispatch.js';
 import { later } from '../tools/later.js';
 import { byteLength, type Fields, isRecord, tabMemory } from '../util.js';
+import { repeat } from '../watch/native-clock.js';
 import { startUpLeft } from '../watch/waiting.js';
 import { askUntilFresh } from './clearance.js';
 
@@ -39,11 +40,11 @@ export class Session {
   /** Called once the relay has accepted the page. */
   start(maxPayload: unknown): void {
     if (typeof maxPayload === 'number') this.#maxPayload = maxPayload;
-    const timer = setInterval(() => {
+    const stopPolling = repeat(() => {
       this.#sendLocation();
       if (!this.#lastActions) this.#sendActions();
     }, LOCATION_POLL);
-    this.#closed.addEventListener('abort', () => clearInterval(timer));
+    this.#closed.addEventListener('abort', stopPolling);
     this.#sendLocation();
     this.#page.catalog.watch(() => this.#sendActions(), this.#closed);
   }

@@ -1,4 +1,5 @@
 import { escapeRegExp } from '../util.js';
+import { soon } from '../watch/native-clock.js';
 import { addMasker, type Masker, REDACTED } from './mask.js';
 
 // Custom selects claim to be a new password, to keep the browser's own suggestions away.
@@ -7,6 +8,11 @@ const PASSWORD_FIELD = 'input[type=password i],input[autocomplete*=password i]:n
 const SHORTEST_MASKED = 6;
 const LONGEST_MASKED = 4096;
 const MOST_KEPT = 32;
+const MOST_PAGE_TEXT = 100_000;
+const WORDS = /^[\p{L} ]+$/u;
+
+/** `isPageWord` is for one that the page had among its own words before it was typed. */
+export type Password = [value: string, isPageWord: boolean];
 
 /** Values that must not leave the page, wherever the app has copied them: passwords and the relay's token. */
 export interface Secrets {
@@ -15,6 +21,9 @@ export interface Secrets {
   /** Finds the passwords that nobody typed, such as those that the app filled in. */
   search(): void;
   masker: Masker;
+  /** Those that are known, for the document that an act is about to load. */
+  passwords(): Password[];
+  adopt(passwords: Password[]): void;
   /** The relay's, once it is known. */
   setToken(token?: string): void;
 }
@@ -27,28 +36,41 @@ function spellingsOf(character: string): string {
 }
 
 /** A page draws a run of spaces as one, and none at the ends. */
-function patternsOf(secret: string): string[] {
+function patternsOf([secret, isPageWord]: Password): string[] {
   const drawn = secret.replace(/\s+/g, ' ').trim();
   const forms = new Set([secret, drawn].filter(({ length }) => length >= SHORTEST_MASKED));
-  return [...forms].map((form) => Array.from(form.slice(0, LONGEST_MASKED), spellingsOf).join(''));
+  // A gap in "secretary" or in "Forgot password?" would give it away. A word of the page's is hidden only as a value.
+  const [before, after] = isPageWord
+    ? ['(?<=^|[="\']|: )', '(?=$|["\'&,;\\\\])']
+    : /^[a-z ]+$/i.test(secret)
+      ? ['(?<!(?<![%\\\\]\\w?)[a-zA-Z])', '(?![a-z])']
+      : ['', ''];
+  return [...forms].map((form) => before + Array.from(form.slice(0, LONGEST_MASKED), spellingsOf).join('') + after);
 }
 
+const pageWords = (): string => document.body?.textContent.slice(0, MOST_PAGE_TEXT).toLowerCase() ?? '';
+
 export function watchSecrets(stop: AbortSignal): Secrets {
-  const fields = new WeakSet<Element>();
+  /** Each with the page's words, as they were when the field was first seen. */
+  const fields = new WeakMap<Element, string>();
   // The last value stays after its field is emptied, since that is when a login form logs or stores it.
-  const values = new Map<Element, string>();
+  const values = new Map<unknown, Password>();
   let pattern: RegExp | undefined;
   let token: string | undefined;
   let isSearched = false;
 
+  function keep(owner: unknown, password: Password): void {
+    values.set(owner, password);
+    if (values.size > MOST_KEPT) values.delete(values.keys().next().value);
+    pattern = undefined;
+  }
+
   function isPassword(element: Element): boolean {
     if (!fields.has(element) && !(element.localName === 'input' && element.matches(PASSWORD_FIELD))) return false;
-    fields.add(element);
     const { value } = element as HTMLInputElement;
-    if (value.length < SHORTEST_MASKED || values.get(element) === value) return true;
-    values.set(element, value);
-    if (values.size > MOST_KEPT) values.delete(values.keys().next().value as Element);
-    pattern = undefined;
+    if (!fields.has(element)) fields.set(element, pageWords());
+    if (value.length >= SHORTEST_MASKED && values.get(element)?.[0] !== value)
+      keep(element, [value, WORDS.test(value) && !!fields.get(element)?.includes(value.toLowerCase())]);
     return true;
   }
 
@@ -56,14 +78,14 @@ export function watchSecrets(stop: AbortSignal): Secrets {
   function search(): void {
     if (isSearched) return;
     isSearched = true;
-    queueMicrotask(() => (isSearched = false));
+    soon(() => (isSearched = false));
     document.querySelectorAll(PASSWORD_FIELD).forEach(isPassword);
   }
 
   const masker: Masker = (text, afresh) => {
     if (afresh) search();
     if (!pattern) {
-      const secrets = [...values.values(), token ?? ''].sort((a, b) => b.length - a.length);
+      const secrets = [...values.values(), [token ?? '', false] as Password].sort(([a], [b]) => b.length - a.length);
       // Our own mark comes first, so that masking twice changes nothing.
       pattern = new RegExp([escapeRegExp(REDACTED), ...secrets.flatMap(patternsOf)].join('|'), 'g');
     }
@@ -78,5 +100,6 @@ export function watchSecrets(stop: AbortSignal): Secrets {
   for (const type of ['input', 'focusin']) addEventListener(type, noteField, { capture: true, signal: stop });
 
   const setToken = (known?: string): void => void ([token, pattern] = [known, undefined]);
-  return { isPassword, search, masker, setToken };
+  const adopt = (passwords: Password[]): void => passwords.forEach((password) => keep(password[0], password));
+  return { isPassword, search, masker, passwords: () => [...values.values()], adopt, setToken };
 }

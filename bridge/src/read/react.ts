@@ -9,6 +9,7 @@ export interface Fiber {
   sibling: Fiber | null;
   memoizedState: { isDehydrated?: boolean } | null;
   stateNode: unknown;
+  type: unknown;
 }
 
 export interface ReactRoot {
@@ -16,6 +17,7 @@ export interface ReactRoot {
   pendingLanes: number;
 }
 
+const CLASS = 1;
 const SUSPENSE = 13;
 const TRANSITION_LANES = 0x3fffc0;
 const MOST_FIBERS = 50_000;
@@ -39,14 +41,31 @@ export function reactRoots(line: Element[]): ReactRoot[] {
 
 export const transitionsOf = (root: ReactRoot): number => root.pendingLanes & TRANSITION_LANES;
 
-/** How many Suspense boundaries show their fallback. */
-export function fallbacksOf(root: ReactRoot): number {
+function countFibers(root: ReactRoot, isCounted: (fiber: Fiber) => unknown): number {
   const fibers = [root.current];
   let count = 0;
   for (let fiber, seen = 0; (fiber = fibers.pop()) && seen < MOST_FIBERS; seen++) {
-    if (fiber.tag === SUSPENSE && fiber.memoizedState) count++;
+    if (isCounted(fiber)) count++;
     if (fiber.sibling) fibers.push(fiber.sibling);
     if (fiber.child) fibers.push(fiber.child);
   }
   return count;
 }
+
+/** How many Suspense boundaries show their fallback. */
+export const fallbacksOf = (root: ReactRoot): number =>
+  countFibers(root, ({ tag, memoizedState }) => tag === SUSPENSE && memoizedState);
+
+function showsError({ tag, type, stateNode, memoizedState }: Fiber): boolean {
+  if (
+    tag !== CLASS ||
+    !('getDerivedStateFromError' in (type as object) || 'componentDidCatch' in (stateNode as object))
+  )
+    return false;
+  return Object.entries<unknown>(memoizedState ?? {}).some(
+    ([key, value]) => value instanceof Error || (value && /err|fail|crash|catch|caught/i.test(key)),
+  );
+}
+
+/** Whether an error boundary has caught something. */
+export const hasCaught = (root: ReactRoot): boolean => countFibers(root, showsError) > 0;

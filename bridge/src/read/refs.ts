@@ -1,5 +1,6 @@
 import { whileConnected } from '../connection-state.js';
 import { tabMemory } from '../util.js';
+import { soon } from '../watch/native-clock.js';
 import { documentOf, isConnected } from './dom.js';
 
 class Refs {
@@ -15,7 +16,7 @@ class Refs {
     this.#collected.register(element, ref);
     if (this.#isSaved) {
       this.#isSaved = false;
-      queueMicrotask(() => {
+      soon(() => {
         this.#isSaved = true;
         tabMemory('refs', String(count));
       });

@@ -1,26 +1,18 @@
+// Source maps.
+
 import { AnyMap, isIgnored, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
-import { whileConnected } from '../connection-state.js';
 import type { Page } from '../page.js';
 import { fetchOwn, isLibrary, pathOf } from './files.js';
+import type { Place } from './project.js';
 
-/** A page's own address is no script, and fetching it might do something. */
-const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte|astro)($|\?)|\?html-proxy/;
-const MOST_KEPT = 30;
-const KEPT = 60_000;
-
-export interface Place {
-  path: string;
+export interface Original extends Place {
   line: number;
   column: number;
   isLibrary: boolean;
 }
 
-export interface Compiled {
-  code: string;
-  map: TraceMap;
-}
-
-const cache = whileConnected(() => new Map<string, Promise<Compiled | undefined>>());
+const NAMED = 'sourceMappingURL=';
+const IS_ABSOLUTE = /^([\w-]+:|\/)/;
 
 function textOfDataUrl(url: string): string {
   const data = url.slice(url.indexOf(',') + 1);
@@ -28,58 +20,38 @@ function textOfDataUrl(url: string): string {
   return new TextDecoder().decode(Uint8Array.from(atob(data), (character) => character.charCodeAt(0)));
 }
 
-/** The map that a script or a style sheet names. */
-export async function mapIn(
-  page: Page,
-  code: string,
-  url: string,
-  header?: string | null,
-): Promise<TraceMap | undefined> {
-  const named = header ?? /^sourceMappingURL=([^\s*]+)/.exec(code.slice(code.lastIndexOf('sourceMappingURL=')))?.[1];
+/** Where a script or a style sheet says that its map is. */
+export const mapNamedIn = (code: string): string | undefined =>
+  /^[^\s*]+/.exec(code.includes(NAMED) ? code.slice(code.lastIndexOf(NAMED) + NAMED.length) : '')?.[0];
+
+export async function mapAt(page: Page, named: string | undefined, base: string): Promise<TraceMap | undefined> {
   if (!named) return undefined;
   try {
-    if (named.startsWith('data:')) return new AnyMap(textOfDataUrl(named), url);
-    const address = new URL(named, url).href;
-    const served = await fetchOwn(page, address);
-    return served && new AnyMap(served.text, address);
+    const text = named.startsWith('data:') ? textOfDataUrl(named) : (await fetchOwn(page, new URL(named, base)))?.text;
+    return text ? new AnyMap(text) : undefined;
   } catch {
     return undefined;
   }
 }
 
-async function load(page: Page, url: string): Promise<Compiled | undefined> {
-  const served = SCRIPT.test(url) ? await fetchOwn(page, url) : undefined;
-  const map = served && (await mapIn(page, served.text, url, served.headers.get('sourcemap')));
-  return map && { code: served.text, map };
-}
-
-export function compiledAt(page: Page, url: string): Promise<Compiled | undefined> {
-  const known = cache();
-  const compiled = known.get(url) ?? load(page, url);
-  if (!known.has(url)) AbortSignal.timeout(KEPT).onabort = () => known.delete(url);
-  known.set(url, compiled);
-  if (known.size > MOST_KEPT) known.delete(known.keys().next().value as string);
-  return compiled;
-}
-
 /** Lines and columns count from 1. Gives nothing where the map is broken, or has no place for this. */
-export function originalOf(map: TraceMap, url: string, line: number, column: number): Place | undefined {
+export function originalOf(map: TraceMap, url: string, line: number, column: number): Original | undefined {
   try {
     const original = originalPositionFor(map, { line, column: Math.max(0, column - 1) });
-    if (original.source === null) return undefined;
-    const [own, mapped] = [pathOf(url), pathOf(original.source)];
+    const { source } = original;
+    if (source === null) return undefined;
+    const own = pathOf(url);
+    const mapped = pathOf(IS_ABSOLUTE.test(source) || !url.startsWith('http') ? source : new URL(source, url).href);
     // A dev server may name the very file that it serves by its whole path on disk.
     const path = mapped.endsWith(`/${own}`) ? own : mapped;
     return {
       path,
+      text: sourceContentFor(map, source) ?? undefined,
       line: original.line,
       column: original.column + 1,
-      isLibrary: isLibrary(path) || isLibrary(own) || isIgnored(map, original.source),
+      isLibrary: isLibrary(path) || isLibrary(own) || isIgnored(map, source),
     };
   } catch {
     return undefined;
   }
 }
-
-export const firstSourceOf = (map: TraceMap): string | undefined =>
-  sourceContentFor(map, map.sources[0] ?? '') ?? undefined;

@@ -6,6 +6,7 @@ import { dormancyOf } from '../act/hydration.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
+import { adoptPasswords } from '../privacy/carried-passwords.js';
 import { isPageLarge } from '../read/near.js';
 import { outline } from '../read/outline.js';
 import { wholePage } from '../read/tree.js';
@@ -25,7 +26,7 @@ const LONGEST_BLANK = 1000;
 function startUpSigns({ page }: Call): Sign[] {
   const early = page.network.ring.entries.filter(({ pending }) => pending);
   return [
-    () => early.filter(({ pending }) => pending).map(describeRequest)[0],
+    () => early.filter(({ pending }) => pending).map((entry) => describeRequest(page, entry))[0],
     () => (document.readyState === 'complete' ? undefined : 'the document is loading'),
     () => (dormancyOf(wholePage()) ? 'the page is not hydrated' : undefined),
     () =>
@@ -37,6 +38,7 @@ function startUpSigns({ page }: Call): Sign[] {
 
 async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields> {
   const { outcome, leftAt, deadline, answers } = record;
+  adoptPasswords(call.page.secrets, record.sealed);
   const watch = startWatching(call.page, { ...answers, isNewPage: true });
   try {
     watch.departure.hasBegun = (call.page.redirectedAt ?? 0) > leftAt;
@@ -45,7 +47,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
     watch.signs.push(...startUpSigns(call));
     const changes = new Changes(call, watch, { earlier: record });
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal });
-    if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, answers);
+    if (watch.departure.hasBegun) return handOver(outcome, changes.events(), watch.departure, deadline, record);
     const report = await changes.report();
     return {
       ...outcome,

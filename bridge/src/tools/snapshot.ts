@@ -6,19 +6,17 @@ import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { find, query } from '../read/find.js';
 import { foldBetween } from '../read/fold.js';
-import { entriesIn, type Entry, isEntry } from '../read/items.js';
+import { entriesIn, type Entry, isEntry, type Item } from '../read/items.js';
 import { isPageLarge, nearRows } from '../read/near.js';
 import { linesOf, print } from '../read/lines.js';
 import { outline } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
 import { shownTo } from '../read/shown.js';
 import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
-import { headlineOf, withMappedStacks } from '../source/headline.js';
-import { byteLength, describeElement, type Fields, refuse } from '../util.js';
-import { ifHidden } from '../watch/hidden-tab.js';
+import { byteLength, describeElement, refuse } from '../util.js';
+import { explainFailure } from './failed-page.js';
 import { tool } from './tool.js';
 
-const MOST_ERRORS = 3;
 /** Of a snapshot, for each element of a list. Plain tables have 10 to 20. */
 const LEAST_BYTES_EACH = 8;
 /** Room in the frame for all but the text. */
@@ -41,25 +39,12 @@ const alone = (control: Entry): Entry => ({
   children: control.children.filter((child) => !isEntry(child)).slice(0, 1),
 });
 
-/** A blank page is nearly always an app that failed to start. */
-async function explainBlank({ page, client }: Call): Promise<Fields> {
-  if (!page.host.allows('readDiagnostics'))
-    return ifHidden('The page is blank. wu_console may say why, with readDiagnostics on');
-  const { entries } = page.errors;
-  const messages = [...new Set(entries.map(({ message }) => message))].slice(0, MOST_ERRORS);
-  for (const entry of entries) if (messages.includes(entry.message)) client.told.add(entry);
-  const errors = await Promise.all(messages.map(async (message) => headlineOf(await withMappedStacks(page, message))));
-  if (!errors.length)
-    return ifHidden('The page is blank, and wu_console has no errors. It may still be loading: see wu_network');
-  return { ...ifHidden('The page is blank. wu_console has more on its errors'), errors };
-}
-
 function write(
   top: Element,
   interactive: boolean | undefined,
   isFolded: boolean,
   { page, client }: Call,
-): { lines: string[]; isBlank: boolean } {
+): { lines: string[]; items: Item[] } {
   const items = outline(top, {
     isPassword: page.secrets.isPassword,
     ...(isFolded && { narrowing: nearRows, fold: foldBetween }),
@@ -79,7 +64,7 @@ function write(
     : items;
   return {
     lines: linesOf(shown).map((line) => `${'  '.repeat(line.depth)}- ${print(line, marksOf)}`),
-    isBlank: !items.length,
+    items,
   };
 }
 
@@ -91,9 +76,9 @@ export const snapshot = tool({
     if (!isVisible(top)) throw refuse(`${describeElement(top)} is hidden`);
     const size = Element.prototype.getElementsByTagName.call(top, '*').length;
     const isHopeless = size * LEAST_BYTES_EACH > call.maxPayload && isPageLarge();
-    let { lines, isBlank } = write(top, interactive, isHopeless, call);
+    let { lines, items } = write(top, interactive, isHopeless, call);
     if (!isHopeless && isPageLarge() && byteLength(JSON.stringify(lines)) + ENVELOPE > call.maxPayload)
-      ({ lines, isBlank } = write(top, interactive, true, call));
+      ({ lines, items } = write(top, interactive, true, call));
     const error = buildError();
     const app = appName ?? '(page)';
     // Before the text, which a long result has cut.
@@ -102,7 +87,7 @@ export const snapshot = tool({
         app,
         url: scrub(location.href, 2000),
         buildError: error,
-        ...(isBlank && top === wholePage() && (await explainBlank(call))),
+        ...(top === wholePage() && (await explainFailure(items, call))),
         snapshot: ours(lines.join('\n')),
         timestamp: Date.now(),
       };

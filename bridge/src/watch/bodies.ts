@@ -37,6 +37,14 @@ export interface Bodies {
   keep(id: number, side: Side, headers: HeadersInit | undefined, body: unknown): void;
 }
 
+/** A field that is given several times has a list of its values. */
+function fieldsOf(form: FormData): object {
+  const valuesOf = (name: string): string[] =>
+    form.getAll(name).map((value) => (typeof value === 'string' ? value : `[${value.name}, ${value.size} bytes]`));
+  const fields = Array.from(new Set(form.keys()), (name) => [name, valuesOf(name)] as const);
+  return Object.fromEntries(fields.map(([name, values]) => [name, values.length > 1 ? values : values[0]]));
+}
+
 export function keepBodies(host: Host, stop: AbortSignal): Bodies {
   const kept = new Map<number, Exchange>();
   let total = 0;
@@ -68,9 +76,9 @@ export function keepBodies(host: Host, stop: AbortSignal): Bodies {
     message.isCut = isCut;
   }
 
-  async function read(id: number, message: Message, reader: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+  async function read(id: number, message: Message, decoder: TextDecoder, copy: Body): Promise<void> {
+    const reader = (copy.body as ReadableStream<Uint8Array>).getReader();
     let [text, isCut] = ['', false];
-    const decoder = new TextDecoder();
     const giveUp = (): void => {
       isCut = true;
       reader.cancel().catch(() => undefined);
@@ -103,19 +111,15 @@ export function keepBodies(host: Host, stop: AbortSignal): Bodies {
       };
       kept.set(id, { weight: 0, ...kept.get(id), [side]: message });
       weigh(id, String(message.headers));
-      if (body instanceof FormData) {
-        const fields = [...body].map(([name, value]) => [
-          name,
-          typeof value === 'string' ? value : `[${value.name}, ${value.size} bytes]`,
-        ]);
-        body = JSON.stringify(Object.fromEntries(fields));
-      }
+      if (body instanceof FormData) body = JSON.stringify(fieldsOf(body));
       if (body instanceof URLSearchParams) [body, message.type] = [String(body), 'urlencoded'];
       if (body instanceof Blob) body = new Response(body);
       if (body instanceof Response || body instanceof Request) {
         if (!body.body) message.text = '';
         else if (TEXT.test(type) && !STREAM.test(type) && !(Number(message.size) > LARGEST_READ)) {
-          message.reading = read(id, message, (body.clone().body as ReadableStream<Uint8Array>).getReader());
+          // A script's request is always UTF-8.
+          const charset = body instanceof Response ? /charset="?([\w-]+)/i.exec(type)?.[1] : undefined;
+          message.reading = read(id, message, new TextDecoder(charset), body.clone());
         }
       } else if (typeof (body ??= '') === 'string') {
         message.size = body.length;

@@ -10,6 +10,7 @@ export interface Answers {
 
 /** A loop that asks until it is told yes would never end, and neither would the page. */
 const MOST_ANSWERED = 100;
+const PERSONS_INPUT = ['pointerdown', 'pointerup', 'keydown', 'drop'];
 
 /** Answers `alert`, `confirm` and `prompt` until `stop`. Returns the list of them, which grows. */
 export function answerDialogs(
@@ -26,15 +27,24 @@ export function answerDialogs(
     prompt: (usual: string) => (accepts ? (promptText ?? usual) : null),
     print: () => undefined,
   };
+  // From a person's first input on, a dialog may be their doing.
+  let hasPersonActed = false;
+  const notePerson = ({ isTrusted }: Event): void => void (hasPersonActed ||= isTrusted);
   for (const view of views) {
+    for (const type of PERSONS_INPUT) view.addEventListener(type, notePerson, { capture: true, signal: stop });
     for (const [type, outcomeOf] of Object.entries(outcomes)) {
       patchNative(view, type as keyof typeof outcomes, stop, (proceed, [message = '', usual = '']) => {
         // This may be how the app asks its user whether an agent's action may run.
         if (page.host.awaitsConsent() || page.actionsRunning) return proceed();
+        const note = (answer: string): unknown => dialogs.push({ type, message: scrub(String(message), 200), answer });
+        if (hasPersonActed) {
+          if (dialogs.length < MOST_ANSWERED) note('left to the person');
+          return proceed();
+        }
         if (dialogs.length >= MOST_ANSWERED)
           throw new Error(`wu-mcp-bridge answers at most ${MOST_ANSWERED} dialogs in one act`);
         const isAccepted = type === 'prompt' ? accepts : type !== 'print' && dialog === 'accept';
-        dialogs.push({ type, message: scrub(String(message), 200), answer: isAccepted ? 'accept' : 'dismiss' });
+        note(isAccepted ? 'accept' : 'dismiss');
         return outcomeOf(String(usual));
       });
     }

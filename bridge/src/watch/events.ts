@@ -1,4 +1,5 @@
 import { type Host, STATUS_EVENT } from '../host/host.js';
+import { readSafely } from '../privacy/live.js';
 import { clip } from '../privacy/mask.js';
 import { toEntry } from '../privacy/serialize.js';
 import { Ring } from './ring.js';
@@ -15,7 +16,12 @@ export function captureEvents(host: Host, stop: AbortSignal): EventEntry[] {
   const ring = new Ring<EventEntry>(200);
   const unsubscribe = host.onEvent(({ name, data, timestamp, appName }) => {
     if (name === STATUS_EVENT) return;
-    ring.record(() => ({ name: clip(name, 200), data: toEntry(data), timestamp, source: clip(appName, 200) }));
+    ring.record(() => {
+      const entry: EventEntry = { name: clip(name, 200), data: '[Unreadable]', timestamp, source: clip(appName, 200) };
+      // A copy, since a part of a longer text would keep all of that alive.
+      readSafely((isInApp) => (entry.data = structuredClone(toEntry(data, { isInApp }))), ring);
+      return entry;
+    });
   });
   stop.addEventListener('abort', unsubscribe);
   return ring.entries;

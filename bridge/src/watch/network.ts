@@ -22,7 +22,8 @@ export interface Network {
 type Content = () => [headers: HeadersInit | undefined, body: unknown];
 type Ending = () => Partial<Pick<NetworkEntry, 'status' | 'statusText' | 'size' | 'error'>>;
 
-const clean = (text: string): string => scrub(text, 2000);
+/** A copy, since a part of a long `data:` URL would keep all of it alive. */
+const clean = (text: string): string => structuredClone(scrub(text, 2000));
 const sizeOf = (contentLength: string | null): number | undefined =>
   contentLength ? Number(contentLength) : undefined;
 
@@ -34,6 +35,18 @@ function contentOf(xhr: XMLHttpRequest, loaded = 0): ReturnType<Content> {
     Array.from(lines, ([, name = '', value = '']): [string, string] => [name, value]),
     isText && xhr.responseType === 'json' ? JSON.stringify(body) : body,
   ];
+}
+
+/** Headers that are given as an iterator can be read only once, so `fetch` and we both get a list of them. */
+function withListedHeaders(init: RequestInit): RequestInit {
+  const isIterator = (value: unknown): value is Iterable<unknown> =>
+    typeof (value as Partial<Iterator<unknown>> | null)?.next === 'function';
+  const { headers } = init;
+  if (!isIterator(headers) && !(Array.isArray(headers) && headers.some(isIterator))) return init;
+  const pairs = Array.from(headers as Iterable<Iterable<string>>, (pair) => [...pair]);
+  return Object.assign(Object.create(Object.getPrototypeOf(init) as object) as object, init, {
+    headers: pairs as HeadersInit,
+  });
 }
 
 /** Records `fetch`, `XMLHttpRequest`, beacons and failed loads until `stop`. */
@@ -83,6 +96,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
   }
 
   patch(window, 'fetch', stop, (proceed, args) => {
+    if (host.allows('readBodies') && args[1]) args[1] = withListedHeaders(args[1]);
     const [input, init] = args as [Partial<Request> | undefined, RequestInit | undefined];
     const end = begin(
       () => [init?.method ?? input?.method ?? 'GET', input?.url ?? input],

@@ -29,11 +29,12 @@ export function patch<Owner>(owner: Owner | undefined, key: keyof Owner, stop: A
   });
 }
 
-/** The same, only for the browser's own function. An app's `open` or `confirm` may mean anything. */
+export const isNative = (method: unknown): boolean =>
+  typeof method === 'function' && /\[native code\]\s*\}\s*$/.test(Function.prototype.toString.call(method));
+
+/** The same as `patch`, only for the browser's own function. An app's `open` or `confirm` may mean anything. */
 export const patchNative: typeof patch = (owner, key, stop, around) => {
-  const original = owner?.[key];
-  if (typeof original === 'function' && /\[native code\]\s*\}\s*$/.test(Function.prototype.toString.call(original)))
-    patch(owner, key, stop, around);
+  if (isNative(owner?.[key])) patch(owner, key, stop, around);
 };
 
 /** Runs `setUp`, which hangs its patches on `controller`. If it fails midway, none of them is left. */

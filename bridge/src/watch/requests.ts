@@ -1,10 +1,10 @@
 // Follows what an act asks of servers, workers and the browser.
 
+import type { Page } from '../page.js';
 import { clip } from '../privacy/mask.js';
 import { enter } from './cause.js';
 import { clock } from './native-clock.js';
 import type { NetworkEntry } from './network-entry.js';
-import type { Network } from './network.js';
 import { patchNative } from './patch.js';
 import type { Work } from './work.js';
 
@@ -14,10 +14,12 @@ const PATIENCE = { socket: 250, worker: 1000, stream: 1000 };
 /** Times and random numbers in a URL only get it past caches. */
 const identityOf = ({ method, url }: NetworkEntry): string => `${method} ${url.replace(/\d*\.\d{6,}|\d{9,}/g, '')}`;
 
-export const describeRequest = ({ method, url }: NetworkEntry): string => `${method} ${clip(url, 150)}`;
+export const describeRequest = ({ host }: Page, { method, url }: NetworkEntry): string =>
+  host.allows('readDiagnostics') ? `${method} ${clip(url, 150)}` : 'a request';
 
 /** Returns the list of the act's requests, which grows until `stop`. */
-export function followRequests(network: Network, work: Work, stop: AbortSignal): NetworkEntry[] {
+export function followRequests(page: Page, work: Work, stop: AbortSignal): NetworkEntry[] {
+  const { network } = page;
   const ours: NetworkEntry[] = [];
   const earlier = [...network.ring.entries];
   let polled: Set<string> | undefined;
@@ -28,7 +30,7 @@ export function followRequests(network: Network, work: Work, stop: AbortSignal):
     const isPolled = (): boolean => (polled ??= new Set(earlier.map(identityOf))).has(identityOf(entry));
     const cause = known === 'message' && work.hasAsked ? 'act' : (known ?? (isPolled() ? 'background' : 'act'));
     if (xhr) work.sources.set(xhr, cause);
-    const end = cause === 'act' ? work.begin(describeRequest(entry)) : undefined;
+    const end = cause === 'act' ? work.begin(describeRequest(page, entry)) : undefined;
     if (end) {
       ours.push(entry);
       work.effects++;

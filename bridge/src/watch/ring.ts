@@ -15,20 +15,27 @@ export class Ring<Entry> {
     return this.entries.slice(Math.max(0, this.entries.length - (this.count - mark)));
   }
 
-  /** Adds what `make` returns. It reads the app's objects, so it may throw or log; neither reaches the app. */
-  record(make: () => Entry): Entry | undefined {
+  /** Runs `work`, which reads the app's objects, so it may throw or log; neither reaches the app. */
+  quietly<Value>(work: () => Value): Value | undefined {
     if (this.#recording) return undefined;
     this.#recording = true;
     try {
-      const entry = make();
-      this.count++;
-      if (this.entries.push(entry) > this.#capacity) this.entries.shift();
-      return entry;
+      return work();
     } catch {
       return undefined;
     } finally {
       this.#recording = false;
     }
+  }
+
+  /** Adds what `make` returns, which is run quietly. */
+  record(make: () => Entry): Entry | undefined {
+    return this.quietly(() => {
+      const entry = make();
+      this.count++;
+      if (this.entries.push(entry) > this.#capacity) this.entries.shift();
+      return entry;
+    });
   }
 }
 

@@ -97,7 +97,7 @@ function watchWith(
   const work = new Work();
   if (isNewPage) work.likelyCause = 'act';
   addEventListener('keydown', () => (work.hasTyped = true), { capture: true, signal: stop });
-  const requests = followRequests(page.network, work, stop);
+  const requests = followRequests(page, work, stop);
   const dialogs = answerDialogs(views, page, answers, stop);
   const windows = noteWindows(stop);
   const downloads = noteDownloads(stop);

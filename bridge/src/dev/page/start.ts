@@ -1,8 +1,8 @@
 import wu from '../../index.js';
-import { MODULES_URL, ON_OWN_STORE, shared } from '../../shared.js';
+import { MODULES_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
 import type { Bridge, Permissions } from '../../types.js';
 import { messageOf } from '../../util.js';
-import { BLOCKED_PATH, MODULES_PATH, TOKEN_PATH } from '../paths.js';
+import { BLOCKED_PATH, MODULES_PATH, PROJECT_PATH, TOKEN_PATH } from '../paths.js';
 
 /** Any site can load the script that holds these, so the token is not among them. */
 export interface PageSettings {
@@ -23,6 +23,7 @@ export function start({ base, permissions }: PageSettings): void {
   if (shared[ON_OWN_STORE]) return;
   shared[ON_OWN_STORE] = warnIfUnconnected;
   if (base.startsWith('/')) shared[MODULES_URL] = base + MODULES_PATH;
+  shared[PROJECT_URL] = base + PROJECT_PATH;
   wu.ai.permissions.configure(permissions);
   // Taken before capture begins, which must not record the token's request.
   const send = fetch;

@@ -1,0 +1,59 @@
+// Holds each declaration that we take for a winner against the browser. An animation gives the element that value for
+// less than a frame, with no change to the DOM. If the declaration is in force, the computed value stays as it is.
+
+import type { Declaration } from './precedence.js';
+
+type Values = [property: string, value: string][];
+
+/** Not the used value, where the browser can give the other: that would cost a layout. */
+export function computedValue(element: Element, property: string): string {
+  const map = (element as Partial<Element>).computedStyleMap?.call(element);
+  return map ? String(map.getAll(property)) : getComputedStyle(element).getPropertyValue(property);
+}
+
+const inKeyframe = (property: string): string =>
+  property.startsWith('--')
+    ? property
+    : property.replace(/^(float|offset)$/, 'css-$1').replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+function readUnder(element: Element, values: Values, properties: string[]): string[] {
+  const keyframe = Object.fromEntries(values.map(([property, value]) => [inKeyframe(property), value]));
+  const animation = new Animation(new KeyframeEffect(element, [keyframe, keyframe], { duration: 1, fill: 'both' }));
+  animation.currentTime = 0;
+  try {
+    return properties.map((property) => computedValue(element, property));
+  } finally {
+    animation.cancel();
+  }
+}
+
+/** What it claims, as far as that can be tried. A URL counts from its style sheet, and an animation's from the page. */
+function claimOf({ text, longhands, values, wins, isImportant }: Declaration): Values {
+  if (isImportant || /url\(|^all:|from a shorthand/.test(text)) return [];
+  if (values.every(Boolean)) return wins.map((name) => [name, values[longhands.indexOf(name)] ?? '']);
+  // The parts of a shorthand with var() have no values of their own.
+  const colon = text.indexOf(':');
+  return wins.length === longhands.length ? [[text.slice(0, colon), text.slice(colon + 1).trim()]] : [];
+}
+
+function isBorneOut(element: Element, declaration: Declaration): boolean {
+  const { wins } = declaration;
+  // An animation writes some values in another way, such as a colour in another space. So both go through one.
+  const actual = readUnder(
+    element,
+    wins.map((name) => [name, computedValue(element, name)]),
+    wins,
+  );
+  return readUnder(element, claimOf(declaration), wins).join() === actual.join();
+}
+
+/** The winners whose values the element does not have. */
+export function unconfirmedAmong(element: Element, declarations: Declaration[]): Set<Declaration> {
+  const tried = declarations.filter((one) => claimOf(one).length);
+  const properties = tried.flatMap(({ wins }) => wins);
+  const before = properties.map((property) => computedValue(element, property));
+  const after = readUnder(element, tried.flatMap(claimOf), properties);
+  const moved = properties.filter((_, index) => before[index] !== after[index]);
+  // One wrong font size would move every length in `em`, so each suspect is tried alone.
+  return new Set(tried.filter((one) => one.wins.some((name) => moved.includes(name)) && !isBorneOut(element, one)));
+}
