@@ -67,7 +67,7 @@ test('a claim that the computed value does not bear out is marked, and checking 
     t,
     chromium,
     `<link rel="stylesheet" href="${foreign}/far.css"><style>
-      p { color: red; background: oklch(0.5 0.1 200); padding: 1em; transition: all 9s } @keyframes fade { to { opacity: 0.5 } }
+      p { color: red; background: oklch(0.5 0.1 200); padding: 1em; outline: none; transition: all 9s } @keyframes fade { to { opacity: 0.5 } }
       #faded { opacity: 0.9; animation: fade 0s forwards }</style><p id="far">a</p><p id="faded">b</p>`,
   );
   await page.evaluate(() => {

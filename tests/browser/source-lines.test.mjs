@@ -198,9 +198,10 @@ test('an error from before an edit has the line where its code is now, or is mar
 
 test('an error that nobody saw before an edit is not mapped through the new code', async (t) => {
   const { page, json, edit, untilShown } = await openApp(t, SHOP);
+  await untilShown('Version 1');
   await page.click('button');
   edit('src/App.jsx', (text) => TEN_LINES + text.replace('Version 1', 'Version 2'));
-  assert.match((await untilShown('Version 2')).meanwhile.errors[0], /, not mapped\)$|\(src\/App.jsx:(18|28)\)$/);
+  assert.match((await untilShown('Version 2')).meanwhile.errors[0], /\(src\/App.jsx:(\d+, not mapped|28)\)$/);
   assert.match((await json('wu_console', { level: 'error' })).messages[0].message, /\[not mapped\]|App.jsx:28:/);
 });
 

@@ -1,6 +1,8 @@
-// A small app in each framework. Each logs an error on its first line in the browser, and has a counter and a link.
+// A small app in each framework. Each logs an error on its first line in the browser, and has a counter, a link,
+// and a button that throws.
 
 const FAULT = `if (typeof window !== 'undefined') console.error(new Error('start-up fault'));\n`;
+const FAIL = `function fail() {\n  throw new Error('planted');\n}`;
 const REACT = { react: '19.3.1', 'react-dom': '19.3.1' };
 const SVELTE = { svelte: '5.63.0', vite: '8.4.6', '@sveltejs/vite-plugin-svelte': '7.4.0' };
 const VITE_SCRIPTS = { dev: 'vite --host 127.0.0.1', build: 'vite build' };
@@ -8,24 +10,30 @@ const VITE_SCRIPTS = { dev: 'vite --host 127.0.0.1', build: 'vite build' };
 const reactHome = (fault, linkImport, link) => `import '${fault}';
 import { useState } from 'react';
 ${linkImport}
+${FAIL}
+const Failure = () => <button id="fail" onClick={fail}>Fail 0</button>;
 export default function Home() {
   const [count, setCount] = useState(0);
-  return <main><button onClick={() => setCount(count + 1)}>{'Count ' + count}</button>${link}</main>;
+  return <main><button onClick={() => setCount(count + 1)}>{'Count ' + count}</button><Failure />${link}</main>;
 }
 `;
 const REACT_ABOUT = 'export default function About() {\n  return <h1>About us</h1>;\n}\n';
 const svelteHome = (fault, about) => `<script>
   import '${fault}';
   let count = $state(0);
+  ${FAIL}
 </script>
+<button id="fail" onclick={fail}>Fail 0</button>
 <button onclick={() => count++}>Count {count}</button><a href="${about}">About</a>
 `;
 const vueHome = (fault, link) => `<script setup>
 import '${fault}';
 import { ref } from 'vue';
 const count = ref(0);
+${FAIL}
 </script>
-<template><main><button @click="count++">Count {{ count }}</button>${link}</main></template>
+<template><main><button @click="count++">Count {{ count }}</button>
+<button id="fail" @click="fail">Fail 0</button>${link}</main></template>
 `;
 
 function viteApp(dependencies, plugin, files, more = '') {
@@ -85,7 +93,7 @@ const ROUTERS = {
       "/** @type {import('next').NextConfig} */\nconst nextConfig = {};\n\nexport default nextConfig;\n",
     'app/layout.js':
       'export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n',
-    'app/page.js': `'use client';\n${nextHome}`,
+    'app/(shop)/page.js': `'use client';\n${nextHome.replace('../', '../../')}`,
     'app/about/page.js': REACT_ABOUT,
   },
   pages: {

@@ -31,7 +31,24 @@ async function setUp(user, root, app) {
   assert.deepEqual(filesIn(root), after);
 }
 
-async function work(editor, page, url) {
+/** The button's line and a throw's are right, as the page loads and after each of two hot updates. */
+async function followEdits(editor, root, [path, text]) {
+  for (const round of [0, 1, 2]) {
+    const lineOf = (part) => `${path}:${text.split('\n').findIndex((line) => line.includes(part)) + 1}`;
+    await editor.json('wu_wait_for', { text: `Fail ${round}`, timeout: 60_000 });
+    const { component } = await editor.json('wu_inspect', { selector: '#fail' });
+    assert.equal(component.source, lineOf('id="fail"'));
+    const { errors } = (await editor.json('wu_click', { selector: '#fail' })).changes;
+    assert.ok(errors.join().includes(`planted (${lineOf('throw new')})`), errors.join());
+    await editor.json('wu_press_key', { key: 'Escape' });
+    text = text
+      .replace('function fail', `${'console.assert(true);\n'.repeat(10)}$&`)
+      .replace(/Fail \d/, `Fail ${round + 1}`);
+    if (round < 2) write(join(root, path), text);
+  }
+}
+
+async function work(editor, page, url, edit) {
   const visit = async () => {
     await page.goto(url, { waitUntil: 'commit' });
     await editor.waitForPage();
@@ -52,6 +69,8 @@ async function work(editor, page, url) {
     assert.match(messages[0].message, /start-up fault\n.*fault\.js:1:/);
   }
   assert.doesNotMatch(JSON.stringify(await editor.json('wu_network')), /wu-mcp/);
+  await edit(editor);
+  await editor.json('wu_goto', { url });
   await editor.json('wu_click', { text: 'About' });
   await editor.json('wu_wait_for', { text: 'About us', timeout: 60_000 });
   assert.match((await editor.json('wu_snapshot')).snapshot, /heading "About us"/);
@@ -86,7 +105,9 @@ export function journey(name, app) {
     const server = await serve('dev');
     const browser = await launchChromium();
     user.defer(() => browser.close());
-    await work(await user.openEditor(root), await browser.newPage(), url).catch((error) => {
+    const home = Object.entries(app.files).find(([, text]) => text.includes('Fail 0'));
+    const edit = (editor) => followEdits(editor, root, home);
+    await work(await user.openEditor(root), await browser.newPage(), url, edit).catch((error) => {
       t.diagnostic(server.output());
       throw error;
     });

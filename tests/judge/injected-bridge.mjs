@@ -21,6 +21,7 @@ export async function injectedBridge(folder = bridgeDist()) {
   return {
     scriptFor: ({ url, token }) => `if (window === top && location.protocol.startsWith('http')) {
       ${script.replace('./dom.js', `http://127.0.0.1:${server.address().port}/dom.js`)}
+      window[Symbol.for('wu-mcp-bridge/project')] = '/@wu-mcp/file';
       WuMcpBridge.wu.ai.init({ permissions: ${JSON.stringify(ALL_PERMISSIONS)} });
       WuMcpBridge.wu.mcp.connect(${JSON.stringify(url)}, { token: ${JSON.stringify(token)} });
     }`,

@@ -1,6 +1,7 @@
 // Runs the walks, several at once, since each spends most of its time waiting for what may come late.
 
 import { openCourt } from './court.mjs';
+import { inspectionWalk } from './inspection-walk.mjs';
 import { shrink } from './shrink.mjs';
 import { randomSteps } from './steps.mjs';
 import { walk } from './walk.mjs';
@@ -8,8 +9,11 @@ import { walk } from './walk.mjs';
 /** Findings that differ only in their numbers are one. */
 const keyOf = (page, { check, text }) => `${page.name} ${check} ${text.replace(/\d+/g, '0')}`;
 
-/** `pages` are `{name, url}`. Gives the disagreements, the walks that broke off, and how often each check was made. */
-export async function judge({ pages, seed = 1, walks = 1, acts = 20, lanes = 4, bridge, shrinks, onFinding, onAct }) {
+/** `pages` are `{name, url}`, and with `inspections` also have the folder of their `project`. Gives the disagreements, the walks that broke off, and how often each check was made. */
+export async function judge(settings) {
+  const { pages, seed = 1, walks = 1, acts = 20, inspections, bridge, onFinding, onAct } = settings;
+  // An edit would reach the other lanes' pages too.
+  const { lanes = 4, shrinks } = inspections ? { lanes: 1 } : settings;
   const queue = Array.from({ length: walks }, (_, index) => pages.map((page) => ({ page, seed: seed + index }))).flat();
   const court = await openCourt(pages, bridge);
   const [findings, failures, counts, seenStates] = [new Map(), [], {}, new Set()];
@@ -32,9 +36,11 @@ export async function judge({ pages, seed = 1, walks = 1, acts = 20, lanes = 4, 
   async function work() {
     for (let job; (job = queue.shift());) {
       try {
-        const steps = randomSteps(`${job.page.name} ${job.seed}`, acts);
-        for (const found of await walk(court, job.page.url, steps, { count, seenStates, onAct }))
-          await note(found, job);
+        const [{ page }, name] = [job, `${job.page.name} ${job.seed}`];
+        const all = await (inspections
+          ? inspectionWalk(court, page, name, inspections, count)
+          : walk(court, page.url, randomSteps(name, acts), { count, seenStates, onAct }));
+        for (const found of all) await note(found, job);
       } catch (error) {
         failures.push({ ...job, error });
       }

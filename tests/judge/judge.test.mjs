@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { bridgeDist } from '../support/paths.mjs';
 import { serveSite } from '../support/site.mjs';
-import { serveGalleries } from './galleries/serve.mjs';
+import { serveCopyOfGalleries, serveGalleries } from './galleries/serve.mjs';
+import { INSPECTION_CHECKS } from './inspection-walk.mjs';
 import { judge } from './judge.mjs';
 import { describeFinding } from './report.mjs';
 import { shrink } from './shrink.mjs';
@@ -26,17 +27,28 @@ test('Chromium agrees with every answer on a short walk of six galleries', async
   for (const check of CHECKS) assert.ok(counts[check] > 0, check);
 });
 
+async function inspectGalleries(t, names, bridge) {
+  const galleries = await serveCopyOfGalleries(names);
+  t.after(() => galleries.close());
+  const pages = names.map((name) => ({ name, url: galleries.urlOf(name), project: galleries.project }));
+  const { findings, failures, counts } = await judge({ pages, inspections: 20, bridge });
+  assert.deepEqual(failures, []);
+  return { findings, counts };
+}
+
+test('Chromium and the files on disk agree with every inspection of two galleries, also after hot edits', async (t) => {
+  const { findings, counts } = await inspectGalleries(t, ['radix', 'element-plus']);
+  assert.deepEqual(findings.map(describeFinding), []);
+  for (const check of [...INSPECTION_CHECKS, 'afterEdit']) assert.ok(counts[check] > 0, check);
+});
+
 /** A bridge whose answers are rewritten on their way out. */
-function lyingBridge(t) {
+function lyingBridge(t, rewrite) {
   const lie = `{
     const { send } = WebSocket.prototype;
     WebSocket.prototype.send = function (text) {
       const frame = JSON.parse(text);
-      const { result = {} } = frame;
-      if (result.changes) result.changes = {};
-      delete result.meanwhile;
-      result.snapshot &&= result.snapshot.replace(/\\n.*"Unlisted".*/, '').replace('"Count"', '"Sum"');
-      result.rules &&= [];
+      (${rewrite})(frame.result ?? {});
       send.call(this, JSON.stringify(frame));
     };
   }`;
@@ -58,10 +70,31 @@ test('each check catches a bridge that lies, and the walk is cut down to one act
   });
   t.after(() => site.close());
   const pages = [{ name: 'liar', url: `${site.url}/` }];
-  const { findings, failures } = await judge({ pages, acts: 3, bridge: lyingBridge(t), shrinks: true });
+  const bridge = lyingBridge(t, (result) => {
+    if (result.changes) result.changes = {};
+    delete result.meanwhile;
+    result.snapshot &&= result.snapshot.replace(/\n.*"Unlisted".*/, '').replace('"Count"', '"Sum"');
+    result.rules &&= [];
+  });
+  const { findings, failures } = await judge({ pages, acts: 3, bridge, shrinks: true });
   assert.deepEqual(failures, []);
   assert.deepEqual([...new Set(findings.map(({ check }) => check))].sort(), CHECKS.toSorted());
   assert.equal(findings.find(({ check }) => check === 'silence').steps.length, 1);
+});
+
+test('each check of an inspection catches a bridge that lies', async (t) => {
+  const bridge = lyingBridge(t, (result) => {
+    for (const one of [result.component, ...(result.rules ?? [])].filter((one) => one?.source))
+      one.source = one.source.replace(/:\d+$/, ':9999');
+    for (const rule of result.rules ?? []) [rule.sets, rule.overridden] = [rule.overridden, rule.sets];
+    if (result.meanwhile?.errors)
+      result.meanwhile.errors = result.meanwhile.errors.map((one) => one.replace(/:\d+\)/, ':1)'));
+    result.base64 &&= Object.assign(document.createElement('canvas'), { width: 900, height: 640 })
+      .toDataURL()
+      .split(',')[1];
+  });
+  const { findings } = await inspectGalleries(t, ['day-picker'], bridge);
+  assert.deepEqual([...new Set(findings.map(({ check }) => check))].sort(), INSPECTION_CHECKS.toSorted());
 });
 
 test('a walk is cut down to the steps that it needs', async () => {

@@ -1,3 +1,4 @@
+import { INSPECTION_CHECKS } from './inspection-walk.mjs';
 import { CHECKS } from './walk.mjs';
 
 const describeStep = ({ tool, args, target }) =>
@@ -5,11 +6,11 @@ const describeStep = ({ tool, args, target }) =>
     .filter(Boolean)
     .join(' ');
 
-export function describeFinding({ check, text, page, seed, steps, isShrunk, isRepeatable }) {
+export function describeFinding({ check, text, page, seed, steps, when, isShrunk, isRepeatable }) {
   const walk = isShrunk ? 'shortest walk' : isRepeatable === false ? 'walk, which did not show it again' : 'walk';
   return [
     `${check}: ${text}`,
-    `  ${page.name}, seed ${seed}, ${steps.length ? `${walk}:` : 'on the page as it loads'}`,
+    `  ${page.name}, seed ${seed}, ${steps.length ? `${walk}:` : (when ?? 'on the page as it loads')}`,
     ...steps.map((step) => `    ${describeStep(step)}`),
   ].join('\n');
 }
@@ -20,13 +21,17 @@ export function summaryOf({ findings, failures, counts }) {
     const times = found.reduce((sum, { times }) => sum + times, 0);
     return `| ${check} | ${counts[check] ?? 0} | ${found.length} | ${times} |`;
   };
+  const of = (name) => counts[name] ?? 0;
   return [
     '',
-    `${counts.acts ?? 0} acts, of which ${counts.refused ?? 0} were refused and ${counts.late ?? 0} had more in "meanwhile".`,
+    counts.inspections
+      ? `${of('inspections')} inspections, of which ${of('afterEdit')} came right after one of ${of('hotEdits')} hot edits. ` +
+        `${of('withLine')} gave a component's line, and ${of('withoutLine')} only its file.`
+      : `${of('acts')} acts, of which ${of('refused')} were refused and ${of('late')} had more in "meanwhile".`,
     '',
     '| Check | Times made | Disagreements | With repeats |',
     '|---|---|---|---|',
-    ...CHECKS.map(row),
+    ...(counts.inspections ? INSPECTION_CHECKS : CHECKS).map(row),
     ...failures.map(
       ({ page, seed, error }) => `\nThe walk of ${page.name} with seed ${seed} broke off: ${error.stack}`,
     ),

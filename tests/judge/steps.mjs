@@ -7,11 +7,16 @@ import { OBSTACLES } from './snapshot.mjs';
 const KEYS = 'Escape Escape Escape Tab Tab Shift+Tab ArrowDown ArrowDown ArrowUp ArrowRight ArrowLeft Enter Space';
 const TEXTS = ['a', 'an', 'Ch', '12', '7'];
 
+/** Gives what picks one of some items. The same seed gives the same picks. */
+export function picking(seed) {
+  let draws = 0;
+  return (items) => items[createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32LE() % items.length];
+}
+
 /** Gives a function from the page's controls to the next step. The same seed and pages give the same steps. */
 export function randomSteps(seed, length) {
-  let [draws, taken] = [0, 0];
-  const pick = (items) =>
-    items[createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32LE() % items.length];
+  let taken = 0;
+  const pick = picking(seed);
   const times = (count, step) => Array(count).fill(step);
 
   function actsFor({ role, marks, place }) {

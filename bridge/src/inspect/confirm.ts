@@ -5,10 +5,12 @@ import type { Declaration } from './precedence.js';
 
 type Values = [property: string, value: string][];
 
+const usedValue = (element: Element, property: string): string => getComputedStyle(element).getPropertyValue(property);
+
 /** Not the used value, where the browser can give the other: that would cost a layout. */
 export function computedValue(element: Element, property: string): string {
   const map = (element as Partial<Element>).computedStyleMap?.call(element);
-  return map ? String(map.getAll(property)) : getComputedStyle(element).getPropertyValue(property);
+  return map ? String(map.getAll(property)) : usedValue(element, property);
 }
 
 const inKeyframe = (property: string): string =>
@@ -16,12 +18,12 @@ const inKeyframe = (property: string): string =>
     ? property
     : property.replace(/^(float|offset)$/, 'css-$1').replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
-function readUnder(element: Element, values: Values, properties: string[]): string[] {
+function readUnder(element: Element, values: Values, properties: string[], read = computedValue): string[] {
   const keyframe = Object.fromEntries(values.map(([property, value]) => [inKeyframe(property), value]));
   const animation = new Animation(new KeyframeEffect(element, [keyframe, keyframe], { duration: 1, fill: 'both' }));
   animation.currentTime = 0;
   try {
-    return properties.map((property) => computedValue(element, property));
+    return properties.map((property) => read(element, property));
   } finally {
     animation.cancel();
   }
@@ -36,15 +38,12 @@ function claimOf({ text, longhands, values, wins, isImportant }: Declaration): V
   return wins.length === longhands.length ? [[text.slice(0, colon), text.slice(colon + 1).trim()]] : [];
 }
 
+/** An animation writes some values in another way, such as a colour in another space. So both go through one. */
 function isBorneOut(element: Element, declaration: Declaration): boolean {
   const { wins } = declaration;
-  // An animation writes some values in another way, such as a colour in another space. So both go through one.
-  const actual = readUnder(
-    element,
-    wins.map((name) => [name, computedValue(element, name)]),
-    wins,
-  );
-  return readUnder(element, claimOf(declaration), wins).join() === actual.join();
+  const actual: Values = wins.map((name) => [name, computedValue(element, name)]);
+  const [claimed, real] = [claimOf(declaration), actual].map((values) => readUnder(element, values, wins, usedValue));
+  return String(claimed) === String(real);
 }
 
 /** The winners whose values the element does not have. */

@@ -1,4 +1,4 @@
-/** Each gallery's module exports `show(section, container)`. */
+/** Each gallery's module exports `show(section, container)`, or React components. */
 export const GALLERIES = {
   mui: { file: 'react/mui.jsx', sections: ['inputs', 'overlays', 'data', 'dates'] },
   radix: { file: 'react/radix.jsx', sections: ['inputs', 'overlays'] },

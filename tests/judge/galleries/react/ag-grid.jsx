@@ -1,7 +1,7 @@
 import { AllCommunityModule, ModuleRegistry } from 'ag-grid-community';
 import { AgGridReact } from 'ag-grid-react';
 import { ORDERS } from '../samples.js';
-import { Counter, Row, showing } from './mount.jsx';
+import { Counter, Row } from './parts.jsx';
 
 ModuleRegistry.registerModules([AllCommunityModule]);
 
@@ -12,7 +12,7 @@ const columns = [
 ];
 const selection = { mode: 'multiRow' };
 
-const Grid = () => (
+export const Grid = () => (
   <>
     <Row>
       <Counter />
@@ -29,5 +29,3 @@ const Grid = () => (
     </div>
   </>
 );
-
-export const show = showing({ grid: Grid });

@@ -1,14 +1,14 @@
 import * as A from 'antd';
 import dayjs from 'dayjs';
 import { FRUITS, ORDERS, TREE } from '../samples.js';
-import { Counter, Row, showing, State } from './mount.jsx';
+import { Counter, Row, State } from './parts.jsx';
 
 const options = FRUITS.map((fruit) => ({ value: fruit.toLowerCase(), label: fruit }));
 const items = FRUITS.slice(0, 3).map((fruit) => ({ key: fruit, label: fruit }));
 const panels = items.map((item) => ({ ...item, children: `All about ${item.label}` }));
 const wide = { width: 170 };
 
-const Inputs = () => (
+export const Inputs = () => (
   <>
     <Row>
       <Counter as={A.Button} type="primary" />
@@ -41,7 +41,7 @@ const Inputs = () => (
   </>
 );
 
-function Overlays() {
+export function Overlays() {
   const [message, messages] = A.message.useMessage();
   const [notification, notifications] = A.notification.useNotification();
   return (
@@ -109,7 +109,7 @@ const columns = [
   },
 ];
 
-const Data = () => (
+export const Data = () => (
   <>
     <Row>
       <A.Breadcrumb items={[{ title: 'Shop', href: '#shop' }, { title: 'Orders' }]} />
@@ -134,5 +134,3 @@ const Data = () => (
     />
   </>
 );
-
-export const show = showing({ inputs: Inputs, overlays: Overlays, data: Data });

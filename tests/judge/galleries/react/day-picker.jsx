@@ -1,10 +1,10 @@
 import { DayPicker } from 'react-day-picker';
 import 'react-day-picker/style.css';
-import { Counter, Row, showing, State } from './mount.jsx';
+import { Counter, Row, State } from './parts.jsx';
 
 const march = new Date(2030, 2);
 
-const Calendar = () => (
+export const Calendar = () => (
   <>
     <Row>
       <Counter />
@@ -27,5 +27,3 @@ const Calendar = () => (
     </State>
   </>
 );
-
-export const show = showing({ calendar: Calendar });

@@ -4,7 +4,7 @@ import { AdapterDayjs } from '@mui/x-date-pickers/AdapterDayjs';
 import dayjs from 'dayjs';
 import { useState } from 'react';
 import { FRUITS, ORDERS } from '../samples.js';
-import { Counter, Row, showing, State } from './mount.jsx';
+import { Counter, Row, State } from './parts.jsx';
 
 const items = (onClick) =>
   FRUITS.map((fruit) => (
@@ -13,7 +13,7 @@ const items = (onClick) =>
     </M.MenuItem>
   ));
 
-const Inputs = () => (
+export const Inputs = () => (
   <>
     <Row>
       <Counter as={M.Button} variant="contained" />
@@ -79,7 +79,7 @@ function Opener({ label, children }) {
   );
 }
 
-const Overlays = () => (
+export const Overlays = () => (
   <>
     <Row>
       <Opener label="Delete">
@@ -165,7 +165,7 @@ const Overlays = () => (
   </>
 );
 
-function Data() {
+export function Data() {
   const [orders, setOrders] = useState(ORDERS);
   const [page, setPage] = useState(0);
   const [sign, setSign] = useState(1);
@@ -218,7 +218,7 @@ function Data() {
   );
 }
 
-const Dates = () => (
+export const Dates = () => (
   <LocalizationProvider dateAdapter={AdapterDayjs}>
     <Row>
       <DatePicker label="Delivery" defaultValue={dayjs('2030-03-15')} />
@@ -227,5 +227,3 @@ const Dates = () => (
     <DateCalendar defaultValue={dayjs('2030-06-10')} />
   </LocalizationProvider>
 );
-
-export const show = showing({ inputs: Inputs, overlays: Overlays, data: Data, dates: Dates });

@@ -1,12 +1,12 @@
 import * as R from 'radix-ui';
 import { useState } from 'react';
 import { FRUITS } from '../samples.js';
-import { Counter, Row, showing } from './mount.jsx';
+import { Counter, Row } from './parts.jsx';
 import './radix.css';
 
 const { unstable_OneTimePasswordField: Code, unstable_PasswordToggleField: Password } = R;
 
-const Inputs = () => (
+export const Inputs = () => (
   <>
     <Row>
       <Counter />
@@ -128,7 +128,7 @@ const MenuContent = ({ kind: Menu, onPick }) => (
   </Menu.Portal>
 );
 
-function Overlays() {
+export function Overlays() {
   const [picked, setPicked] = useState('nothing');
   const [isToasting, setToasting] = useState(false);
   return (
@@ -220,5 +220,3 @@ function Overlays() {
     </R.Toast.Provider>
   );
 }
-
-export const show = showing({ inputs: Inputs, overlays: Overlays });

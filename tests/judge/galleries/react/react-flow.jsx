@@ -1,6 +1,6 @@
 import { addEdge, Background, Controls, MiniMap, Panel, ReactFlow, useEdgesState, useNodesState } from '@xyflow/react';
 import '@xyflow/react/dist/style.css';
-import { Counter, Row, showing } from './mount.jsx';
+import { Counter, Row } from './parts.jsx';
 
 const nodeAt = (label, index) => ({
   id: label,
@@ -8,7 +8,7 @@ const nodeAt = (label, index) => ({
   position: { x: 60 + index * 130, y: 30 + index * 80 },
 });
 
-function Editor() {
+export function Editor() {
   const [nodes, setNodes, onNodesChange] = useNodesState(['Pick', 'Wash', 'Pack'].map(nodeAt));
   const [edges, setEdges, onEdgesChange] = useEdgesState([
     { id: 'first', source: 'Pick', target: 'Wash', label: 'then' },
@@ -35,5 +35,3 @@ function Editor() {
     </>
   );
 }
-
-export const show = showing({ editor: Editor });
