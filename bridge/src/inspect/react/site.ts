@@ -95,7 +95,9 @@ async function scriptOf(scripts: Scripts, owner: Fiber, root: Fiber): Promise<Sc
     if (one._debugOwner?.type === owner.type && !isUntracked(one._debugStack)) named = framesIn(one._debugStack).frames;
     fibers.push(...[one.sibling, one.child].filter((next) => !!next));
   }
-  const loaded = appScriptUrls().sort((a, b) => Number(b.includes(name)) - Number(a.includes(name)));
+  const loaded = appScriptUrls()
+    .reverse()
+    .sort((a, b) => Number(b.includes(name)) - Number(a.includes(name)));
   for (const url of [...named.map((frame) => frame.url), ...loaded].slice(0, MOST_SEARCHED)) {
     const script = await scripts.at(url);
     if (script?.code.includes(running)) return script;
@@ -167,5 +169,9 @@ export async function siteOf(scripts: Scripts, given: Fiber): Promise<Site | und
   const isBorrowed = isWhole && !isOwn(located.at(-1));
   if (!script.code) return { place: place && ifAtTag(place, fiber), isBorrowed };
   if (!isOutdated) return { place, isBorrowed, script };
-  return { place: (await search(script, line, offset)) ?? (place && { path: place.path }), isBorrowed, script };
+  // An update may come as a script of its own, and leave the bundle as it was.
+  const patch =
+    owner && !script.code.includes(running) ? await scriptOf(scripts, owner, line.at(-1) as Fiber) : undefined;
+  const found = await (patch ? search(patch, line) : search(script, line, offset));
+  return { place: found ?? (place && { path: place.path }), isBorrowed, script: patch ?? script };
 }
