@@ -7,7 +7,7 @@ use core::net::IpAddr;
 use core::time::Duration;
 
 use crate::json::Json;
-use crate::link::{Command, Delivery, Face, Link, PageResult};
+use crate::link::{ClientLink, Command, Delivery, Link, PageResult};
 use crate::mcp::Session;
 use crate::{
     CallError, CallId, ClientId, Config, ErrorKind, Event, FileError, FileRequest, Incoming,
@@ -181,7 +181,7 @@ impl Relay {
         self.last_client += 1;
         let client = ClientId(self.last_client);
         self.sessions
-            .insert(client, Session::new(&mut self.link.face(client)));
+            .insert(client, Session::new(&mut self.link.for_client(client)));
         client
     }
 
@@ -233,7 +233,7 @@ impl Relay {
             relay
                 .sessions
                 .remove(&client)
-                .map(|s| s.close(&mut relay.link.face(client)))
+                .map(|s| s.close(&mut relay.link.for_client(client)))
         });
     }
 
@@ -261,7 +261,7 @@ impl Relay {
         self.step(now, |relay| {
             relay
                 .link
-                .face(HOST)
+                .for_client(HOST)
                 .start_call(&command)
                 .inspect(|call| _ = relay.direct_calls.insert(*call))
         })
@@ -270,7 +270,7 @@ impl Relay {
     /// Gives up a direct call, and asks the page to stop. That never proves that it did.
     pub fn cancel(&mut self, now: Duration, call: CallId) {
         if self.direct_calls.remove(&call) {
-            self.step(now, |relay| relay.link.face(HOST).cancel(call));
+            self.step(now, |relay| relay.link.for_client(HOST).cancel(call));
         }
         self.outcomes.retain(|(finished, _)| *finished != call);
     }
@@ -298,7 +298,7 @@ impl Relay {
 
     /// Chooses the page for direct calls. Each MCP client has a choice of its own.
     pub fn select_page(&mut self, now: Duration, id: &str) -> Result<(), CallError> {
-        self.step(now, |relay| relay.link.face(HOST).select_page(id))
+        self.step(now, |relay| relay.link.for_client(HOST).select_page(id))
     }
 
     /// The loop listens on this port, which differs from the configured one where that is 0.
@@ -377,20 +377,20 @@ impl Relay {
         }
     }
 
-    fn with_each_session(&mut self, act: fn(&mut Session, &mut Face<'_>)) {
+    fn with_each_session(&mut self, act: fn(&mut Session, &mut ClientLink<'_>)) {
         for (client, session) in &mut self.sessions {
-            serve(session, self.link.face(*client), act);
+            serve(session, self.link.for_client(*client), act);
         }
     }
 
     fn with_session<T>(
         &mut self,
         client: ClientId,
-        act: impl FnOnce(&mut Session, &mut Face<'_>) -> T,
+        act: impl FnOnce(&mut Session, &mut ClientLink<'_>) -> T,
     ) -> Option<T> {
         Some(serve(
             self.sessions.get_mut(&client)?,
-            self.link.face(client),
+            self.link.for_client(client),
             act,
         ))
     }
@@ -410,8 +410,8 @@ impl Relay {
 
 fn serve<T>(
     session: &mut Session,
-    mut link: Face<'_>,
-    act: impl FnOnce(&mut Session, &mut Face<'_>) -> T,
+    mut link: ClientLink<'_>,
+    act: impl FnOnce(&mut Session, &mut ClientLink<'_>) -> T,
 ) -> T {
     let value = act(session, &mut link);
     if session.has_output() {

@@ -15,7 +15,7 @@ use crate::outlet::{Chunk, Outlet, Sink};
 pub(crate) struct Hub {
     state: Mutex<State>,
     changed: Condvar,
-    keeper_needed: Condvar,
+    timer_needed: Condvar,
     started: Instant,
 }
 
@@ -28,9 +28,9 @@ pub(crate) struct State {
     pub dials: BTreeSet<SocketId>,
     pub outlets: BTreeMap<Destination, Outlet>,
     pub callers: BTreeMap<CallId, SyncSender<Result<Reply, CallError>>>,
-    /// The tasks that start a thread, which the keeper does.
-    pub chores: VecDeque<Task>,
-    keeper_wakes_at: Duration,
+    /// The tasks that start a thread, which the timer thread does.
+    pub thread_tasks: VecDeque<Task>,
+    timer_wakes_at: Duration,
     /// Waking a condition variable is a system call, so writes do it only for these.
     threads_awaiting_output: usize,
 }
@@ -81,14 +81,14 @@ impl Hub {
             dials: BTreeSet::new(),
             outlets: BTreeMap::new(),
             callers: BTreeMap::new(),
-            chores: VecDeque::new(),
-            keeper_wakes_at: Duration::MAX,
+            thread_tasks: VecDeque::new(),
+            timer_wakes_at: Duration::MAX,
             threads_awaiting_output: 0,
         };
         Ok(Arc::new(Self {
             state: Mutex::new(state),
             changed: Condvar::new(),
-            keeper_needed: Condvar::new(),
+            timer_needed: Condvar::new(),
             started: Instant::now(),
         }))
     }
@@ -118,9 +118,9 @@ impl Hub {
                 Task::Changed => self.announce_change(),
                 Task::Dial(id, _) => {
                     state.dials.insert(id);
-                    state.chores.push_back(task);
+                    state.thread_tasks.push_back(task);
                 }
-                _ => state.chores.push_back(task),
+                _ => state.thread_tasks.push_back(task),
             }
         }
         while let Some((call, outcome)) = state.relay.poll_outcome() {
@@ -129,10 +129,12 @@ impl Hub {
             }
         }
         let deadline = state.relay.poll_timeout().unwrap_or(Duration::MAX);
-        if deadline < state.keeper_wakes_at || !state.chores.is_empty() || state.relay.is_finished()
+        if deadline < state.timer_wakes_at
+            || !state.thread_tasks.is_empty()
+            || state.relay.is_finished()
         {
-            state.keeper_wakes_at = deadline;
-            self.keeper_needed.notify_one();
+            state.timer_wakes_at = deadline;
+            self.timer_needed.notify_one();
         }
         state
     }
@@ -219,11 +221,11 @@ impl Hub {
         state
     }
 
-    /// Blocks until there is a chore or a deadline may have come.
-    pub fn wait_as_keeper<'a>(&self, mut state: Locked<'a>) -> Locked<'a> {
-        state.keeper_wakes_at = state.relay.poll_timeout().unwrap_or(Duration::MAX);
-        let rest = state.keeper_wakes_at.saturating_sub(self.now());
-        let waited = self.keeper_needed.wait_timeout(state, rest);
+    /// Blocks until there is a thread to start, or a deadline may have come.
+    pub fn wait_as_timer<'a>(&self, mut state: Locked<'a>) -> Locked<'a> {
+        state.timer_wakes_at = state.relay.poll_timeout().unwrap_or(Duration::MAX);
+        let rest = state.timer_wakes_at.saturating_sub(self.now());
+        let waited = self.timer_needed.wait_timeout(state, rest);
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 }

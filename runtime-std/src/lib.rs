@@ -16,13 +16,13 @@
 mod client;
 mod files;
 mod hub;
-mod keeper;
 mod listener;
 mod os;
 mod outlet;
 mod server;
 mod socket;
 mod stdio;
+mod timer;
 
 pub use files::read_file;
 pub use server::Server;

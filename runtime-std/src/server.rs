@@ -10,7 +10,7 @@ use wu_mcp_core::{CallError, Config, Event, PageInfo, PortState, Relay, Reply, T
 
 use crate::hub::Hub;
 use crate::outlet::Sink;
-use crate::{client, keeper, listener};
+use crate::{client, listener, timer};
 
 /// A running relay. Share it between threads by reference or in an `Arc`; dropping it closes it.
 #[doc(alias = "Puente")]
@@ -43,7 +43,7 @@ impl Server {
     fn new(config: Config) -> io::Result<Self> {
         let address = config.listen_address().to_socket_addrs()?.next();
         let hub = Hub::new(config, address.ok_or(io::ErrorKind::AddrNotAvailable)?)?;
-        keeper::start(&hub).map(|()| Self { hub })
+        timer::start(&hub).map(|()| Self { hub })
     }
 
     fn listen(&self) -> io::Result<()> {

@@ -57,7 +57,7 @@ pub(super) struct Call {
     pub timeout: Duration,
     pub stage: Stage,
     /// While it waits, and while the holder could still hand it back unsent.
-    pub kept: Option<Box<Kept>>,
+    pub kept: Option<Box<SavedCommand>>,
     /// Whoever got the command has been told that it may start.
     pub has_go: bool,
     started: Duration,
@@ -65,7 +65,7 @@ pub(super) struct Call {
 }
 
 /// A command that may yet have to be sent.
-pub(super) struct Kept {
+pub(super) struct SavedCommand {
     name: String,
     params: String,
     is_agent: bool,
@@ -79,7 +79,12 @@ pub(super) struct Kept {
 }
 
 impl Call {
-    pub fn new(caller: Caller, timeout: Duration, stage: Stage, kept: Option<Box<Kept>>) -> Self {
+    pub fn new(
+        caller: Caller,
+        timeout: Duration,
+        stage: Stage,
+        kept: Option<Box<SavedCommand>>,
+    ) -> Self {
         Self {
             caller,
             timeout,
@@ -114,7 +119,7 @@ impl Call {
     }
 }
 
-impl Kept {
+impl SavedCommand {
     pub fn choice(&self) -> Option<&str> {
         self.choice.as_deref()
     }
@@ -166,11 +171,11 @@ impl Calls {
         choice: Option<&str>,
         patience: Duration,
         cx: &Context,
-    ) -> Result<Box<Kept>, CallError> {
+    ) -> Result<Box<SavedCommand>, CallError> {
         if self.kept_bytes >= cx.config().max_queued_bytes() {
             return Err(CallError::too_many_bytes());
         }
-        Ok(Box::new(Kept {
+        Ok(Box::new(SavedCommand {
             name: command.name.into(),
             params: command.params.into(),
             is_agent: command.is_agent,

@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 
 use super::arguments::Checked;
 use super::handshake::Era;
-use super::schema::{self, Acceptable, Allowance};
+use super::schema::{self, InputSchema, WorkBudget};
 use super::tool::PAGE;
 use crate::json::{Json, quoted};
-use crate::link::{Actions, Bridge, Face};
+use crate::link::{Actions, Bridge, ClientLink};
 use crate::text::{fingerprint, is_plain, is_plain_name, prefix};
 
 pub(super) const PREFIX: &str = "app_";
@@ -27,7 +27,7 @@ const PAGE_PROPERTY: &str = r#""page":{"type":"string","description":"Tab id"}"#
 
 /// Each page's list as tools, by its fingerprint. A list is read once, when it is first needed.
 #[derive(Default)]
-pub(super) struct Offers(BTreeMap<u64, Vec<Action>>);
+pub(super) struct ActionTools(BTreeMap<u64, Vec<Action>>);
 
 pub(super) struct Action {
     /// The tool's name after the prefix.
@@ -40,12 +40,12 @@ pub(super) struct Action {
     parameters: BTreeMap<String, [bool; 2]>,
 }
 
-impl Offers {
-    pub fn forget_outdated(&mut self, link: &Face<'_>) {
+impl ActionTools {
+    pub fn forget_outdated(&mut self, link: &ClientLink<'_>) {
         (self.0).retain(|known, _| link.actions(true).any(|list| list.fingerprint == *known));
     }
 
-    fn read_lists(&mut self, link: &Face<'_>) {
+    fn read_lists(&mut self, link: &ClientLink<'_>) {
         for list in link.actions(true).filter(|_| link.config().is_agent()) {
             self.0
                 .entry(list.fingerprint)
@@ -60,7 +60,7 @@ impl Offers {
 
     /// Where two would be one tool, the first is. A stateless client's list must not depend on its
     /// choice of page, which another request made.
-    pub fn visible(&mut self, era: Era, link: &Face<'_>) -> Vec<&Action> {
+    pub fn visible(&mut self, era: Era, link: &ClientLink<'_>) -> Vec<&Action> {
         self.read_lists(link);
         let mut taken = BTreeSet::new();
         let all = link
@@ -77,7 +77,7 @@ impl Offers {
         suffix: &str,
         arguments: Json<'_>,
         era: Era,
-        link: &Face<'_>,
+        link: &ClientLink<'_>,
     ) -> Option<Result<Checked, String>> {
         self.read_lists(link);
         let find = |list| self.of(list).iter().find(|action| action.suffix == suffix);
@@ -126,7 +126,7 @@ impl Offers {
 }
 
 fn read_list(list: &Actions) -> Vec<Action> {
-    let (mut allowance, mut room) = (Allowance::default(), Some(MOST_ACTION_BYTES));
+    let (mut budget, mut room) = (WorkBudget::default(), Some(MOST_ACTION_BYTES));
     let entries = Json::checked_before(&list.list).elements();
     let mut taken = BTreeSet::new();
     let read = entries.filter_map(|entry| {
@@ -134,7 +134,7 @@ fn read_list(list: &Actions) -> Vec<Action> {
         let name = name.filter(|name| name.is_truthy())?;
         let suffix = suffix_for(name.as_str()?);
         taken.insert(suffix.clone()).then_some(())?;
-        let schema = schema::acceptable(parameters.unwrap_or(Json::NULL), &mut allowance);
+        let schema = schema::acceptable(parameters.unwrap_or(Json::NULL), &mut budget);
         let description = room.map(|_| describe(entry, name, &suffix, &schema));
         let size = description.iter().flatten().map(String::len).sum();
         room = room.and_then(|room| room.checked_sub(size));
@@ -177,7 +177,7 @@ fn suffix_for(name: Cow<'_, str>) -> Cow<'_, str> {
     .into()
 }
 
-fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: &Acceptable) -> [String; 2] {
+fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: &InputSchema) -> [String; 2] {
     let [description, annotations] = entry.fields(["description", "annotations"]);
     let annotations = annotations.unwrap_or(Json::NULL);
     let [title, read_only] = annotations.fields(["title", "readOnlyHint"]);
@@ -191,7 +191,7 @@ fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: &Acceptable) 
         .filter(|text| !text.trim().is_empty());
     let description =
         description.unwrap_or_else(|| format!("Runs the app's action {title}.").into());
-    let Acceptable { schema, remark } = schema;
+    let InputSchema { schema, remark } = schema;
     let description = [&*description, remark]
         .map(|part| prefix(part, LONGEST_DESCRIPTION))
         .concat();

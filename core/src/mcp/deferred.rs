@@ -7,9 +7,9 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::actions;
-use super::outbox::{Asker, Outbox};
+use super::outbox::{Outbox, ReplyTo};
 use crate::json::Json;
-use crate::link::{Face, FirstTab};
+use crate::link::{ClientLink, FirstTab};
 
 /// Short, so that a squatter on the port delays no client's start.
 const FOR_A_QUESTION: Duration = Duration::from_millis(250);
@@ -28,22 +28,22 @@ struct Held {
 }
 
 pub(super) struct Request {
-    pub asker: Asker,
+    pub reply_to: ReplyTo,
     pub method: &'static str,
     pub params: String,
 }
 
 impl Deferred {
-    /// Gives the asker back unless the request is held.
+    /// Gives `reply_to` back unless the request is held.
     pub fn offer(
         &mut self,
-        asker: Asker,
+        reply_to: ReplyTo,
         method: &str,
         params: Json<'_>,
-        link: &mut Face<'_>,
-    ) -> Option<Asker> {
+        link: &mut ClientLink<'_>,
+    ) -> Option<ReplyTo> {
         if !link.is_seeking_port() && !is_tab_awaited(true, link) {
-            return Some(asker);
+            return Some(reply_to);
         }
         let [tool] = params.fields(["name"]);
         let tool = tool.and_then(Json::as_str).unwrap_or_default();
@@ -59,10 +59,10 @@ impl Deferred {
             {
                 ("tools/call", FOR_A_QUESTION, false)
             }
-            _ => return Some(asker),
+            _ => return Some(reply_to),
         };
         if !link.is_seeking_port() && !is_tab_awaited(needs_actions, link) {
-            return Some(asker);
+            return Some(reply_to);
         }
         let bytes: usize = self
             .requests
@@ -72,11 +72,11 @@ impl Deferred {
         if self.requests.len() >= link.config().max_calls()
             || bytes >= link.config().max_queued_bytes()
         {
-            return Some(asker);
+            return Some(reply_to);
         }
         let (params, until) = (params.text().into(), link.context().deadline_in(patience));
         let request = Request {
-            asker,
+            reply_to,
             method,
             params,
         };
@@ -89,7 +89,7 @@ impl Deferred {
     }
 
     /// Gives back those that need wait no longer, or all.
-    pub fn release(&mut self, is_all: bool, link: &mut Face<'_>) -> Vec<Request> {
+    pub fn release(&mut self, is_all: bool, link: &mut ClientLink<'_>) -> Vec<Request> {
         let due = self.requests.extract_if(.., |held| {
             let is_port_known = !link.is_seeking_port() || link.context().is_due(held.until);
             let is_tab_known = link.is_seeking_port() || !is_tab_awaited(held.needs_actions, link);
@@ -100,11 +100,11 @@ impl Deferred {
 
     pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox) {
         self.requests
-            .retain(|held| !outbox.withdraw(&held.request.asker, id));
+            .retain(|held| !outbox.withdraw(&held.request.reply_to, id));
     }
 }
 
-fn is_tab_awaited(with_actions: bool, link: &Face<'_>) -> bool {
+fn is_tab_awaited(with_actions: bool, link: &ClientLink<'_>) -> bool {
     match link.first_tab() {
         FirstTab::Awaited(_) => true,
         FirstTab::HasYetToTellActions(_) => with_actions,

@@ -72,7 +72,7 @@ impl<'a> Envelope<'a> {
     }
 
     /// The agent profile's easements: a refusal is an error, and a result is never a bare array.
-    pub fn eased(command: &str, result: PageResult<'a>) -> Self {
+    pub fn for_agent(command: &str, result: PageResult<'a>) -> Self {
         let mut envelope = Self::of_result(command, result);
         envelope.is_error |= result.is_refusal;
         if result.json.is_array() {

@@ -4,14 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::actions::{MOST_ACTION_BYTES, Offers};
+use super::actions::{ActionTools, MOST_ACTION_BYTES};
 use super::catalog;
 use super::handshake::{CACHE_MEMBERS, Era};
 use super::rpc::RpcError;
 use super::schema::ANY_TYPE;
 use super::tool::{Argument, Effect, Kind, Tool};
 use crate::json::{Json, quoted};
-use crate::link::Face;
+use crate::link::ClientLink;
 
 /// No less than the built-in tools of either profile come to.
 pub(super) const LONGEST_BUILT_IN_LIST: usize = 18 << 10;
@@ -34,9 +34,9 @@ pub(super) fn check_cursor(params: Json<'_>) -> Result<(), RpcError> {
     }
 }
 
-pub(super) fn rest(era: Era, offers: &mut Offers, link: &Face<'_>) -> String {
+pub(super) fn rest(era: Era, actions: &mut ActionTools, link: &ClientLink<'_>) -> String {
     let mut out = String::new();
-    for action in offers.visible(era, link) {
+    for action in actions.visible(era, link) {
         if out.len() > MOST_ACTION_BYTES {
             break;
         }

@@ -1,19 +1,18 @@
 //! The client's side of the relay: lines, JSON-RPC, MCP's two eras, tools and their results.
 //!
-//! It knows nothing of sockets. All it has of the link is a `Face`: to start and cancel calls, and
+//! It knows nothing of sockets. All it has of the link is a `ClientLink`: to start and cancel calls, and
 //! to ask which pages and actions there are.
 
 mod actions;
-mod announcer;
 mod arguments;
 mod budget;
 mod catalog;
 mod content;
 mod deferred;
 mod envelope;
-mod errand;
 mod handshake;
 mod lines;
+mod list_changes;
 mod listing;
 mod outbox;
 mod output;
@@ -23,6 +22,7 @@ mod rpc;
 mod schema;
 mod session;
 mod tool;
+mod tool_run;
 mod tools;
 mod upload;
 

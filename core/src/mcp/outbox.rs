@@ -17,7 +17,7 @@ const LONGEST_LINE: usize = 10 << 20;
 const ERROR_ROOM: usize = 2048;
 
 /// Where an answer goes.
-pub(super) struct Asker {
+pub(super) struct ReplyTo {
     /// As the request spelled it.
     pub id: String,
     pub era: Era,
@@ -111,7 +111,7 @@ impl Outbox {
     /// Writes a result whose members `write` gives, unless it would pass a limit.
     pub fn try_result(
         &mut self,
-        to: &Asker,
+        to: &ReplyTo,
         write: impl FnOnce(&mut Vec<u8>),
     ) -> Result<(), Overflow> {
         if self.is_full() || (to.batch.is_some() && self.is_full_of_batches()) {
@@ -129,18 +129,18 @@ impl Outbox {
     }
 
     /// Writes a result that is known to be short, such as the error in place of a long one.
-    pub fn short_result(&mut self, to: &Asker, write: impl FnOnce(&mut Vec<u8>)) {
+    pub fn short_result(&mut self, to: &ReplyTo, write: impl FnOnce(&mut Vec<u8>)) {
         _ = self.answer(Some(&to.id), to.batch, usize::MAX, |out| {
             write_result(out, to.era, write)
         });
     }
 
-    pub fn result(&mut self, to: &Asker, members: &str) {
+    pub fn result(&mut self, to: &ReplyTo, members: &str) {
         self.result_or_error(to, |out| out.extend_from_slice(members.as_bytes()));
     }
 
     /// `rest` follows the built-in tools.
-    pub fn tool_list(&mut self, to: &Asker, rest: &str) {
+    pub fn tool_list(&mut self, to: &ReplyTo, rest: &str) {
         let (is_agent, mut gap) = (self.is_agent, None);
         let is_written = self.result_or_error(to, |out| {
             out.extend_from_slice(listing::OPENING.as_bytes());
@@ -157,7 +157,7 @@ impl Outbox {
         }
     }
 
-    fn result_or_error(&mut self, to: &Asker, write: impl FnOnce(&mut Vec<u8>)) -> bool {
+    fn result_or_error(&mut self, to: &ReplyTo, write: impl FnOnce(&mut Vec<u8>)) -> bool {
         let is_written = self.try_result(to, write).is_ok();
         if !is_written {
             let error =
@@ -218,10 +218,10 @@ impl Outbox {
         BatchId(self.last_batch)
     }
 
-    /// Says whether a cancel of `id` is meant for `asker`, which then gets no answer.
-    pub fn withdraw(&mut self, asker: &Asker, id: Json<'_>) -> bool {
-        let is_named = rpc::is_same_id(&asker.id, id);
-        self.leave_unanswered(asker.batch.filter(|_| is_named));
+    /// Says whether a cancel of `id` is meant for `reply_to`, which then gets no answer.
+    pub fn withdraw(&mut self, reply_to: &ReplyTo, id: Json<'_>) -> bool {
+        let is_named = rpc::is_same_id(&reply_to.id, id);
+        self.leave_unanswered(reply_to.batch.filter(|_| is_named));
         is_named
     }
 

@@ -5,13 +5,13 @@ use alloc::string::String;
 use core::time::Duration;
 
 use super::outbox::Outbox;
-use crate::link::{Context, Progress};
+use crate::link::{Context, ProgressReport};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// So many may come at once.
 const BURST: u32 = 10;
 
-pub(super) struct Reporter {
+pub(super) struct ProgressReporter {
     token: String,
     highest: f64,
     /// When all that were sent would have been, at one for each interval.
@@ -20,7 +20,7 @@ pub(super) struct Reporter {
     held: Option<String>,
 }
 
-impl Reporter {
+impl ProgressReporter {
     pub fn new(token: &str) -> Self {
         Self {
             token: token.into(),
@@ -30,7 +30,7 @@ impl Reporter {
         }
     }
 
-    pub fn report(&mut self, progress: &Progress<'_>, outbox: &mut Outbox, cx: &mut Context) {
+    pub fn report(&mut self, progress: &ProgressReport<'_>, outbox: &mut Outbox, cx: &mut Context) {
         if progress.done > self.highest {
             self.highest = progress.done;
             self.held = Some(progress.to_members());

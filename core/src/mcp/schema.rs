@@ -26,7 +26,7 @@ const DEEPEST: usize = 16;
 const LONGEST_SCHEMA: usize = 128 << 10;
 const LONGEST_PROPERTY_NAME: usize = 64;
 /// References can multiply a schema, so the work on one is bounded by a multiple of its size. Each
-/// is sure of the first, and may go up to the second while its list's allowance lasts. Work is
+/// is sure of the first, and may go up to the second while its list's budget lasts. Work is
 /// counted in bytes read and written.
 const WORK_FOR_EACH_BYTE: [usize; 2] = [8, 256];
 
@@ -34,39 +34,39 @@ const WORK_FOR_EACH_BYTE: [usize; 2] = [8, 256];
 pub(super) const OPENING: &str = r#"{"type":"object","properties":{"#;
 
 /// The work that the schemas of one list may still share.
-pub(super) struct Allowance(usize);
+pub(super) struct WorkBudget(usize);
 
-impl Default for Allowance {
+impl Default for WorkBudget {
     fn default() -> Self {
         Self(4 << 20)
     }
 }
 
-pub(super) struct Acceptable {
+pub(super) struct InputSchema {
     pub schema: String,
     /// Words for the tool's description on what the schema could not hold.
     pub remark: String,
 }
 
-pub(super) fn acceptable(schema: Json<'_>, allowance: &mut Allowance) -> Acceptable {
+pub(super) fn acceptable(schema: Json<'_>, budget: &mut WorkBudget) -> InputSchema {
     let rewritten = (schema.text().len() <= LONGEST_SCHEMA)
-        .then(|| rewrite(schema, allowance))
+        .then(|| rewrite(schema, budget))
         .flatten();
     rewritten
         .filter(|rewritten| rewritten.schema.len() <= LONGEST_SCHEMA)
-        .unwrap_or_else(|| Acceptable {
+        .unwrap_or_else(|| InputSchema {
             schema: ANY_OBJECT.into(),
             remark: " Its parameters are too many to list here: see wu_list_actions.".into(),
         })
 }
 
 /// `None` where it takes too much work.
-fn rewrite(root: Json<'_>, allowance: &mut Allowance) -> Option<Acceptable> {
+fn rewrite(root: Json<'_>, budget: &mut WorkBudget) -> Option<InputSchema> {
     let [least, most] = WORK_FOR_EACH_BYTE.map(|work| root.text().len() * work);
     // Without references, its depth alone bounds the work.
     let is_multiplied = root.text().contains("$ref") || root.text().contains("\\u00");
     let fuel = if is_multiplied {
-        allowance.0.clamp(least, most)
+        budget.0.clamp(least, most)
     } else {
         most
     };
@@ -102,9 +102,9 @@ fn rewrite(root: Json<'_>, allowance: &mut Allowance) -> Option<Acceptable> {
     members.extend(additional.and_then(|value| rewriter.keyword("additionalProperties", value, 0)));
     let schema = format!(r#"{{"type":"object",{}}}"#, members.join(","));
     if is_multiplied {
-        allowance.0 = allowance.0.saturating_sub(fuel - rewriter.fuel);
+        budget.0 = budget.0.saturating_sub(fuel - rewriter.fuel);
     }
-    (rewriter.fuel > 0).then_some(Acceptable { schema, remark })
+    (rewriter.fuel > 0).then_some(InputSchema { schema, remark })
 }
 
 /// Whether a rewritten schema leaves room for values of a type.
@@ -335,16 +335,16 @@ mod tests {
             link(0),
             definitions.join(",")
         );
-        let allowance = &mut Allowance::default();
-        let schemas = [(); 200].map(|()| acceptable(Json::checked_before(&ring), allowance).schema);
+        let budget = &mut WorkBudget::default();
+        let schemas = [(); 200].map(|()| acceptable(Json::checked_before(&ring), budget).schema);
         assert!(schemas[0] != ANY_OBJECT && schemas[199] == ANY_OBJECT);
-        assert_eq!(allowance.0, 0);
+        assert_eq!(budget.0, 0);
         for small in [
             r#"{"properties":{"a":{}}}"#,
             r##"{"properties":{"a":{"$ref":"#/$defs/b"}},"$defs":{"b":{"type":"null"}}}"##,
         ] {
             assert!(
-                acceptable(Json::checked_before(small), allowance)
+                acceptable(Json::checked_before(small), budget)
                     .schema
                     .contains("null")
             );

@@ -3,18 +3,18 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::actions::Offers;
-use super::announcer::Announcer;
+use super::actions::ActionTools;
 use super::deferred::Deferred;
 use super::handshake::{self, BATCH_REVISION, CAPABILITIES_KEY, Era, REVISION_KEY};
 use super::lines::{Line, Lines};
+use super::list_changes::ListChanges;
 use super::listing;
-use super::outbox::{Asker, BatchId, Outbox};
+use super::outbox::{BatchId, Outbox, ReplyTo};
 use super::output::Output;
 use super::rpc::{self, Message, RpcError};
 use super::tools::{Request, ToolCalls};
 use crate::json::Json;
-use crate::link::{Face, PageResult, Progress};
+use crate::link::{ClientLink, PageResult, ProgressReport};
 use crate::{CallError, CallId, FileError, FileRequest};
 
 pub(crate) struct Session {
@@ -25,12 +25,12 @@ pub(crate) struct Session {
     outbox: Outbox,
     deferred: Deferred,
     calls: ToolCalls,
-    offers: Offers,
-    announcer: Announcer,
+    actions: ActionTools,
+    list_changes: ListChanges,
 }
 
 impl Session {
-    pub fn new(link: &mut Face<'_>) -> Self {
+    pub fn new(link: &mut ClientLink<'_>) -> Self {
         Self {
             lines: Lines::default(),
             has_ended: false,
@@ -38,13 +38,13 @@ impl Session {
             outbox: Outbox::new(link.config()),
             deferred: Deferred::default(),
             calls: ToolCalls::new(link),
-            offers: Offers::default(),
-            announcer: Announcer::new(link),
+            actions: ActionTools::default(),
+            list_changes: ListChanges::new(link),
         }
     }
 
     /// Gives how many bytes it took. It stops between lines while the client is not reading.
-    pub fn handle_input(&mut self, input: &[u8], link: &mut Face<'_>) -> usize {
+    pub fn handle_input(&mut self, input: &[u8], link: &mut ClientLink<'_>) -> usize {
         if self.has_ended {
             return input.len();
         }
@@ -57,7 +57,7 @@ impl Session {
         input.len() - rest.len()
     }
 
-    pub fn handle_input_end(&mut self, link: &mut Face<'_>) {
+    pub fn handle_input_end(&mut self, link: &mut ClientLink<'_>) {
         self.has_ended = true;
         let line = self.lines.finish();
         self.handle_line(line, link);
@@ -66,11 +66,11 @@ impl Session {
         self.calls.abandon_all(&mut self.outbox, link);
     }
 
-    pub fn end_subscriptions(&mut self, _: &mut Face<'_>) {
-        self.announcer.stop(&mut self.outbox);
+    pub fn end_subscriptions(&mut self, _: &mut ClientLink<'_>) {
+        self.list_changes.stop(&mut self.outbox);
     }
 
-    pub fn close(mut self, link: &mut Face<'_>) {
+    pub fn close(mut self, link: &mut ClientLink<'_>) {
         self.calls.abandon_all(&mut self.outbox, link);
         link.leave();
     }
@@ -81,20 +81,21 @@ impl Session {
 
     /// For reading from.
     pub fn output(&mut self) -> &mut Output {
-        self.announcer.note_output_read();
+        self.list_changes.note_output_read();
         self.outbox.output()
     }
 
-    pub fn handle_timeout(&mut self, link: &mut Face<'_>) {
+    pub fn handle_timeout(&mut self, link: &mut ClientLink<'_>) {
         self.outbox.output().shrink();
         self.calls.expire(&mut self.outbox, link);
         self.resume_deferred(link);
     }
 
-    pub fn handle_pages_changed(&mut self, link: &mut Face<'_>) {
+    pub fn handle_pages_changed(&mut self, link: &mut ClientLink<'_>) {
         self.calls.keep_to_page(link);
-        self.offers.forget_outdated(link);
-        self.announcer.announce_any_change(&mut self.outbox, link);
+        self.actions.forget_outdated(link);
+        self.list_changes
+            .announce_any_change(&mut self.outbox, link);
         self.resume_deferred(link);
     }
 
@@ -102,12 +103,17 @@ impl Session {
         &mut self,
         call: CallId,
         outcome: Result<PageResult<'_>, CallError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         self.calls.finish(call, outcome, &mut self.outbox, link);
     }
 
-    pub fn handle_progress(&mut self, call: CallId, progress: &Progress<'_>, link: &mut Face<'_>) {
+    pub fn handle_progress(
+        &mut self,
+        call: CallId,
+        progress: &ProgressReport<'_>,
+        link: &mut ClientLink<'_>,
+    ) {
         self.calls
             .report_progress(call, progress, &mut self.outbox, link);
     }
@@ -117,13 +123,13 @@ impl Session {
         call: CallId,
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         self.calls
             .take_file(call, request, content, &mut self.outbox, link);
     }
 
-    fn handle_line(&mut self, line: Line<'_>, link: &mut Face<'_>) {
+    fn handle_line(&mut self, line: Line<'_>, link: &mut ClientLink<'_>) {
         let bytes = match line {
             Line::Whole(bytes) => bytes,
             Line::TooLong(head) => {
@@ -152,7 +158,7 @@ impl Session {
         }
     }
 
-    fn handle_batch(&mut self, text: &str, link: &mut Face<'_>) -> Result<(), RpcError> {
+    fn handle_batch(&mut self, text: &str, link: &mut ClientLink<'_>) -> Result<(), RpcError> {
         let messages = Json::parse(text).ok_or_else(|| RpcError::parse("JSON"))?;
         if self.revision != Some(BATCH_REVISION) {
             return Err(RpcError::invalid_request(
@@ -185,17 +191,17 @@ impl Session {
         &mut self,
         message: Message<'_>,
         batch: Option<BatchId>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         match message {
             Message::Request { id, method, params } => {
-                let asker = Asker {
+                let reply_to = ReplyTo {
                     id: id.text().into(),
                     era: Era::Handshake,
                     batch,
                 };
-                if let Some(asker) = self.deferred.offer(asker, &method, params, link) {
-                    self.handle_request(asker, &method, params, link);
+                if let Some(reply_to) = self.deferred.offer(reply_to, &method, params, link) {
+                    self.handle_request(reply_to, &method, params, link);
                 }
             }
             Message::Notification { method, params } => {
@@ -206,7 +212,7 @@ impl Session {
                     self.cancel(id, link);
                 }
                 if method == "notifications/initialized" {
-                    self.announcer.complete_handshake(&mut self.outbox);
+                    self.list_changes.complete_handshake(&mut self.outbox);
                 }
                 self.outbox.leave_unanswered(batch);
             }
@@ -215,40 +221,41 @@ impl Session {
         }
     }
 
-    fn resume_deferred(&mut self, link: &mut Face<'_>) {
+    fn resume_deferred(&mut self, link: &mut ClientLink<'_>) {
         for request in self.deferred.release(self.has_ended, link) {
             let params = Json::checked_before(&request.params);
-            self.handle_request(request.asker, request.method, params, link);
+            self.handle_request(request.reply_to, request.method, params, link);
         }
     }
 
     fn handle_request(
         &mut self,
-        mut asker: Asker,
+        mut reply_to: ReplyTo,
         method: &str,
         params: Json<'_>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
-        if let Err(error) = self.dispatch(&mut asker, method, params, link) {
-            self.outbox.error(Some(&asker.id), asker.batch, &error);
+        if let Err(error) = self.dispatch(&mut reply_to, method, params, link) {
+            self.outbox
+                .error(Some(&reply_to.id), reply_to.batch, &error);
         }
     }
 
     fn dispatch(
         &mut self,
-        asker: &mut Asker,
+        reply_to: &mut ReplyTo,
         method: &str,
         params: Json<'_>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<(), RpcError> {
         let [meta, name, arguments] = params.fields(["_meta", "name", "arguments"]);
         let [revision, capabilities, progress_token] = meta.map_or([None; 3], |meta| {
             meta.fields([REVISION_KEY, CAPABILITIES_KEY, "progressToken"])
         });
         if method != "initialize" {
-            asker.era = Era::of(revision, capabilities)?;
+            reply_to.era = Era::of(revision, capabilities)?;
         }
-        match (method, asker.era) {
+        match (method, reply_to.era) {
             ("tools/call", _) => {
                 let request = Request {
                     name,
@@ -256,15 +263,17 @@ impl Session {
                     progress_token,
                 };
                 self.calls
-                    .start(asker, request, &mut self.offers, &mut self.outbox, link)?;
+                    .start(reply_to, request, &mut self.actions, &mut self.outbox, link)?;
             }
             ("tools/list", _) => {
                 listing::check_cursor(params)?;
-                self.announcer.note_list();
-                self.outbox
-                    .tool_list(asker, &listing::rest(asker.era, &mut self.offers, link));
+                self.list_changes.note_list();
+                self.outbox.tool_list(
+                    reply_to,
+                    &listing::rest(reply_to.era, &mut self.actions, link),
+                );
             }
-            ("ping", Era::Handshake) => self.outbox.short_result(asker, |_| {}),
+            ("ping", Era::Handshake) => self.outbox.short_result(reply_to, |_| {}),
             ("initialize", _) => {
                 let [requested, client] = params.fields(["protocolVersion", "clientInfo"]);
                 if client.is_some_and(handshake::is_shell_call) {
@@ -272,27 +281,27 @@ impl Session {
                 }
                 let revision = *self.revision.insert(handshake::negotiate(requested));
                 self.outbox.speak(revision);
-                self.announcer.begin_handshake();
+                self.list_changes.begin_handshake();
                 self.outbox.result(
-                    asker,
+                    reply_to,
                     &handshake::initialize_members(revision, link.config()),
                 );
             }
             ("server/discover", Era::Stateless) => {
                 self.outbox
-                    .result(asker, &handshake::discover_members(link.config()));
+                    .result(reply_to, &handshake::discover_members(link.config()));
             }
             ("subscriptions/listen", Era::Stateless) => {
-                self.announcer
-                    .subscribe(asker, params, &mut self.outbox, link)?
+                self.list_changes
+                    .subscribe(reply_to, params, &mut self.outbox, link)?
             }
             _ => return Err(RpcError::unknown_method(method)),
         }
         Ok(())
     }
 
-    fn cancel(&mut self, id: Json<'_>, link: &mut Face<'_>) {
-        self.announcer.cancel(id);
+    fn cancel(&mut self, id: Json<'_>, link: &mut ClientLink<'_>) {
+        self.list_changes.cancel(id);
         self.deferred.cancel(id, &mut self.outbox);
         self.calls.cancel(id, &mut self.outbox, link);
     }

@@ -8,19 +8,19 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::mem;
 
-use super::actions::Offers;
+use super::actions::ActionTools;
 use super::arguments::{self, Checked};
 use super::budget::HeldResults;
 use super::envelope::Envelope;
-use super::errand::{Errand, Step};
 use super::handshake::Era;
-use super::outbox::{Asker, Outbox, Overflow};
-use super::progress::Reporter;
+use super::outbox::{Outbox, Overflow, ReplyTo};
+use super::progress::ProgressReporter;
 use super::rpc::{self, RpcError};
 use super::tool::{Answerer, Tool};
+use super::tool_run::{Step, ToolRun};
 use super::{actions, catalog};
 use crate::json::{Json, Scanner, quoted};
-use crate::link::{Face, PageInfo, PageResult, Progress};
+use crate::link::{ClientLink, PageInfo, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// The error that would replace one this short would be no shorter, and would say less.
@@ -44,14 +44,14 @@ pub(super) struct Request<'a> {
 }
 
 struct Pending {
-    asker: Asker,
-    errand: Errand,
+    reply_to: ReplyTo,
+    run: ToolRun,
     note: Option<String>,
-    reporter: Option<Box<Reporter>>,
+    reporter: Option<Box<ProgressReporter>>,
 }
 
 impl ToolCalls {
-    pub fn new(link: &mut Face<'_>) -> Self {
+    pub fn new(link: &mut ClientLink<'_>) -> Self {
         let client_tag = link.config().is_agent().then(|| {
             let [a, b, c, d, ..] = link.context().draw();
             u32::from_le_bytes([a, b, c, d])
@@ -70,15 +70,15 @@ impl ToolCalls {
 
     pub fn start(
         &mut self,
-        asker: &mut Asker,
+        reply_to: &mut ReplyTo,
         Request {
             name,
             arguments,
             progress_token,
         }: Request<'_>,
-        offers: &mut Offers,
+        actions: &mut ActionTools,
         outbox: &mut Outbox,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<(), RpcError> {
         let name = name.and_then(Json::as_str);
         let name = name.ok_or_else(|| RpcError::invalid_params("name must be a string"))?;
@@ -88,7 +88,7 @@ impl ToolCalls {
         if !arguments.is_object() {
             return Err(RpcError::invalid_params("arguments must be an object"));
         }
-        let (tool, checked) = translate(&name, arguments, asker.era, offers, link)?;
+        let (tool, checked) = translate(&name, arguments, reply_to.era, actions, link)?;
         // A part's second block may be passed back whole, with the hint that stands by its cursor.
         let takes_anything =
             name.starts_with(actions::PREFIX) || tool.answerer == Answerer::HeldResults;
@@ -114,17 +114,18 @@ impl ToolCalls {
                 let cursor = text_in(&checked.params, "cursor");
                 self.held.part(&cursor.unwrap_or_default(), link.context())
             }
-            (Ok(checked), Answerer::Page) => match self.start_errand(tool, checked, link) {
-                Ok((call, errand)) => {
+            (Ok(checked), Answerer::Page) => match self.start_run(tool, checked, link) {
+                Ok((call, run)) => {
                     let progress_token = progress_token.filter(|token| rpc::is_id(*token));
                     let pending = Pending {
-                        asker: Asker {
-                            id: mem::take(&mut asker.id),
-                            ..*asker
+                        reply_to: ReplyTo {
+                            id: mem::take(&mut reply_to.id),
+                            ..*reply_to
                         },
-                        errand,
+                        run,
                         note,
-                        reporter: progress_token.map(|token| Reporter::new(token.text()).into()),
+                        reporter: progress_token
+                            .map(|token| ProgressReporter::new(token.text()).into()),
                     };
                     self.pending.insert(call, pending);
                     return Ok(());
@@ -133,27 +134,27 @@ impl ToolCalls {
             },
         };
         envelope.note = note;
-        write_result(outbox, asker, &envelope);
+        write_result(outbox, reply_to, &envelope);
         Ok(())
     }
 
-    fn start_errand(
+    fn start_run(
         &self,
         tool: &'static Tool,
         checked: Checked,
-        link: &mut Face<'_>,
-    ) -> Result<(CallId, Errand), CallError> {
+        link: &mut ClientLink<'_>,
+    ) -> Result<(CallId, ToolRun), CallError> {
         if self.pending.len() >= link.config().max_calls() {
             return Err(CallError::too_many_calls(link.config().max_calls()));
         }
         let uploads = self
             .pending
             .values()
-            .filter(|pending| pending.errand.tool().has_files());
+            .filter(|pending| pending.run.tool().has_files());
         if tool.has_files() && uploads.count() >= MOST_UPLOADS {
             return Err(CallError::too_many_calls(MOST_UPLOADS));
         }
-        Errand::start(tool, checked, self.client_tag, link)
+        ToolRun::start(tool, checked, self.client_tag, link)
     }
 
     pub fn finish(
@@ -161,12 +162,12 @@ impl ToolCalls {
         call: CallId,
         outcome: Result<PageResult<'_>, CallError>,
         outbox: &mut Outbox,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         let Some(mut pending) = self.pending.remove(&call) else {
             return;
         };
-        match pending.errand.advance(&outcome, link) {
+        match pending.run.advance(&outcome, link) {
             Step::Sent(next) => _ = self.pending.insert(next, pending),
             Step::Done => self.answer(pending, outcome, outbox, link),
             Step::Failed(error) => self.answer(pending, Err(error), outbox, link),
@@ -183,12 +184,12 @@ impl ToolCalls {
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
         outbox: &mut Outbox,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         let Some(mut pending) = self.pending.remove(&call) else {
             return;
         };
-        match pending.errand.take_file(request, content, link) {
+        match pending.run.take_file(request, content, link) {
             Ok(next) => _ = self.pending.insert(next, pending),
             Err(error) => self.answer(pending, Err(error), outbox, link),
         }
@@ -199,11 +200,11 @@ impl ToolCalls {
         pending: Pending,
         outcome: Result<PageResult<'_>, CallError>,
         outbox: &mut Outbox,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
-        let (command, is_agent) = (pending.errand.tool().command, link.config().is_agent());
+        let (command, is_agent) = (pending.run.tool().command, link.config().is_agent());
         let mut envelope = match &outcome {
-            Ok(result) if is_agent => Envelope::eased(command, *result),
+            Ok(result) if is_agent => Envelope::for_agent(command, *result),
             Ok(result) => Envelope::of_result(command, *result),
             Err(error) => Envelope::failure(error.message()),
         };
@@ -215,12 +216,12 @@ impl ToolCalls {
         if is_agent && !is_relays_own {
             self.held.fit(&mut envelope, link.context());
         }
-        write_result(outbox, &pending.asker, &envelope);
+        write_result(outbox, &pending.reply_to, &envelope);
     }
 
-    pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut Face<'_>) {
+    pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
         self.pending.retain(|call, pending| {
-            let is_withdrawn = outbox.withdraw(&pending.asker, id);
+            let is_withdrawn = outbox.withdraw(&pending.reply_to, id);
             if is_withdrawn {
                 link.cancel(*call);
             }
@@ -229,18 +230,18 @@ impl ToolCalls {
     }
 
     /// Cancels each call, and answers it with an error.
-    pub fn abandon_all(&mut self, outbox: &mut Outbox, link: &mut Face<'_>) {
+    pub fn abandon_all(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
         while let Some(call) = self.pending.keys().next().copied() {
             let error = CallError::closed(link.cancel(call));
             self.finish(call, Err(error), outbox, link);
         }
     }
 
-    pub fn keep_to_page(&mut self, link: &Face<'_>) {
-        (self.pending.values_mut()).for_each(|pending| pending.errand.keep_to_page(link));
+    pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
+        (self.pending.values_mut()).for_each(|pending| pending.run.keep_to_page(link));
     }
 
-    pub fn expire(&mut self, outbox: &mut Outbox, link: &mut Face<'_>) {
+    pub fn expire(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
         self.held.expire(link.context());
         let reporters = self
             .pending
@@ -252,9 +253,9 @@ impl ToolCalls {
     pub fn report_progress(
         &mut self,
         call: CallId,
-        progress: &Progress<'_>,
+        progress: &ProgressReport<'_>,
         outbox: &mut Outbox,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) {
         if let Some(reporter) = self
             .pending
@@ -271,8 +272,8 @@ fn translate(
     name: &str,
     arguments: Json<'_>,
     era: Era,
-    offers: &mut Offers,
-    link: &Face<'_>,
+    actions: &mut ActionTools,
+    link: &ClientLink<'_>,
 ) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
     let is_agent = link.config().is_agent();
     let find = |command| {
@@ -284,7 +285,7 @@ fn translate(
         let tool = find(name.strip_prefix("wu_"))?;
         return Ok((tool, arguments::check(tool, arguments, is_agent)));
     };
-    let checked = match offers.check(suffix, arguments, era, link) {
+    let checked = match actions.check(suffix, arguments, era, link) {
         Some(checked) => checked,
         // The client may have listed the tool before its page left.
         None => match link.check_connected() {
@@ -299,7 +300,7 @@ fn text_in<'a>(params: &'a str, name: &str) -> Option<Cow<'a, str>> {
     Json::checked_before(params).fields([name])[0]?.as_str()
 }
 
-fn connection_json(link: &Face<'_>) -> String {
+fn connection_json(link: &ClientLink<'_>) -> String {
     format!(
         r#"{{"puerto":{},"host":{},"requiere_token":{},"app_conectada":{}}}"#,
         link.port_number(),
@@ -324,7 +325,7 @@ fn pages_json(pages: &[PageInfo]) -> String {
 }
 
 /// Writes the result, or an error in its place where it would pass a limit.
-fn write_result(outbox: &mut Outbox, to: &Asker, envelope: &Envelope<'_>) {
+fn write_result(outbox: &mut Outbox, to: &ReplyTo, envelope: &Envelope<'_>) {
     let write = |out: &mut Vec<u8>| envelope.write_members(out);
     if envelope.is_error && envelope.text.len() <= SHORT_ERROR && envelope.is_bare() {
         return outbox.short_result(to, write);

@@ -14,7 +14,7 @@ use core::time::Duration;
 pub(crate) use self::first_tab::FirstTab;
 pub use self::page::PageInfo;
 pub(crate) use self::page::{Actions, Page, Seat};
-use self::page::{Presence, Watch};
+use self::page::{Liveness, Presence};
 use super::absence::Absence;
 use super::context::Context;
 use crate::json::Json;
@@ -153,7 +153,7 @@ impl Pages {
         } = arrival;
         let presence = Presence::Here {
             seat,
-            watch: Watch::Idle,
+            liveness: Liveness::Idle,
             introduced_by: is_unasked.then(|| cx.deadline_in(INTRODUCTION)),
         };
         let mut page = Page::new(arrival.id, arrival.origin, presence);
@@ -325,12 +325,12 @@ impl Pages {
         visible.filter_map(|page| page.actions.as_ref())
     }
 
-    fn watch_at(&mut self, number: u64) -> Option<(&Seat, &mut Watch)> {
+    fn liveness_at(&mut self, number: u64) -> Option<(&Seat, &mut Liveness)> {
         self.all
             .iter_mut()
             .find_map(|page| match &mut page.presence {
-                Presence::Here { seat, watch, .. } if seat.number == number => {
-                    Some((&*seat, watch))
+                Presence::Here { seat, liveness, .. } if seat.number == number => {
+                    Some((&*seat, liveness))
                 }
                 _ => None,
             })
@@ -338,22 +338,22 @@ impl Pages {
 
     /// The page has been sent a command.
     pub fn expect_answer(&mut self, number: u64, cx: &mut Context) {
-        if let Some((seat, watch @ Watch::Idle)) = self.watch_at(number)
+        if let Some((seat, liveness @ Liveness::Idle)) = self.liveness_at(number)
             && seat.features.ping
         {
-            *watch = Watch::Expecting(cx.deadline_in(ASK_AFTER));
+            *liveness = Liveness::Expecting(cx.deadline_in(ASK_AFTER));
         }
     }
 
     /// `false` when the page's script has sent a frame.
     pub fn set_frozen(&mut self, number: u64, is_frozen: bool) {
         let wanted = if is_frozen {
-            Watch::Frozen
+            Liveness::Frozen
         } else {
-            Watch::Idle
+            Liveness::Idle
         };
-        if let Some((_, watch)) = self.watch_at(number)
-            && (mem::replace(watch, wanted) == Watch::Frozen) != is_frozen
+        if let Some((_, liveness)) = self.liveness_at(number)
+            && (mem::replace(liveness, wanted) == Liveness::Frozen) != is_frozen
         {
             self.news.push_back(News::Described(number));
         }
@@ -367,19 +367,19 @@ impl Pages {
         for page in &mut self.all {
             let Presence::Here {
                 seat,
-                watch,
+                liveness,
                 introduced_by,
             } = &mut page.presence
             else {
                 continue;
             };
-            match *watch {
-                Watch::Expecting(due) if cx.is_due(due) => {
-                    *watch = Watch::Asked(cx.deadline_in(FROZEN_AFTER - ASK_AFTER));
+            match *liveness {
+                Liveness::Expecting(due) if cx.is_due(due) => {
+                    *liveness = Liveness::Asked(cx.deadline_in(FROZEN_AFTER - ASK_AFTER));
                     self.news.push_back(News::Silent(seat.socket));
                 }
-                Watch::Asked(due) if cx.is_due(due) => {
-                    *watch = Watch::Frozen;
+                Liveness::Asked(due) if cx.is_due(due) => {
+                    *liveness = Liveness::Frozen;
                     self.news.push_back(News::Described(seat.number));
                 }
                 _ => {}

@@ -43,7 +43,7 @@ pub(crate) struct Actions {
 pub(super) enum Presence {
     Here {
         seat: Seat,
-        watch: Watch,
+        liveness: Liveness,
         /// Until when calls hold off for a page that was let in unasked to say who it is.
         introduced_by: Option<Duration>,
     },
@@ -62,9 +62,9 @@ pub(crate) struct Seat {
 }
 
 /// A page is frozen when its script does not run, while the browser still answers pings for it.
-/// Each time is when the watch moves on to the next state.
+/// Each time is when the liveness moves on to the next state.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Watch {
+pub(super) enum Liveness {
     Idle,
     Expecting(Duration),
     Asked(Duration),
@@ -104,7 +104,7 @@ impl Page {
         matches!(
             self.presence,
             Presence::Here {
-                watch: Watch::Frozen,
+                liveness: Liveness::Frozen,
                 ..
             }
         )

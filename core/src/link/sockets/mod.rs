@@ -15,8 +15,8 @@ use core::net::{IpAddr, SocketAddr};
 use core::time::Duration;
 
 use self::queue::Queue;
-pub(super) use self::stage::{Close, Parting};
-use self::stage::{Pulse, Stage};
+pub(super) use self::stage::{Close, CloseCause};
+use self::stage::{Heartbeat, Stage};
 use super::absence::Absence;
 use super::context::Context;
 use super::port::Obstacle;
@@ -51,9 +51,9 @@ struct Socket {
     origin: String,
     is_dialed: bool,
     is_unasked: bool,
-    /// When the stage runs out; once it has a place, when the pulse moves on.
+    /// When the stage runs out; once it has a place, when the heartbeat moves on.
     deadline: Duration,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
     bytes_before_login: usize,
     queue: Queue,
 }
@@ -62,7 +62,7 @@ struct Socket {
 pub(super) enum News {
     /// With its origin. It waits for [`Sockets::seat`] or a close.
     PageLoggedIn(SocketId, String, Hello),
-    PageGone(SocketId, Parting),
+    PageGone(SocketId, CloseCause),
     ProbeAnswered,
     TurnedAway(Absence),
     PeerLoggedIn(SocketId),
@@ -118,7 +118,7 @@ impl Sockets {
             is_dialed,
             is_unasked: false,
             deadline: cx.deadline_in(time_to_log_in),
-            pulse: Pulse::Resting,
+            heartbeat: Heartbeat::Resting,
             bytes_before_login: 0,
             queue: Queue::default(),
         };
@@ -165,8 +165,8 @@ impl Sockets {
             if socket.bytes_before_login > LOGIN_BYTES {
                 self.close(id, Close::TOO_LARGE, cx);
             }
-        } else if socket.pulse == Pulse::Pinged {
-            socket.pulse = Pulse::Resting;
+        } else if socket.heartbeat == Heartbeat::Pinged {
+            socket.heartbeat = Heartbeat::Resting;
         }
     }
 
@@ -213,20 +213,21 @@ impl Sockets {
     fn take_pong(&mut self, id: SocketId, cx: &mut Context) {
         self.take_traffic(id, 0, cx);
         if let Some(socket) = self.all.get_mut(&id).filter(|socket| socket.is_probed()) {
-            (socket.pulse, socket.deadline) = (Pulse::Resting, cx.deadline_in(HEARTBEAT));
+            (socket.heartbeat, socket.deadline) = (Heartbeat::Resting, cx.deadline_in(HEARTBEAT));
             self.news.push_back(News::ProbeAnswered);
         }
     }
 
     /// Finds out soon whether a page's socket is alive. It answers, or it is gone.
     pub fn probe(&mut self, id: SocketId, cx: &mut Context) {
-        let may_ask = |socket: &Socket| matches!(socket.pulse, Pulse::Resting | Pulse::Pinged);
+        let may_ask =
+            |socket: &Socket| matches!(socket.heartbeat, Heartbeat::Resting | Heartbeat::Pinged);
         if self
             .all
             .get(&id)
             .is_some_and(|socket| socket.stage.has_place() && may_ask(socket))
         {
-            self.ping(id, Pulse::Probed, PROBE_PATIENCE, cx);
+            self.ping(id, Heartbeat::Probed, PROBE_PATIENCE, cx);
         }
     }
 
@@ -234,9 +235,9 @@ impl Sockets {
         self.all.get(&id).is_some_and(Socket::is_probed)
     }
 
-    fn ping(&mut self, id: SocketId, pulse: Pulse, patience: Duration, cx: &mut Context) {
+    fn ping(&mut self, id: SocketId, heartbeat: Heartbeat, patience: Duration, cx: &mut Context) {
         if let Some(socket) = self.all.get_mut(&id) {
-            (socket.pulse, socket.deadline) = (pulse, cx.deadline_in(patience));
+            (socket.heartbeat, socket.deadline) = (heartbeat, cx.deadline_in(patience));
             socket.push(id, Outgoing::Ping, cx);
         }
     }
@@ -312,7 +313,7 @@ impl Sockets {
         let is = |close: Close| code == Some(close.0);
         self.news
             .push_back(match mem::replace(&mut socket.stage, Stage::Closing) {
-                Stage::Page | Stage::Applying => News::PageGone(id, Parting::of(code)),
+                Stage::Page | Stage::Applying => News::PageGone(id, CloseCause::of(code)),
                 Stage::Peer => News::PeerGone(id),
                 Stage::Holder => News::HolderGone(id),
                 Stage::Joining(_) if is(Close::NO_PLACE) => News::DialFailed(Obstacle::Full),
@@ -348,8 +349,8 @@ impl Sockets {
             return;
         };
         match socket.stage {
-            Stage::Page | Stage::Peer | Stage::Holder if socket.pulse == Pulse::Resting => {
-                self.ping(id, Pulse::Pinged, HEARTBEAT, cx);
+            Stage::Page | Stage::Peer | Stage::Holder if socket.heartbeat == Heartbeat::Resting => {
+                self.ping(id, Heartbeat::Pinged, HEARTBEAT, cx);
             }
             Stage::Upgraded | Stage::Challenged(_) => {
                 if socket.role == Role::Page {
@@ -375,7 +376,7 @@ impl Socket {
     }
 
     fn is_probed(&self) -> bool {
-        self.stage.has_place() && self.pulse == Pulse::Probed
+        self.stage.has_place() && self.heartbeat == Heartbeat::Probed
     }
 
     fn push(&mut self, id: SocketId, frame: Outgoing, cx: &mut Context) {
@@ -385,7 +386,7 @@ impl Socket {
             .max_queued_bytes()
             .saturating_add(self.message_limit(config));
         if self.queue.bytes() / 2 > ceiling {
-            (self.pulse, self.deadline) = (Pulse::Overrun, cx.deadline_in(Duration::ZERO));
+            (self.heartbeat, self.deadline) = (Heartbeat::Overrun, cx.deadline_in(Duration::ZERO));
         } else {
             self.queue.push(frame);
             cx.schedule(Task::Send(id));

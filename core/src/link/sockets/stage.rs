@@ -42,7 +42,7 @@ impl Stage {
 
 /// A socket is dead when WebSocket pings go unanswered.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pulse {
+pub(super) enum Heartbeat {
     Resting,
     /// Any bytes will do, since the pong may be stuck behind a large message.
     Pinged,
@@ -72,7 +72,7 @@ impl Close {
 
 /// How a page's socket ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Parting {
+pub(crate) enum CloseCause {
     /// It is loading another document.
     Navigated,
     /// It has said goodbye.
@@ -81,7 +81,7 @@ pub(crate) enum Parting {
     Other,
 }
 
-impl Parting {
+impl CloseCause {
     pub(super) fn of(code: Option<u16>) -> Self {
         let is = |close: Close| code == Some(close.0);
         match () {

@@ -106,7 +106,7 @@ fn any_bytes_answer_the_heartbeat_but_only_a_pong_answers_a_probe() {
     assert_eq!(expire(sockets, page, cx), 32_000);
     assert_eq!(
         sockets.poll_news(),
-        Some(News::PageGone(page, Parting::Other))
+        Some(News::PageGone(page, CloseCause::Other))
     );
 }
 
@@ -121,7 +121,7 @@ fn nothing_follows_a_close_and_unsent_commands_can_be_dropped() {
     (0..2).for_each(|_| _ = sockets.take_message(page, Incoming::Close(Some(1001)), cx));
     assert_eq!(
         [(); 2].map(|()| sockets.poll_news()),
-        [Some(News::PageGone(page, Parting::Navigated)), None]
+        [Some(News::PageGone(page, CloseCause::Navigated)), None]
     );
     sockets.drop_unsent(page);
     sockets.send_text(page, "late".into(), cx);

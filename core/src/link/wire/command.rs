@@ -34,7 +34,7 @@ pub(crate) enum Bridge {
     /// Ours, without the feature `agent`.
     Early,
     /// Ours, behind a holder that is too old to say whether it has that feature.
-    Untold,
+    Unknown,
     /// It settles acts, and itself refuses a parameter that it does not know.
     Agent,
 }
@@ -42,7 +42,7 @@ pub(crate) enum Bridge {
 /// A command in the words that one page understands. Only the name and the parameters cross every
 /// holder, so all that the page must know is in those two.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Order<'a> {
+pub(crate) struct PageCommand<'a> {
     name: Cow<'a, str>,
     params: &'a str,
     is_agent: bool,
@@ -63,10 +63,10 @@ impl<'a> Command<'a> {
         }
     }
 
-    pub fn order_for(&self, bridge: Bridge) -> Result<Order<'a>, CallError> {
+    pub fn for_bridge(&self, bridge: Bridge) -> Result<PageCommand<'a>, CallError> {
         let name = match (bridge, self.needs) {
             // A page that lacks the feature knows no command by this name, and so runs nothing.
-            (Bridge::Untold, Bridge::Agent) => ["agent-", self.name].concat().into(),
+            (Bridge::Unknown, Bridge::Agent) => ["agent-", self.name].concat().into(),
             _ if bridge >= self.needs => self.name.into(),
             _ => {
                 return Err(CallError::unsupported(
@@ -74,16 +74,16 @@ impl<'a> Command<'a> {
                 ));
             }
         };
-        Ok(Order {
+        Ok(PageCommand {
             name,
             params: self.params,
-            is_agent: self.is_agent && bridge >= Bridge::Untold,
+            is_agent: self.is_agent && bridge >= Bridge::Unknown,
             client_tag: self.client_tag,
         })
     }
 }
 
-impl<'a> Order<'a> {
+impl<'a> PageCommand<'a> {
     pub fn verbatim(name: Cow<'a, str>, params: &'a str) -> Self {
         Self {
             name,

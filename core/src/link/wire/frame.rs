@@ -65,7 +65,7 @@ pub(crate) struct PageResult<'a> {
     pub is_refusal: bool,
 }
 
-pub(crate) struct Progress<'a> {
+pub(crate) struct ProgressReport<'a> {
     pub done: f64,
     pub total: Option<f64>,
     pub message: Option<Cow<'a, str>>,
@@ -129,7 +129,7 @@ impl<'a> PageResult<'a> {
     }
 }
 
-impl<'a> Progress<'a> {
+impl<'a> ProgressReport<'a> {
     pub(crate) fn parse(frame: Json<'a>) -> Option<(CallId, Self)> {
         let [id, done, total, message] = frame.fields(["id", "progress", "total", "message"]);
         let progress = Self {

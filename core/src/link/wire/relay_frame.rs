@@ -5,8 +5,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::time::Duration;
 
-use super::command::{Bridge, Order};
-use super::frame::{self, Frame, PageResult, Progress, call_id};
+use super::command::{Bridge, PageCommand};
+use super::frame::{self, Frame, PageResult, ProgressReport, call_id};
 use super::hello::LONGEST_PAGE_ID;
 use crate::config::LONGEST_TIMEOUT;
 use crate::json::{Json, quoted};
@@ -30,7 +30,7 @@ pub(crate) enum RelayFrame<'a> {
     Call {
         id: CallId,
         seat: u64,
-        order: Order<'a>,
+        order: PageCommand<'a>,
         timeout: Duration,
         /// The peer answers [`Ask`](Self::Ask).
         may_ask: bool,
@@ -40,7 +40,7 @@ pub(crate) enum RelayFrame<'a> {
     Go(CallId, Duration),
 
     Reply(CallId, Result<PageResult<'a>, Json<'a>>),
-    Progress(CallId, Progress<'a>),
+    Progress(CallId, ProgressReport<'a>),
     /// Whether the call may still start.
     Ask(CallId),
     /// The holder could not carry the call through.
@@ -97,7 +97,7 @@ impl<'a> RelayFrame<'a> {
             "call" => Self::Call {
                 id: id?,
                 seat: seat?,
-                order: Order::verbatim(
+                order: PageCommand::verbatim(
                     command?.as_str()?,
                     params.filter(|p| p.is_object())?.text(),
                 ),
@@ -107,7 +107,9 @@ impl<'a> RelayFrame<'a> {
             "go" => Self::Go(id?, time_in(field("left"))?),
             "ask" => Self::Ask(id?),
             "cancel" => Self::Cancel(id?),
-            "progress" => Progress::parse(frame).map(|(id, step)| Self::Progress(id, step))?,
+            "progress" => {
+                ProgressReport::parse(frame).map(|(id, step)| Self::Progress(id, step))?
+            }
             "failed" => Self::Failed(id?, failure_in(frame)?),
             "unsent" => Self::Unsent(id?),
             "page" => Self::Page(SeatReport::parse(seat?, frame)?),
@@ -223,7 +225,7 @@ impl<'a> SeatReport<'a> {
             bridge: match (stock?, agent) {
                 (true, _) => Bridge::Stock,
                 (false, Some(false)) => Bridge::Early,
-                (false, None) => Bridge::Untold,
+                (false, None) => Bridge::Unknown,
                 (false, Some(true)) => Bridge::Agent,
             },
             is_frozen: frozen?,

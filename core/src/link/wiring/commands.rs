@@ -8,8 +8,8 @@ use crate::json::Json;
 use crate::link::calls::{Call, Caller, Stage};
 use crate::link::port::longest_wait;
 use crate::link::routing::Route;
-use crate::link::wire::command::{Command, Order};
-use crate::link::wire::frame::{self, PageResult, Progress};
+use crate::link::wire::command::{Command, PageCommand};
+use crate::link::wire::frame::{self, PageResult, ProgressReport};
 use crate::link::wire::relay_frame::RelayFrame;
 use crate::{CallError, CallId, ClientId, ErrorKind, EventKind, FileRequest, SocketId, Task};
 
@@ -52,7 +52,12 @@ impl Link {
             .pages
             .at(number)
             .ok_or_else(|| self.router().no_page())?;
-        let stage = self.send(id, number, command.order_for(seat.bridge)?, command.timeout)?;
+        let stage = self.send(
+            id,
+            number,
+            command.for_bridge(seat.bridge)?,
+            command.timeout,
+        )?;
         self.cx.report(
             EventKind::Detail,
             format_args!("Sent {:.40?} as {}", command.name, id.0),
@@ -70,7 +75,7 @@ impl Link {
         &mut self,
         id: CallId,
         seat: u64,
-        order: Order<'_>,
+        order: PageCommand<'_>,
         timeout: Duration,
     ) -> Result<Stage, CallError> {
         let (page, place) = self.pages.at(seat).ok_or_else(|| self.router().no_page())?;
@@ -176,7 +181,7 @@ impl Link {
         &mut self,
         socket: SocketId,
         id: CallId,
-        progress: Progress<'a>,
+        progress: ProgressReport<'a>,
     ) -> Option<Delivery<'a>> {
         let caller = self.calls.caller_on(socket, id)?;
         self.calls.extend(id, self.cx.now());
@@ -198,7 +203,7 @@ impl Link {
     pub(super) fn cancel(&mut self, id: CallId) -> Option<Call> {
         let call = self.calls.remove(id)?;
         if let Stage::Sent { socket, seat } = call.stage
-            && !self.sockets.withdraw(socket, &Order::opening(id))
+            && !self.sockets.withdraw(socket, &PageCommand::opening(id))
         {
             if self.port.holder() == Some(socket) {
                 self.sockets

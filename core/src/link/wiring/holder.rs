@@ -8,8 +8,8 @@ use super::Link;
 use crate::json::Json;
 use crate::link::calls::{Call, Caller, Question, Stage};
 use crate::link::pages::{Leaving, News, Page, Pages};
-use crate::link::wire::command::{Command, Order};
-use crate::link::wire::frame::{PageResult, Progress};
+use crate::link::wire::command::{Command, PageCommand};
+use crate::link::wire::frame::{PageResult, ProgressReport};
 use crate::link::wire::relay_frame::{Identity, RelayFrame, SeatReport};
 use crate::{CallError, CallId, Config, EventKind, SocketId};
 
@@ -170,7 +170,7 @@ impl Link {
             self.hand_back(peer, theirs);
             return Ok(());
         }
-        let order = Order::verbatim(command.name.into(), command.params);
+        let order = PageCommand::verbatim(command.name.into(), command.params);
         let stage = self.send(id, seat, order, command.timeout)?;
         let call = Call::new(Caller::Peer(peer, theirs), command.timeout, stage, None);
         self.calls.insert(id, call, &mut self.cx);
@@ -210,7 +210,7 @@ impl Link {
         &mut self,
         peer: SocketId,
         theirs: CallId,
-        progress: Progress<'_>,
+        progress: ProgressReport<'_>,
     ) {
         if self.sockets.has_room(peer, self.cx.config()) {
             self.tell(peer, &RelayFrame::Progress(theirs, progress));

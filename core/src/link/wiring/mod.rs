@@ -1,14 +1,14 @@
 //! [`Link`] holds the parts and nothing else, and passes what each says on to the others.
 
+mod client;
 mod commands;
-mod face;
 mod holder;
 mod peer;
 
 use core::fmt;
 use core::net::IpAddr;
 
-pub(crate) use self::face::Face;
+pub(crate) use self::client::ClientLink;
 use super::calls::Calls;
 use super::context::Context;
 use super::pages::{self, Arrival, Leaving, Pages, Seat};
@@ -16,9 +16,9 @@ use super::peers::Peers;
 use super::port::{Obstacle, Port, PortState};
 use super::routing::Router;
 use super::seating::{Applicant, Seating, Verdict};
-use super::sockets::{Close, News, Parting, Sender, Sockets};
+use super::sockets::{Close, CloseCause, News, Sender, Sockets};
 use super::wire::command::Bridge;
-use super::wire::frame::{self, Frame, PageResult, Progress};
+use super::wire::frame::{self, Frame, PageResult, ProgressReport};
 use super::wire::hello::Welcome;
 use super::wire::upgrade::{Refusal, Upgrade};
 use crate::{
@@ -38,7 +38,7 @@ pub(crate) struct Link {
 /// What a frame holds for a client. It borrows the frame, so a large result is never copied.
 pub(crate) enum Delivery<'a> {
     Outcome(ClientId, CallId, Result<PageResult<'a>, CallError>),
-    Progress(ClientId, CallId, Progress<'a>),
+    Progress(ClientId, CallId, ProgressReport<'a>),
 }
 
 impl Link {
@@ -109,7 +109,7 @@ impl Link {
                 });
                 self.seat_applicants();
             }
-            News::PageGone(id, parting) => self.part_from_page(id, parting),
+            News::PageGone(id, cause) => self.part_from_page(id, cause),
             News::ProbeAnswered => self.seat_applicants(),
             News::TurnedAway(why) => self.pages.set_absence(why),
             News::PeerLoggedIn(id) => self.welcome_peer(id),
@@ -171,9 +171,9 @@ impl Link {
         self.pages.arrive(arrival, &mut self.cx);
     }
 
-    fn part_from_page(&mut self, id: SocketId, parting: Parting) {
-        let error = match parting {
-            Parting::TooLarge => CallError::reply_too_large(self.cx.config().max_payload()),
+    fn part_from_page(&mut self, id: SocketId, cause: CloseCause) {
+        let error = match cause {
+            CloseCause::TooLarge => CallError::reply_too_large(self.cx.config().max_payload()),
             _ => CallError::unanswered(
                 ErrorKind::Disconnected,
                 "The page disconnected before it answered.",
@@ -183,8 +183,8 @@ impl Link {
         self.seating.withdraw(id);
         // Our bridge dials again by itself, unless it has said goodbye.
         let is_ours = |(_, seat): (_, &Seat)| seat.bridge != Bridge::Stock;
-        let is_dropped = parting != Parting::Closed && self.pages.at(id.0).is_some_and(is_ours);
-        let how = Leaving::of(parting == Parting::Navigated, is_dropped);
+        let is_dropped = cause != CloseCause::Closed && self.pages.at(id.0).is_some_and(is_ours);
+        let how = Leaving::of(cause == CloseCause::Navigated, is_dropped);
         self.pages.leave(id.0, how, &mut self.cx);
         self.seat_applicants();
     }
@@ -240,7 +240,7 @@ impl Link {
             Some(Frame::Typed(kind, frame)) => {
                 match (&*kind, frame.fields(["actions", "url", "title"])) {
                     ("progress", _) if features.progress => {
-                        let progress = Progress::parse(frame);
+                        let progress = ProgressReport::parse(frame);
                         delivery =
                             progress.and_then(|(call, step)| self.handle_progress(id, call, step));
                     }

@@ -1,7 +1,6 @@
 //! The core's rules, on a virtual clock.
 
 mod agent;
-mod errands;
 mod hosts;
 mod json;
 mod limits;
@@ -12,4 +11,5 @@ mod random;
 mod reloading;
 mod sharing;
 mod stalls;
+mod tool_runs;
 mod uploads;

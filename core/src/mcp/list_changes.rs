@@ -5,15 +5,15 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::outbox::{Asker, Outbox};
+use super::outbox::{Outbox, ReplyTo};
 use super::rpc::{self, RpcError};
 use crate::json::Json;
-use crate::link::Face;
+use crate::link::ClientLink;
 
 const MOST_SUBSCRIPTIONS: usize = 64;
 const LIST_CHANGED: &str = "notifications/tools/list_changed";
 
-pub(super) struct Announcer {
+pub(super) struct ListChanges {
     handshake: Handshake,
     /// The id of each open `subscriptions/listen`, and whether it carries tool changes.
     subscriptions: Vec<(String, bool)>,
@@ -31,8 +31,8 @@ enum Handshake {
     Complete,
 }
 
-impl Announcer {
-    pub fn new(link: &Face<'_>) -> Self {
+impl ListChanges {
+    pub fn new(link: &ClientLink<'_>) -> Self {
         Self {
             handshake: Handshake::Absent,
             subscriptions: Vec::new(),
@@ -73,10 +73,10 @@ impl Announcer {
 
     pub fn subscribe(
         &mut self,
-        asker: &Asker,
+        reply_to: &ReplyTo,
         params: Json<'_>,
         outbox: &mut Outbox,
-        link: &Face<'_>,
+        link: &ClientLink<'_>,
     ) -> Result<(), RpcError> {
         if self.subscriptions.len() >= MOST_SUBSCRIPTIONS {
             return Err(RpcError::internal(
@@ -93,11 +93,11 @@ impl Announcer {
         };
         let params = format!(
             r#"{{"notifications":{granted},{}}}"#,
-            subscription_meta(&asker.id)
+            subscription_meta(&reply_to.id)
         );
         outbox.notify("notifications/subscriptions/acknowledged", &params);
-        outbox.leave_unanswered(asker.batch);
-        self.subscriptions.push((asker.id.clone(), wants_tools));
+        outbox.leave_unanswered(reply_to.batch);
+        self.subscriptions.push((reply_to.id.clone(), wants_tools));
         Ok(())
     }
 
@@ -123,7 +123,7 @@ impl Announcer {
         self.has_unread = false;
     }
 
-    pub fn announce_any_change(&mut self, outbox: &mut Outbox, link: &Face<'_>) {
+    pub fn announce_any_change(&mut self, outbox: &mut Outbox, link: &ClientLink<'_>) {
         let [own, all] = mem::replace(&mut self.announced, actions_fingerprints(link));
         if [own, all] == self.announced || !link.config().is_agent() || self.has_unread {
             return;
@@ -148,7 +148,7 @@ fn subscription_meta(id: &str) -> String {
 }
 
 /// Two tabs with the same actions give the same list as one.
-fn actions_fingerprints(link: &Face<'_>) -> [u64; 2] {
+fn actions_fingerprints(link: &ClientLink<'_>) -> [u64; 2] {
     [false, true].map(|of_all| {
         let mut lists: Vec<u64> = link.actions(of_all).map(|list| list.fingerprint).collect();
         lists.dedup();

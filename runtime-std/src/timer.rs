@@ -10,14 +10,14 @@ use crate::{files, listener, socket};
 
 pub(crate) fn start(hub: &Arc<Hub>) -> io::Result<()> {
     let hub = Arc::clone(hub);
-    spawn("keeper", move || keep(&hub)).map(drop)
+    spawn("timer", move || run(&hub)).map(drop)
 }
 
-fn keep(hub: &Arc<Hub>) {
+fn run(hub: &Arc<Hub>) {
     let mut state = hub.lock();
     while !state.relay.is_finished() {
         let now = hub.now();
-        match state.chores.pop_front() {
+        match state.thread_tasks.pop_front() {
             Some(Task::Listen) => listener::listen(hub, &mut state)
                 .unwrap_or_else(|_| state.relay.handle_port_taken(now)),
             Some(Task::Dial(id, address)) => socket::dial(hub, &mut state, id, address),
@@ -27,7 +27,7 @@ fn keep(hub: &Arc<Hub>) {
                 state.relay.handle_timeout(now);
             }
             None => {
-                state = hub.wait_as_keeper(state);
+                state = hub.wait_as_timer(state);
                 continue;
             }
         }

@@ -9,14 +9,14 @@ use crate::link::pages::{Actions, FirstTab, PageInfo};
 use crate::link::wire::command::Command;
 use crate::{CallError, CallId, ClientId, Config, FileRequest, Task};
 
-pub(crate) struct Face<'a> {
+pub(crate) struct ClientLink<'a> {
     link: &'a mut Link,
     client: ClientId,
 }
 
 impl Link {
-    pub fn face(&mut self, client: ClientId) -> Face<'_> {
-        Face { link: self, client }
+    pub fn for_client(&mut self, client: ClientId) -> ClientLink<'_> {
+        ClientLink { link: self, client }
     }
 
     pub fn pages(&self, client: ClientId) -> Vec<PageInfo> {
@@ -24,7 +24,7 @@ impl Link {
     }
 }
 
-impl Face<'_> {
+impl ClientLink<'_> {
     pub fn config(&self) -> &Config {
         self.link.cx.config()
     }

@@ -13,13 +13,13 @@ use super::arguments::Checked;
 use super::tool::{Effect, Tool};
 use super::upload::{Next, Upload};
 use crate::json::{Json, quoted};
-use crate::link::{Bridge, Command, Face, PageResult};
+use crate::link::{Bridge, ClientLink, Command, PageResult};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// A page that reloads without end must not keep a call alive.
 const MOST_COMMANDS: u8 = 20;
 
-pub(super) struct Errand {
+pub(super) struct ToolRun {
     tool: &'static Tool,
     /// Where its commands go, once that is known.
     page: Option<String>,
@@ -54,15 +54,15 @@ pub(super) enum Step {
     Failed(CallError),
 }
 
-impl Errand {
+impl ToolRun {
     pub fn start(
         tool: &'static Tool,
         checked: Checked,
         client_tag: Option<u32>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<(CallId, Self), CallError> {
         let is_agent = link.config().is_agent();
-        let mut errand = Self {
+        let mut run = Self {
             tool,
             page: checked.page,
             needs: checked.needs,
@@ -74,24 +74,24 @@ impl Errand {
         };
         if tool.has_files() {
             let upload = Box::new(Upload::new(&checked.params)?);
-            return Ok((errand.upload_on(upload, link)?, errand));
+            return Ok((run.upload_on(upload, link)?, run));
         }
-        let call = errand.send(tool.command, &checked.params, errand.timeout, link)?;
-        errand.stage = match tool.effect {
+        let call = run.send(tool.command, &checked.params, run.timeout, link)?;
+        run.stage = match tool.effect {
             Effect::Reads if is_agent => Stage::Reading(checked.params),
             Effect::Acts if is_agent => Stage::Acting,
             _ => Stage::Once,
         };
-        errand.keep_to_page(link);
-        Ok((call, errand))
+        run.keep_to_page(link);
+        Ok((call, run))
     }
 
     pub fn tool(&self) -> &'static Tool {
         self.tool
     }
 
-    /// Notes the page that the client has or gets first, so that no later choice redirects the errand.
-    pub fn keep_to_page(&mut self, link: &Face<'_>) {
+    /// Notes the page that the client has or gets first, so that no later choice redirects the run.
+    pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
         if self.page.is_none() && !matches!(self.stage, Stage::Once) {
             self.page = link.choice().map(Into::into);
         }
@@ -100,7 +100,7 @@ impl Errand {
     pub fn advance(
         &mut self,
         outcome: &Result<PageResult<'_>, CallError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Step {
         let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
         let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
@@ -150,7 +150,7 @@ impl Errand {
         &mut self,
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         let Stage::Uploading(mut upload) = mem::replace(&mut self.stage, Stage::Once) else {
             return Err(CallError::closed(false));
@@ -163,7 +163,7 @@ impl Errand {
     fn upload_on(
         &mut self,
         mut upload: Box<Upload>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         (self.started, self.commands) = (link.context().now(), 0);
         let (call, stage) = match upload.next(link.config().files(), link.payload_limit())? {
@@ -182,14 +182,19 @@ impl Errand {
         Ok(call)
     }
 
-    fn follow(&mut self, params: String, otherwise: String, link: &mut Face<'_>) -> Option<CallId> {
+    fn follow(
+        &mut self,
+        params: String,
+        otherwise: String,
+        link: &mut ClientLink<'_>,
+    ) -> Option<CallId> {
         let call = self.send_again("follow", &params, link);
         self.stage = Stage::Following { params, otherwise };
         call
     }
 
     /// A wait goes on for what is left of its time.
-    fn read_on(&mut self, params: String, link: &mut Face<'_>) -> Option<CallId> {
+    fn read_on(&mut self, params: String, link: &mut ClientLink<'_>) -> Option<CallId> {
         let waited = link.context().now() - self.started;
         let wait = self.tool.waits.map(|(name, _)| name);
         let mut members: Vec<String> = Json::checked_before(&params)
@@ -210,7 +215,12 @@ impl Errand {
         )
     }
 
-    fn send_again(&mut self, name: &str, params: &str, link: &mut Face<'_>) -> Option<CallId> {
+    fn send_again(
+        &mut self,
+        name: &str,
+        params: &str,
+        link: &mut ClientLink<'_>,
+    ) -> Option<CallId> {
         let left = self
             .timeout
             .saturating_sub(link.context().now() - self.started);
@@ -225,7 +235,7 @@ impl Errand {
         name: &str,
         params: &str,
         timeout: Duration,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         self.commands += 1;
         let command = Command {
