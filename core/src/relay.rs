@@ -88,14 +88,21 @@ impl Relay {
 
     /// When to call [`handle_timeout`](Self::handle_timeout). Asking is cheap.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        self.link.context().wake_at()
+        self.link.context().timers().wake_at()
     }
 
     /// Acts on every deadline that has passed. Calling it early does no harm.
     pub fn handle_timeout(&mut self, now: Duration) {
         self.step(now, |relay| {
-            relay.link.handle_timeout();
-            relay.with_each_session(Session::handle_timeout);
+            let sessions = &mut relay.sessions;
+            relay.link.handle_timeout(|timer, link| {
+                if let Some(session) = sessions.get_mut(&link.client()) {
+                    serve(session, link, |session, link| {
+                        session.handle_timer(timer, link)
+                    });
+                }
+            });
+            sessions.values_mut().for_each(Session::shrink_output);
         });
     }
 
@@ -257,7 +264,7 @@ impl Relay {
         if self.direct_calls.len() + self.outcomes.len() >= most {
             return Err(CallError::too_many_calls(most));
         }
-        let command = Command::verbatim(command, params.text(), timeout);
+        let command = Command::verbatim(command, params, timeout);
         self.step(now, |relay| {
             relay
                 .link

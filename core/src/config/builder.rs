@@ -10,7 +10,9 @@ use crate::origin;
 
 pub(crate) const SMALLEST_PAYLOAD: usize = 1024;
 pub(crate) const LARGEST_PAYLOAD: usize = 16 << 20;
-pub(crate) const LONGEST_TIMEOUT: Duration = Duration::from_secs(300);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(300);
+/// A wait adds its own time to the longest setting.
+pub(crate) const LONGEST_CALL: Duration = LONGEST_TIMEOUT.saturating_mul(2);
 
 /// A numeric setting's name, bounds and unit.
 pub(super) struct Range(pub &'static str, u128, u128, &'static str);

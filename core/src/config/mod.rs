@@ -13,7 +13,7 @@ use core::time::Duration;
 use crate::origin::{is_origin_allowed, web_host};
 
 pub use builder::ConfigBuilder;
-pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_TIMEOUT, SMALLEST_PAYLOAD};
+pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_CALL, SMALLEST_PAYLOAD};
 pub use variables::VARIABLES_HELP;
 
 /// Valid settings, from [`Config::from_vars`] or [`Config::builder`]. `Debug` hides the token.

@@ -1,15 +1,25 @@
 //! Writes text as a JSON string.
 
-use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 const BLOCK: usize = 64;
 
-pub(crate) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+pub(super) fn push_string(out: &mut Vec<u8>, text: &str) {
+    out.push(b'"');
+    for &byte in text.as_bytes() {
+        match byte {
+            0x08 => out.extend_from_slice(b"\\b"),
+            0x0c => out.extend_from_slice(b"\\f"),
+            b'\r' => out.extend_from_slice(b"\\r"),
+            b'\t' => out.extend_from_slice(b"\\t"),
+            _ => push_byte(out, byte),
+        }
+    }
+    out.push(b'"');
 }
 
-pub(crate) fn push_quoted(out: &mut Vec<u8>, text: &str) {
+/// Of the control characters, only the newline gets its short escape here.
+pub(super) fn push_long_string(out: &mut Vec<u8>, text: &str) {
     out.push(b'"');
     push_escaped(out, text);
     out.push(b'"');
@@ -70,15 +80,45 @@ fn backslash_marks(block: &[u8; BLOCK]) -> u64 {
 }
 
 fn push_bytewise(out: &mut Vec<u8>, bytes: &[u8]) {
-    for &byte in bytes {
-        match byte {
-            b'"' | b'\\' => out.extend_from_slice(&[b'\\', byte]),
-            b'\n' => out.extend_from_slice(b"\\n"),
-            ..b' ' => {
-                out.extend_from_slice(b"\\u00");
-                out.extend_from_slice(&crate::text::hex_pair(byte));
+    bytes.iter().for_each(|byte| push_byte(out, *byte));
+}
+
+#[inline]
+fn push_byte(out: &mut Vec<u8>, byte: u8) {
+    match byte {
+        b'"' | b'\\' => out.extend_from_slice(&[b'\\', byte]),
+        b'\n' => out.extend_from_slice(b"\\n"),
+        ..b' ' => {
+            out.extend_from_slice(b"\\u00");
+            out.extend_from_slice(&crate::text::hex_pair(byte));
+        }
+        _ => out.push(byte),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::String;
+
+    use super::*;
+
+    #[test]
+    fn a_string_is_spelled_as_serde_json_spells_it() {
+        let text: String = ('\0'..='ÿ').collect();
+        let mut out = Vec::new();
+        push_string(&mut out, &text);
+        assert_eq!(out, serde_json::to_vec(&text).unwrap());
+    }
+
+    #[test]
+    fn a_long_string_reads_back_wherever_its_special_characters_fall() {
+        for special in ["\"", "\\\"\"", "\u{1f}", " é"] {
+            for gap in 0..=BLOCK + 1 {
+                let text = ("x".repeat(gap) + special).repeat(4 * BLOCK);
+                let mut out = Vec::new();
+                push_long_string(&mut out, &text);
+                assert_eq!(serde_json::from_slice::<String>(&out).unwrap(), text);
             }
-            _ => out.push(byte),
         }
     }
 }

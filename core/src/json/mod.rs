@@ -1,10 +1,11 @@
-//! JSON read in place.
+//! JSON, read in place and written through types.
 //!
 //! Pages send what a tree of values cannot hold: lone surrogates, `1e400`, integers beyond 64 bits
 //! and any depth. So a value is checked once, and from then on is a slice of the text it came in.
 
 mod escape;
 mod scan;
+mod write;
 
 use alloc::borrow::Cow;
 use alloc::string::String;
@@ -12,25 +13,27 @@ use core::fmt;
 
 use serde::Deserializer as _;
 
-pub(crate) use escape::{push_quoted, quoted};
 pub(crate) use scan::Scanner;
+pub(crate) use write::{
+    Array, Entries, IntoJson, LongText, Member, Members, Object, flag, members, object, quoted,
+};
 
 /// The text of one well-formed value, with no white space around it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Json<'a>(&'a str);
 
+/// A [`Json`] that owns its text. [`IntoJson::into_json`] makes one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct JsonBuf(String);
+
 impl<'a> Json<'a> {
     pub const NULL: Json<'static> = Json("null");
     pub const EMPTY_OBJECT: Json<'static> = Json("{}");
+    pub const EMPTY_ARRAY: Json<'static> = Json("[]");
 
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut scanner = Scanner::new(text);
         scanner.value().filter(|_| scanner.at_end())
-    }
-
-    /// For text that came from a `Json`, or that this crate wrote.
-    pub fn checked_before(text: &'a str) -> Self {
-        Self(text)
     }
 
     pub fn text(self) -> &'a str {
@@ -116,6 +119,16 @@ impl<'a> Json<'a> {
             more = scanner.eat(b',');
             element
         })
+    }
+}
+
+impl JsonBuf {
+    pub fn as_json(&self) -> Json<'_> {
+        Json(&self.0)
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.len()
     }
 }
 

@@ -1,10 +1,11 @@
-//! What every part borrows: the settings, the time, randomness, and the lists that the loop reads.
+//! What every part borrows: the settings, the time, the timers, randomness, and the loop's lists.
 
 use alloc::collections::VecDeque;
 use alloc::string::{String, ToString};
 use core::fmt::Display;
 use core::time::Duration;
 
+use super::timers::{Timer, Timers};
 use super::wire::proof::Random;
 use crate::{Config, Event, EventKind, Task};
 
@@ -17,8 +18,7 @@ pub(crate) struct Context {
     config: Config,
     random: Random,
     now: Duration,
-    /// No deadline lies before this. It may be early, which spares each call a search.
-    wake_at: Option<Duration>,
+    timers: Timers,
     tasks: VecDeque<Task>,
     events: VecDeque<Event>,
     last_refusal: String,
@@ -30,7 +30,7 @@ impl Context {
             config,
             random: Random::new(seed),
             now: Duration::ZERO,
-            wake_at: None,
+            timers: Timers::default(),
             tasks: VecDeque::new(),
             events: VecDeque::new(),
             last_refusal: String::new(),
@@ -53,31 +53,21 @@ impl Context {
         self.now
     }
 
-    pub fn wake_at(&self) -> Option<Duration> {
-        self.wake_at
+    pub fn timers(&self) -> &Timers {
+        &self.timers
     }
 
-    /// Forgets when to wake. Every deadline must then be looked at, through [`is_due`](Self::is_due).
-    pub fn wake(&mut self) {
-        self.wake_at = None;
+    pub fn timers_mut(&mut self) -> &mut Timers {
+        &mut self.timers
     }
 
-    /// A deadline `delay` from now, for which the loop will wake.
-    pub fn deadline_in(&mut self, delay: Duration) -> Duration {
-        self.wake_by(self.now + delay);
-        self.now + delay
+    /// Starts the timer, or moves it, to fire `delay` from now.
+    pub fn start_timer(&mut self, timer: Timer, delay: Duration) {
+        self.timers.set(timer, self.now + delay);
     }
 
-    /// Whether `deadline` has come. If not, the loop will wake for it.
-    pub fn is_due(&mut self, deadline: Duration) -> bool {
-        if deadline > self.now {
-            self.wake_by(deadline);
-        }
-        deadline <= self.now
-    }
-
-    pub fn wake_by(&mut self, time: Duration) {
-        self.wake_at = Some(self.wake_at.map_or(time, |earlier| earlier.min(time)));
+    pub fn stop_timer(&mut self, timer: Timer) {
+        self.timers.stop(timer);
     }
 
     pub fn schedule(&mut self, task: Task) {
@@ -123,11 +113,13 @@ impl Context {
         Self::new(config.build().unwrap(), [1; 32])
     }
 
-    /// Moves on to the next deadline, as a loop would, and gives it in milliseconds.
-    pub fn sleep(&mut self) -> u128 {
-        self.advance(self.wake_at.unwrap());
-        self.wake();
-        self.now.as_millis()
+    /// Moves on to the next deadline, as a loop would. Gives it in milliseconds, with its timer.
+    pub fn sleep(&mut self) -> (u128, Timer) {
+        self.timers.plan_wake_up();
+        self.advance(self.timers.wake_at().unwrap());
+        let timer = self.timers.due(self.now)[0];
+        self.timers.stop(timer);
+        (self.now.as_millis(), timer)
     }
 }
 
@@ -141,12 +133,15 @@ mod tests {
     #[test]
     fn the_earliest_deadline_counts_and_time_never_goes_back() {
         let mut cx = Context::for_test(|config| config);
-        let [late, _] = [9, 4].map(|ms| cx.deadline_in(Duration::from_millis(ms)));
-        assert_eq!(cx.sleep(), 4);
+        let [late, early] = [9, 4].map(|ms| {
+            let timer = Timer::Call(crate::CallId(ms));
+            cx.start_timer(timer, Duration::from_millis(ms));
+            timer
+        });
+        assert_eq!(cx.sleep(), (4, early));
         cx.advance(Duration::ZERO);
-        assert!(cx.is_due(Duration::from_millis(4)) && cx.wake_at().is_none());
-        assert!(!cx.is_due(late));
-        assert_eq!(cx.sleep(), 9);
+        assert_eq!(cx.now(), Duration::from_millis(4));
+        assert_eq!(cx.sleep(), (9, late));
     }
 
     #[test]

@@ -3,34 +3,49 @@
 //! | Part | Owns | Says |
 //! |---|---|---|
 //! | `sockets` | each connection's stage, queue and heartbeat | logged in, gone |
-//! | `seating` | the pages that have logged in and wait for a place | probe, refuse, admit |
 //! | `pages` | who is here or expected back, and each client's choice | what changed |
-//! | `calls` | the pending commands and their deadlines | whose outcome this is |
-//! | `peers` | the calls that other relays made through this one | |
+//! | `calls` | each pending command and its stage | whose outcome this is |
 //! | `port` | holding, joining and taking over | listen, dial |
+//! | `context` | the settings, the time, the `timers` and the loop's tasks | |
 //!
-//! No part sees another's fields. `wiring` passes what one says on to the others, `routing` reads
-//! two of them, `wire` has the formats, and each part borrows the `context` for time and tasks.
+//! No part sees another's fields. The layers above them borrow all five, as `Parts`:
+//!
+//! | Layer | Does |
+//! |---|---|
+//! | `routing`, `dispatch` | Choose a call's page; send, cancel and time out the call |
+//! | `roles` | Speak to one kind of party each: a page, a peer, the holder |
+//! | `client` | Gives an MCP session or a direct call its view of the link |
+//! | `wiring` | Passes each input, timer and piece of news to whoever handles it |
+//!
+//! `wire` has the formats, and `legacy` has all that is there only for older releases.
 
 mod absence;
 mod calls;
+mod client;
 mod context;
+mod dispatch;
+mod legacy;
 mod pages;
-mod peers;
+mod parts;
 mod port;
+mod roles;
 mod routing;
 mod seating;
 mod sockets;
+mod timers;
 mod wire;
 mod wiring;
 
-pub(crate) use context::Context;
+pub(crate) use client::ClientLink;
+pub(crate) use dispatch::Delivery;
+pub(crate) use legacy::Bridge;
 pub use pages::PageInfo;
 pub(crate) use pages::{Actions, FirstTab};
 pub use port::PortState;
-pub(crate) use wire::command::{Bridge, Command};
+pub(crate) use timers::ClientTimer;
+pub(crate) use wire::command::Command;
 pub(crate) use wire::frame::{PageResult, ProgressReport};
 pub use wire::login::{Login, LoginError, LoginStep};
 pub use wire::proof::token_matches;
 pub use wire::upgrade::{Refusal, Upgrade};
-pub(crate) use wiring::{ClientLink, Delivery, Link};
+pub(crate) use wiring::Link;

@@ -5,6 +5,7 @@ use core::net::SocketAddr;
 use core::time::Duration;
 
 use super::context::Context;
+use super::timers::Timer;
 use crate::config::SMALLEST_PAYLOAD;
 use crate::{CallError, Config, ErrorKind, EventKind, SocketId, Task};
 
@@ -48,13 +49,13 @@ enum Step {
     Holding,
     Binding,
     Dialing,
-    RestingUntil(Duration),
+    /// Until [`Timer::PortRetry`].
+    Resting,
     /// `is_ready` once the holder has listed its pages.
     Joined {
         socket: SocketId,
         max_payload: usize,
         is_ready: bool,
-        will_ask: bool,
     },
     Closed,
 }
@@ -134,10 +135,6 @@ impl Port {
         }
     }
 
-    pub fn does_holder_ask(&self) -> bool {
-        matches!(self.step, Step::Joined { will_ask: true, .. })
-    }
-
     pub fn payload_limit(&self, config: &Config) -> usize {
         match self.step {
             Step::Joined { max_payload, .. } => max_payload.min(config.max_payload()),
@@ -166,7 +163,8 @@ impl Port {
         cx.schedule(Task::Listen);
     }
 
-    pub fn close(&mut self) {
+    pub fn close(&mut self, cx: &mut Context) {
+        cx.stop_timer(Timer::PortRetry);
         self.step = Step::Closed;
     }
 
@@ -214,21 +212,19 @@ impl Port {
             // No relay has less, and a piece of an upload must have room.
             max_payload: max_payload.max(SMALLEST_PAYLOAD),
             is_ready: false,
-            will_ask: false,
         };
     }
 
     /// The holder has listed its pages.
-    pub fn ready(&mut self, asks: bool, cx: &mut Context) -> bool {
+    pub fn ready(&mut self, cx: &mut Context) -> bool {
         let Step::Joined {
             is_ready: is_ready @ false,
-            will_ask,
             ..
         } = &mut self.step
         else {
             return false;
         };
-        (*is_ready, *will_ask, self.misses) = (true, asks, 0);
+        (*is_ready, self.misses) = (true, 0);
         let port = self.number;
         cx.report(
             EventKind::Joined,
@@ -253,7 +249,8 @@ impl Port {
         self.misses = self.misses.saturating_add(1);
         let may_pass = obstacle == Obstacle::Foreign && self.misses < QUICK_TRIES;
         let rest = if may_pass { QUICK_RETRY } else { SLOW_RETRY };
-        self.step = Step::RestingUntil(cx.deadline_in(rest));
+        self.step = Step::Resting;
+        cx.start_timer(Timer::PortRetry, rest);
         let is_news = !may_pass && self.obstacle.replace(obstacle) != Some(obstacle);
         if let Some(error) = self.error().filter(|_| is_news) {
             cx.report(EventKind::PortTaken, error);
@@ -261,8 +258,8 @@ impl Port {
         is_news
     }
 
-    pub fn expire(&mut self, cx: &mut Context) {
-        if matches!(self.step, Step::RestingUntil(time) if cx.is_due(time)) {
+    pub fn handle_timer(&mut self, cx: &mut Context) {
+        if self.step == Step::Resting {
             self.seek(cx);
         }
     }
@@ -292,7 +289,7 @@ mod tests {
             (port.state(), port.payload_limit(cx.config())),
             (PortState::Seeking, 1024)
         );
-        assert_eq!([port.ready(true, cx), port.ready(true, cx)], [true, false]);
+        assert_eq!([port.ready(cx), port.ready(cx)], [true, false]);
         assert!(!port.bound(4000, cx) && port.taken(cx.config()).is_none());
         assert_eq!(
             (port.state(), port.holder()),
@@ -310,8 +307,8 @@ mod tests {
         let mut port = dialing(cx);
         let tries = [(); 7].map(|()| {
             let is_news = port.miss(Obstacle::Foreign, cx);
-            let time = cx.sleep();
-            port.expire(cx);
+            let (time, _) = cx.sleep();
+            port.handle_timer(cx);
             assert!(port.taken(cx.config()).is_some());
             (is_news, time)
         });
@@ -323,7 +320,7 @@ mod tests {
     fn nothing_opens_a_closed_port() {
         let cx = &mut Context::for_test(|config| config);
         let mut port = dialing(cx);
-        port.close();
+        port.close(cx);
         port.lose_holder(cx);
         port.share(cx);
         assert!(!port.miss(Obstacle::Full, cx) && !port.bound(1, cx) && port.is_closed());

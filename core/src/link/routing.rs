@@ -166,8 +166,7 @@ mod tests {
             routes(&pages, cx),
             [Ok(Route::Wait), Ok(Route::Wait), to_b()]
         );
-        cx.sleep();
-        pages.expire(cx);
+        pages.sleep(cx);
         assert_eq!(routes(&pages, cx), [to_b(), choose(), to_b()]);
         pages.leave(2, Leaving::ForGood, cx);
         assert_eq!(routes(&pages, cx), [(); 3].map(|()| Err(ErrorKind::NoPage)));

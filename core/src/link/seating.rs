@@ -94,7 +94,7 @@ fn first_free_id(origin: &str, pages: &Pages) -> String {
     let away = pages
         .all()
         .iter()
-        .find(|page| page.seat().is_none() && page.id.starts_with(&stem));
+        .find(|page| page.is_away() && page.id.starts_with(&stem));
     let mut numbered = (1..).map(|number: usize| format!("{stem}{number}"));
     let id = away.map(|page| page.id.clone());
     id.or_else(|| numbered.find(|id| pages.with_id(id).is_none()))

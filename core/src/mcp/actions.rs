@@ -8,9 +8,10 @@ use alloc::vec::Vec;
 
 use super::arguments::Checked;
 use super::handshake::Era;
-use super::schema::{self, InputSchema, WorkBudget};
+use super::params::Params;
+use super::schema::{Admits, InputSchema, WorkBudget};
 use super::tool::PAGE;
-use crate::json::{Json, quoted};
+use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{Actions, Bridge, ClientLink};
 use crate::text::{fingerprint, is_plain, is_plain_name, prefix};
 
@@ -22,22 +23,34 @@ const MOST_ACTIONS: usize = 2048;
 const LONGEST_DESCRIPTION: usize = 4000;
 const LONGEST_TITLE: usize = 200;
 /// For the actions' descriptions together. The rest still run through `wu_execute_action`.
-pub(super) const MOST_ACTION_BYTES: usize = 4 << 20;
-const PAGE_PROPERTY: &str = r#""page":{"type":"string","description":"Tab id"}"#;
+const MOST_ACTION_BYTES: usize = 4 << 20;
 
 /// Each page's list as tools, by its fingerprint. A list is read once, when it is first needed.
 #[derive(Default)]
 pub(super) struct ActionTools(BTreeMap<u64, Vec<Action>>);
 
-pub(super) struct Action {
+struct Action {
     /// The tool's name after the prefix.
     suffix: String,
-    /// As a JSON string.
-    name: String,
-    /// Its entry in `tools/list`, parted where the schema's properties begin.
-    description: Option<[String; 2]>,
-    /// Whether each parameter admits null, and a string.
-    parameters: BTreeMap<String, [bool; 2]>,
+    /// A string, as the page spelled it.
+    name: JsonBuf,
+    /// Absent where the list has no room left for it.
+    entry: Option<Entry>,
+    parameters: BTreeMap<String, Admits>,
+}
+
+/// An action's entry in `tools/list`.
+struct Entry {
+    /// An object with its `name`, `title` and `description`.
+    heading: JsonBuf,
+    schema: InputSchema,
+    annotations: JsonBuf,
+}
+
+/// An entry as one client is shown it.
+pub(super) struct ListedAction<'a> {
+    entry: &'a Entry,
+    takes_page: bool,
 }
 
 impl ActionTools {
@@ -60,15 +73,25 @@ impl ActionTools {
 
     /// Where two would be one tool, the first is. A stateless client's list must not depend on its
     /// choice of page, which another request made.
-    pub fn visible(&mut self, era: Era, link: &ClientLink<'_>) -> Vec<&Action> {
+    pub fn listed(&mut self, era: Era, link: &ClientLink<'_>) -> Vec<ListedAction<'_>> {
         self.read_lists(link);
         let mut taken = BTreeSet::new();
         let all = link
             .actions(era == Era::Stateless)
             .flat_map(|list| self.of(Some(list)));
-        all.filter(|action| taken.insert(&action.suffix))
+        let (mut listed, mut size) = (Vec::new(), 0);
+        for action in all
+            .filter(|action| taken.insert(&action.suffix))
             .take(MOST_ACTIONS)
-            .collect()
+        {
+            if let Some(entry) = action.entry.as_ref().filter(|_| size <= MOST_ACTION_BYTES) {
+                let takes_page = era == Era::Stateless && !action.has_own_page();
+                let action = ListedAction { entry, takes_page };
+                size += action.size();
+                listed.push(action);
+            }
+        }
+        listed
     }
 
     /// The call of `execute_action` for a tool, or the text of a tool error. Nothing for no tool.
@@ -78,7 +101,7 @@ impl ActionTools {
         arguments: Json<'_>,
         era: Era,
         link: &ClientLink<'_>,
-    ) -> Option<Result<Checked, String>> {
+    ) -> Option<Result<Checked<'static>, String>> {
         self.read_lists(link);
         let find = |list| self.of(list).iter().find(|action| action.suffix == suffix);
         let on_page = |id: &str| link.actions_by_page().find(|(page, _)| *page == id);
@@ -127,36 +150,29 @@ impl ActionTools {
 
 fn read_list(list: &Actions) -> Vec<Action> {
     let (mut budget, mut room) = (WorkBudget::default(), Some(MOST_ACTION_BYTES));
-    let entries = Json::checked_before(&list.list).elements();
+    let entries = list.list.as_json().elements();
     let mut taken = BTreeSet::new();
     let read = entries.filter_map(|entry| {
         let [name, parameters] = entry.fields(["name", "parameters"]);
         let name = name.filter(|name| name.is_truthy())?;
         let suffix = suffix_for(name.as_str()?);
         taken.insert(suffix.clone()).then_some(())?;
-        let schema = schema::acceptable(parameters.unwrap_or(Json::NULL), &mut budget);
-        let description = room.map(|_| describe(entry, name, &suffix, &schema));
-        let size = description.iter().flatten().map(String::len).sum();
+        let (schema, mut admitted) = InputSchema::of(parameters.unwrap_or(Json::NULL), &mut budget);
+        let entry = room.map(|_| describe(entry, name, &suffix, schema));
+        let takes_page = false;
+        let size = entry
+            .as_ref()
+            .map_or(0, |entry| ListedAction { entry, takes_page }.size());
         room = room.and_then(|room| room.checked_sub(size));
-        let [properties] = Json::checked_before(&schema.schema).fields(["properties"]);
-        let mut admitted: BTreeMap<String, [bool; 2]> =
-            (properties.unwrap_or(Json::NULL).members())
-                .map(|(name, schema)| {
-                    (
-                        name.into(),
-                        ["null", "string"].map(|kind| schema::admits(schema, kind)),
-                    )
-                })
-                .collect();
         // Even where its schema was too large to be listed.
         let [declared] = parameters.unwrap_or(Json::NULL).fields(["properties"]);
         if declared.is_some_and(|declared| declared.fields([PAGE.name])[0].is_some()) {
-            admitted.entry(PAGE.name.into()).or_insert([true; 2]);
+            admitted.entry(PAGE.name.into()).or_insert(Admits::ALL);
         }
         Some(Action {
             suffix: suffix.into(),
-            name: name.text().into(),
-            description,
+            name: name.into_json(),
+            entry,
             parameters: admitted,
         })
     });
@@ -177,7 +193,7 @@ fn suffix_for(name: Cow<'_, str>) -> Cow<'_, str> {
     .into()
 }
 
-fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: &InputSchema) -> [String; 2] {
+fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: InputSchema) -> Entry {
     let [description, annotations] = entry.fields(["description", "annotations"]);
     let annotations = annotations.unwrap_or(Json::NULL);
     let [title, read_only] = annotations.fields(["title", "readOnlyHint"]);
@@ -191,31 +207,45 @@ fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: &InputSchema)
         .filter(|text| !text.trim().is_empty());
     let description =
         description.unwrap_or_else(|| format!("Runs the app's action {title}.").into());
-    let InputSchema { schema, remark } = schema;
-    let description = [&*description, remark]
+
+    let description = [&*description, &schema.remark]
         .map(|part| prefix(part, LONGEST_DESCRIPTION))
         .concat();
 
-    let mut hints = format!(
-        r#""readOnlyHint":{}"#,
-        read_only.and_then(Json::as_bool) == Some(true)
-    );
     let names = ["destructiveHint", "idempotentHint", "openWorldHint"];
-    for (name, value) in names.into_iter().zip(annotations.fields(names)) {
-        hints.extend(
-            value
-                .and_then(Json::as_bool)
-                .map(|value| format!(r#","{name}":{value}"#)),
-        );
+    let hints = names.into_iter().zip(annotations.fields(names));
+    let annotations = object! {
+        "title": title,
+        "readOnlyHint": read_only.and_then(Json::as_bool) == Some(true),
+        ..Entries(hints.filter_map(|(name, value)| Some((name, value?.as_bool()?)))),
+    };
+    let name = [PREFIX, suffix].concat();
+    Entry {
+        heading: object! { "name": name, "title": title, "description": description }.into_json(),
+        schema,
+        annotations: annotations.into_json(),
     }
-    let (title, description) = (quoted(title), quoted(&description));
-    let (opening, rest) = schema.split_at(schema::OPENING.len());
-    [
-        format!(
-            r#",{{"name":"{PREFIX}{suffix}","title":{title},"description":{description},"inputSchema":{opening}"#
-        ),
-        format!(r#"{rest},"annotations":{{"title":{title},{hints}}}}}"#),
-    ]
+}
+
+impl ListedAction<'_> {
+    /// With its comma.
+    fn size(&self) -> usize {
+        self.into_text().len() + 1
+    }
+}
+
+impl IntoJson for &ListedAction<'_> {
+    fn write(self, out: &mut Vec<u8>) {
+        let Entry {
+            heading,
+            schema,
+            annotations,
+        } = self.entry;
+        let page = || object! { "type": "string", "description": PAGE.description }.into_json();
+        let schema = schema.to_json(self.takes_page.then(page));
+        object! { ..heading.as_json(), "inputSchema": schema, "annotations": annotations }
+            .write(out);
+    }
 }
 
 impl Action {
@@ -223,47 +253,40 @@ impl Action {
         self.parameters.contains_key(PAGE.name)
     }
 
-    /// Appends a comma and its entry.
-    pub fn describe(&self, era: Era, out: &mut String) {
-        if let Some([before, after]) = &self.description {
-            out.push_str(before);
-            if era == Era::Stateless && !self.has_own_page() {
-                out.extend([PAGE_PROPERTY, if after.starts_with('}') { "" } else { "," }]);
-            }
-            out.push_str(after);
-        }
-    }
-
     /// The parameters of `execute_action`. Validating them is the page's job.
-    fn command_params(&self, arguments: Json<'_>, is_page_ours: bool) -> String {
+    fn command_params(&self, arguments: Json<'_>, is_page_ours: bool) -> Params<'static> {
         let is_ours = |key: &str, value: Json<'_>| {
             is_page_ours && key == PAGE.name && (value.is_string() || value.is_null())
         };
         let arguments = arguments
             .members()
             .filter(|(key, value)| !is_ours(key, *value));
-        let eased = arguments.filter_map(|(key, value)| {
-            let value = ease(
-                value,
-                self.parameters.get(&*key).copied().unwrap_or([true; 2]),
-            )?;
-            Some(format!("{}:{value}", quoted(&key)))
+        let arguments = arguments.filter_map(|(key, value)| {
+            let admits = self.parameters.get(&*key).copied().unwrap_or(Admits::ALL);
+            Some((key, as_meant(value, admits)?))
         });
-        let eased: Vec<String> = eased.collect();
-        format!(
-            r#"{{"action":{},"params":{{{}}}}}"#,
-            self.name,
-            eased.join(",")
-        )
+        Params::written([
+            ("action", self.name.clone()),
+            ("params", Entries(arguments).into_json()),
+        ])
     }
 }
 
 /// Reads a value that a host sent as a string, and drops a null that stands for "absent".
-fn ease(value: Json<'_>, [admits_null, admits_string]: [bool; 2]) -> Option<Cow<'_, str>> {
-    if value.is_null() && !admits_null {
+fn as_meant(value: Json<'_>, admits: Admits) -> Option<Spelling<'_>> {
+    if value.is_null() && !admits.null {
         return None;
     }
-    let text = value.as_str().filter(|_| !admits_string);
+    let text = value.as_str().filter(|_| !admits.string);
     let inside = text.filter(|text| Json::parse(text).is_some_and(|inside| !inside.is_string()));
-    Some(inside.unwrap_or(value.text().into()))
+    Some(Spelling(inside.unwrap_or(value.text().into())))
+}
+
+/// One well-formed value, with any white space that the host put around it.
+struct Spelling<'a>(Cow<'a, str>);
+
+impl IntoJson for Spelling<'_> {
+    fn write(self, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.0.as_bytes());
+    }
 }

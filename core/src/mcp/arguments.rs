@@ -1,12 +1,12 @@
 //! Checks a call's arguments against the catalog, and writes the command's parameters.
 
 use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::vec;
+use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::params::{Params, Value};
 use super::tool::{Argument, Kind, PAGE, Rule, Tool};
-use crate::json::{Json, quoted};
+use crate::json::{Array, IntoJson, Json, quoted};
 use crate::link::Bridge;
 use crate::text::prefix;
 
@@ -23,40 +23,35 @@ pub fn is_reserved_event(name: &str) -> bool {
 }
 
 /// A call's arguments, once they are valid.
-pub(super) struct Checked {
-    /// A JSON object. Values keep the client's own spelling.
-    pub params: String,
+pub(super) struct Checked<'a> {
+    pub params: Params<'a>,
     pub page: Option<String>,
     /// The oldest page that knows all that was given.
     pub needs: Bridge,
 }
 
 /// Gives what is wrong, if anything is.
-pub(super) fn check(tool: &Tool, arguments: Json<'_>, is_agent: bool) -> Result<Checked, String> {
+pub(super) fn check<'a>(
+    tool: &Tool,
+    arguments: Json<'a>,
+    is_agent: bool,
+) -> Result<Checked<'a>, String> {
     let known = tool.arguments(is_agent);
-    let mut values = vec![None; known.clone().count()];
-    for (name, value) in arguments.members() {
-        if let Some(index) = known.clone().position(|argument| argument.name == name) {
-            values[index] = Some(value);
-        }
-    }
-
     let mut checked = Checked {
-        params: String::with_capacity(arguments.text().len().min(256)),
+        params: Params::pick(known.clone().map(|argument| argument.name), arguments),
         page: None,
         needs: tool.since.bridge(),
     };
     let params = &mut checked.params;
-    params.push('{');
-    for (argument, value) in known.zip(values) {
+    for (index, argument) in known.enumerate() {
         let keeps_null = argument.is_required
-            || matches!(argument.kind, Kind::ValueAt(place) if has(&format!("{params}}}"), place));
-        let Some(value) = value.filter(|value| keeps_null || !means_absent(argument, *value))
-        else {
-            if argument.is_required {
+            || matches!(argument.kind, Kind::ValueAt(place) if params.get(place).is_some());
+        let value = match params.slot(index).take() {
+            Some(Value::Given(value)) if keeps_null || !means_absent(argument, value) => value,
+            _ if argument.is_required => {
                 return Err(complaint(tool, argument, "is required and must be"));
             }
-            continue;
+            _ => continue,
         };
         if argument.name == PAGE.name {
             // An id of digits alone is easily sent as a number.
@@ -68,18 +63,10 @@ pub(super) fn check(tool: &Tool, arguments: Json<'_>, is_agent: bool) -> Result<
             continue;
         }
         checked.needs = checked.needs.max(argument.since.bridge());
-        params.extend([
-            if params.len() > 1 { ",\"" } else { "\"" },
-            argument.name,
-            "\":",
-        ]);
-        let is_written = write_if_valid(params, argument.kind, value)
-            || (is_agent && write_if_stringified(params, argument.kind, value));
-        if !is_written {
-            return Err(complaint(tool, argument, "must be"));
-        }
+        let valid = valid(argument.kind, value)
+            .or_else(|| unquoted(argument.kind, value).filter(|_| is_agent));
+        *params.slot(index) = Some(valid.ok_or_else(|| complaint(tool, argument, "must be"))?);
     }
-    params.push('}');
     match tool.rules.iter().find_map(|rule| breach(rule, params)) {
         Some(problem) => Err(format!(
             "Invalid arguments for wu_{}: {problem}.",
@@ -115,24 +102,19 @@ pub(super) fn note_on_unknown(tool: &Tool, arguments: Json<'_>) -> Option<String
     ))
 }
 
-fn has(params: &str, name: &str) -> bool {
-    Json::checked_before(params).fields([name])[0].is_some()
-}
-
 fn means_absent(argument: &Argument, value: Json<'_>) -> bool {
     value.is_null() || (matches!(argument.kind, Kind::Name) && value.text() == r#""""#)
 }
 
-fn write_if_valid(params: &mut String, kind: Kind, value: Json<'_>) -> bool {
+/// The value as it is sent, unless it is not of this kind.
+fn valid(kind: Kind, value: Json<'_>) -> Option<Value<'_>> {
     let string_is = |test: &dyn Fn(&str) -> bool| value.as_str().is_some_and(|text| test(&text));
     let is_valid = match kind {
         Kind::Integer(least, most) => {
             let number = value
                 .as_unsigned()
                 .filter(|number| (least..=most).contains(number));
-            return number
-                .map(|number| params.push_str(&number.to_string()))
-                .is_some();
+            return number.map(|number| Value::Written(number.into_json()));
         }
         Kind::Text => value.is_string(),
         Kind::Name => value.is_string() && value.is_truthy(),
@@ -156,10 +138,7 @@ fn write_if_valid(params: &mut String, kind: Kind, value: Json<'_>) -> bool {
         Kind::Files => is_list_of(value, |file| file.is_object() || file.is_string()),
         Kind::Any | Kind::ValueAt(_) => true,
     };
-    if is_valid {
-        params.push_str(value.text());
-    }
-    is_valid
+    is_valid.then_some(Value::Given(value))
 }
 
 fn is_list_of(value: Json<'_>, is_item: fn(Json<'_>) -> bool) -> bool {
@@ -176,17 +155,16 @@ fn is_field(field: Json<'_>) -> bool {
 }
 
 /// Some hosts send every value as a string.
-fn write_if_stringified(params: &mut String, kind: Kind, value: Json<'_>) -> bool {
-    let Some(text) = value.as_str() else {
-        return false;
-    };
+fn unquoted(kind: Kind, value: Json<'_>) -> Option<Value<'static>> {
+    let text = value.as_str()?;
     let inside = Json::parse(&text).filter(|inside| !inside.is_string());
-    if inside.is_some_and(|inside| write_if_valid(params, kind, inside)) {
-        return true;
-    }
-    let list = format!("[{value}]");
-    matches!(kind, Kind::TextList | Kind::ChoiceList(_))
-        && write_if_valid(params, kind, Json::checked_before(&list))
+    let written = match (inside.and_then(|inside| valid(kind, inside)), kind) {
+        (Some(inside), _) => inside.as_json().into_json(),
+        (None, Kind::TextList) => Array([value]).into_json(),
+        (None, Kind::ChoiceList(words)) if words.contains(&&*text) => Array([value]).into_json(),
+        (None, _) => return None,
+    };
+    Some(Value::Written(written))
 }
 
 /// Stores differ in whether they read `a["b"]`, so brackets and quotes count as separators too.
@@ -195,8 +173,8 @@ fn reaches_a_prototype(path: &str) -> bool {
     segments.any(|segment| matches!(segment, "__proto__" | "constructor" | "prototype"))
 }
 
-fn breach(rule: &Rule, params: &str) -> Option<String> {
-    let given = |name: &str| has(params, name);
+fn breach(rule: &Rule, params: &Params<'_>) -> Option<String> {
+    let given = |name: &str| params.get(name).is_some();
     match *rule {
         Rule::AtLeastOne(names) => (!names.iter().copied().any(given))
             .then(|| format!("give `{}`, and not an empty one", names.join("` or `"))),

@@ -6,7 +6,9 @@ use alloc::string::String;
 use core::time::Duration;
 
 use super::envelope::Envelope;
-use crate::link::Context;
+use crate::Config;
+use crate::json::{IntoJson, object};
+use crate::link::{ClientLink, ClientTimer};
 use crate::text::prefix;
 
 const HELD_FOR: Duration = Duration::from_secs(600);
@@ -26,14 +28,13 @@ pub(super) struct HeldResults {
 struct Held {
     number: u64,
     text: String,
-    until: Duration,
 }
 
 impl HeldResults {
     /// Cuts the text to the budget, and holds all of it for `wu_more`.
-    pub fn fit(&mut self, envelope: &mut Envelope<'_>, cx: &mut Context) {
+    pub fn fit(&mut self, envelope: &mut Envelope<'_>, link: &mut ClientLink<'_>) {
         let note = envelope.note.as_ref().map_or(0, String::len);
-        let part = first_part(&envelope.text, note, cx);
+        let part = first_part(&envelope.text, note, link.config());
         if part.len() == envelope.text.len() {
             return;
         }
@@ -41,14 +42,16 @@ impl HeldResults {
         envelope.continuation = continuation(self.last_number, &envelope.text, part.len());
         let part = String::from(part).into();
         let text = core::mem::replace(&mut envelope.text, part).into_owned();
-        let room = cx.config().max_queued_bytes().saturating_sub(text.len());
-        while self.held.len() >= MOST_HELD || self.bytes() > room {
-            self.held.pop_front();
+        let room = link.config().max_queued_bytes().saturating_sub(text.len());
+        while (self.held.len() >= MOST_HELD || self.bytes() > room)
+            && let Some(oldest) = self.held.pop_front()
+        {
+            link.stop_timer(ClientTimer::HeldResult(oldest.number));
         }
+        link.start_timer(ClientTimer::HeldResult(self.last_number), HELD_FOR);
         self.held.push_back(Held {
             number: self.last_number,
             text,
-            until: cx.deadline_in(HELD_FOR),
         });
     }
 
@@ -57,10 +60,10 @@ impl HeldResults {
     }
 
     /// A cursor names a place, not a turn, so asking twice gives the same part.
-    pub fn part(&mut self, cursor: &str, cx: &mut Context) -> Envelope<'_> {
+    pub fn part(&self, cursor: &str, link: &mut ClientLink<'_>) -> Envelope<'_> {
         let place = cursor.trim().split_once('-').and_then(|(number, offset)| {
             let (number, offset): (u64, usize) = (number.parse().ok()?, offset.parse().ok()?);
-            let held = self.held.iter_mut().find(|held| held.number == number)?;
+            let held = self.held.iter().find(|held| held.number == number)?;
             held.text
                 .get(offset..)
                 .is_some_and(|rest| !rest.is_empty())
@@ -72,8 +75,8 @@ impl HeldResults {
                  the latest few are. Call the original tool again.",
             );
         };
-        held.until = cx.deadline_in(HELD_FOR);
-        let part = first_part(&held.text[offset..], 0, cx);
+        link.start_timer(ClientTimer::HeldResult(held.number), HELD_FOR);
+        let part = first_part(&held.text[offset..], 0, link.config());
         let continuation = continuation(held.number, &held.text, offset + part.len());
         Envelope {
             continuation,
@@ -81,14 +84,14 @@ impl HeldResults {
         }
     }
 
-    pub fn expire(&mut self, cx: &mut Context) {
-        self.held.retain(|held| !cx.is_due(held.until));
+    pub fn forget(&mut self, number: u64) {
+        self.held.retain(|held| held.number != number);
     }
 }
 
 /// `beside` is the size of the result's other text blocks.
-fn first_part<'a>(text: &'a str, beside: usize, cx: &Context) -> &'a str {
-    let budget = cx.config().result_budget();
+fn first_part<'a>(text: &'a str, beside: usize, config: &Config) -> &'a str {
+    let budget = config.result_budget();
     let (part, room) = (prefix(text, budget), MOST_BYTES.saturating_sub(beside));
     if budget > MOST_BYTES || (part.len() == text.len() && part.len() <= room) {
         return part;
@@ -104,6 +107,6 @@ fn continuation(number: u64, text: &str, offset: usize) -> Option<String> {
     let hint =
         "The result was cut. Call wu_more with this cursor for the next part, or ask for less.";
     let left = text.len() - offset;
-    (left > 0)
-        .then(|| format!(r#"{{"cursor":"{number}-{offset}","bytesLeft":{left},"hint":"{hint}"}}"#))
+    let cursor = format!("{number}-{offset}");
+    (left > 0).then(|| object! { "cursor": cursor, "bytesLeft": left, "hint": hint }.into_text())
 }

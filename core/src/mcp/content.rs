@@ -1,10 +1,9 @@
 //! The blocks of a result that a page's tool gave as MCP content.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::json::{Json, quoted};
+use crate::json::{IntoJson, Json, JsonBuf, LongText, object};
 use crate::text::is_base64;
 
 /// The page puts this key first, so that no other result is searched for it.
@@ -13,7 +12,7 @@ const OPENING: &str = r#"{"$content":"#;
 pub(super) enum Block {
     Text(String),
     /// A picture or a sound, as its JSON.
-    Media(String),
+    Media(JsonBuf),
 }
 
 pub(super) fn blocks_in(result: Json<'_>) -> Option<Vec<Block>> {
@@ -29,10 +28,9 @@ fn read(block: Json<'_>) -> Block {
     match (kind.as_deref(), text, data, format) {
         (Some("text"), Some(text), ..) => Block::Text(text.into()),
         (Some(kind @ ("image" | "audio")), _, Some(data), Some(format)) if is_base64(&data) => {
-            let format = quoted(&format);
-            Block::Media(format!(
-                r#"{{"type":"{kind}","mimeType":{format},"data":"{data}"}}"#
-            ))
+            Block::Media(
+                object! { "type": kind, "mimeType": format, "data": LongText(&data) }.into_json(),
+            )
         }
         _ => Block::Text(block.text().into()),
     }

@@ -2,14 +2,13 @@
 //! heard from an open tab. An answer given meanwhile would say that there is no page and no action,
 //! and some hosts never ask for the tools again.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::actions;
 use super::outbox::{Outbox, ReplyTo};
-use crate::json::Json;
-use crate::link::{ClientLink, FirstTab};
+use crate::json::{IntoJson, Json, JsonBuf};
+use crate::link::{ClientLink, ClientTimer, FirstTab};
 
 /// Short, so that a squatter on the port delays no client's start.
 const FOR_A_QUESTION: Duration = Duration::from_millis(250);
@@ -18,19 +17,21 @@ const FOR_AN_ACTION: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(super) struct Deferred {
     requests: Vec<Held>,
+    last_number: u64,
 }
 
 struct Held {
     request: Request,
     needs_actions: bool,
-    /// How long it waits for the port.
-    until: Duration,
+    /// Names its timer.
+    number: u64,
+    waits_for_port: bool,
 }
 
 pub(super) struct Request {
     pub reply_to: ReplyTo,
     pub method: &'static str,
-    pub params: String,
+    pub params: JsonBuf,
 }
 
 impl Deferred {
@@ -67,47 +68,64 @@ impl Deferred {
         let bytes: usize = self
             .requests
             .iter()
-            .map(|held| held.request.params.len())
+            .map(|held| held.request.params.size())
             .sum();
         if self.requests.len() >= link.config().max_calls()
             || bytes >= link.config().max_queued_bytes()
         {
             return Some(reply_to);
         }
-        let (params, until) = (params.text().into(), link.context().deadline_in(patience));
+        self.last_number += 1;
+        link.start_timer(ClientTimer::Deferred(self.last_number), patience);
         let request = Request {
             reply_to,
             method,
-            params,
+            params: params.into_json(),
         };
         self.requests.push(Held {
             request,
             needs_actions,
-            until,
+            number: self.last_number,
+            waits_for_port: true,
         });
         None
+    }
+
+    pub fn stop_waiting_for_port(&mut self, number: u64) {
+        if let Some(held) = self.requests.iter_mut().find(|held| held.number == number) {
+            held.waits_for_port = false;
+        }
     }
 
     /// Gives back those that need wait no longer, or all.
     pub fn release(&mut self, is_all: bool, link: &mut ClientLink<'_>) -> Vec<Request> {
         let due = self.requests.extract_if(.., |held| {
-            let is_port_known = !link.is_seeking_port() || link.context().is_due(held.until);
+            let is_port_known = !link.is_seeking_port() || !held.waits_for_port;
             let is_tab_known = link.is_seeking_port() || !is_tab_awaited(held.needs_actions, link);
-            is_all || (is_port_known && is_tab_known)
+            let is_released = is_all || (is_port_known && is_tab_known);
+            if is_released {
+                link.stop_timer(ClientTimer::Deferred(held.number));
+            }
+            is_released
         });
         due.map(|held| held.request).collect()
     }
 
-    pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox) {
-        self.requests
-            .retain(|held| !outbox.withdraw(&held.request.reply_to, id));
+    pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
+        self.requests.retain(|held| {
+            let is_withdrawn = outbox.withdraw(&held.request.reply_to, id);
+            if is_withdrawn {
+                link.stop_timer(ClientTimer::Deferred(held.number));
+            }
+            !is_withdrawn
+        });
     }
 }
 
 fn is_tab_awaited(with_actions: bool, link: &ClientLink<'_>) -> bool {
     match link.first_tab() {
         FirstTab::Awaited(_) => true,
-        FirstTab::HasYetToTellActions(_) => with_actions,
+        FirstTab::HasYetToTellActions => with_actions,
         FirstTab::Unexpected | FirstTab::Settled => false,
     }
 }

@@ -1,12 +1,12 @@
 //! A command's outcome as MCP's tool result.
 
 use alloc::borrow::Cow;
-use alloc::format;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::content::{self, Block};
-use crate::json::{Json, Scanner, push_quoted, quoted};
+use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, LongText, Members, Scanner, object};
 use crate::link::PageResult;
 use crate::text::is_base64;
 use crate::{CallError, Reply};
@@ -71,12 +71,12 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    /// The agent profile's easements: a refusal is an error, and a result is never a bare array.
+    /// In the agent profile a refusal is an error, and a result is never a bare array.
     pub fn for_agent(command: &str, result: PageResult<'a>) -> Self {
         let mut envelope = Self::of_result(command, result);
         envelope.is_error |= result.is_refusal;
         if result.json.is_array() {
-            envelope.text = format!(r#"{{"items":{}}}"#, result.json).into();
+            envelope.text = object! { "items": result.json }.into_text().into();
         } else if let Some(blocks) = content::blocks_in(result.json) {
             let texts = blocks.iter().filter_map(|block| match block {
                 Block::Text(text) => Some(text.as_str()),
@@ -93,38 +93,48 @@ impl<'a> Envelope<'a> {
         self.image.is_none() && self.note.is_none() && self.blocks.is_empty()
     }
 
-    pub fn write_members(&self, out: &mut Vec<u8>) {
-        let push_text = |out: &mut Vec<u8>, text: &str| {
-            out.extend_from_slice(br#"{"type":"text","text":"#);
-            push_quoted(out, text);
-            out.extend_from_slice(b"},");
-        };
-        out.extend_from_slice(br#""content":["#);
+    /// Those of MCP's `CallToolResult`.
+    pub fn members(&self) -> impl Members {
+        object! { "content": Array(self.content()), "isError": self.is_error }
+    }
+
+    fn content(&self) -> impl Iterator<Item = Content<'_>> {
         let is_text_joined = self.blocks.is_empty() || self.continuation.is_some();
-        if is_text_joined {
-            push_text(out, &self.text);
-        }
-        self.continuation
-            .iter()
-            .for_each(|text| push_text(out, text));
-        for block in &self.blocks {
-            match block {
-                Block::Text(_) if is_text_joined => {}
-                Block::Text(text) => push_text(out, text),
-                Block::Media(json) => out.extend(json.bytes().chain(*b",")),
+        let blocks = self.blocks.iter().filter_map(move |block| match block {
+            Block::Text(text) => (!is_text_joined).then_some(Content::Text(text)),
+            Block::Media(json) => Some(Content::Media(json)),
+        });
+        let before = [
+            is_text_joined.then_some(Content::Text(&self.text)),
+            self.continuation.as_deref().map(Content::Text),
+        ];
+        let after = [
+            self.image.as_ref().map(Content::Image),
+            self.note.as_deref().map(Content::Text),
+        ];
+        (before.into_iter().flatten())
+            .chain(blocks)
+            .chain(after.into_iter().flatten())
+    }
+}
+
+/// One entry of a result's `content`.
+enum Content<'a> {
+    Text(&'a str),
+    Image(&'a Image),
+    Media(&'a JsonBuf),
+}
+
+impl IntoJson for Content<'_> {
+    fn write(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Text(text) => object! { "type": "text", "text": LongText(text) }.write(out),
+            Self::Image(Image { mime_type, base64 }) => {
+                object! { "type": "image", "mimeType": *mime_type, "data": LongText(base64) }
+                    .write(out);
             }
+            Self::Media(json) => json.write(out),
         }
-        if let Some(image) = &self.image {
-            out.extend_from_slice(br#"{"type":"image","mimeType":"#);
-            push_quoted(out, image.mime_type);
-            out.extend_from_slice(br#","data":"#);
-            push_quoted(out, &image.base64);
-            out.extend_from_slice(b"},");
-        }
-        self.note.iter().for_each(|text| push_text(out, text));
-        out.pop();
-        out.extend_from_slice(br#"],"isError":"#);
-        out.extend_from_slice(if self.is_error { b"true" } else { b"false" });
     }
 }
 
@@ -141,11 +151,8 @@ fn split_image(result: Json<'_>) -> Option<(String, Image)> {
         _ => "image/png",
     };
     let others = result.members().filter(|(key, _)| key != "base64");
-    let others: Vec<String> = others
-        .map(|(key, value)| format!("{}:{value}", quoted(&key)))
-        .collect();
     Some((
-        format!("{{{}}}", others.join(",")),
+        Entries(others).into_text(),
         Image {
             mime_type,
             base64: base64.into(),
@@ -192,13 +199,11 @@ impl ToolResult {
     /// MCP's `CallToolResult`: `{"content":[...],"isError":...}`.
     pub fn to_json(&self) -> String {
         let (image, is_error) = (self.image.clone(), self.is_error);
-        let mut members = Vec::new();
-        Envelope {
+        let envelope = Envelope {
             image,
             is_error,
             ..Envelope::success(&*self.text)
-        }
-        .write_members(&mut members);
-        format!("{{{}}}", String::from_utf8_lossy(&members))
+        };
+        object! { ..envelope.members() }.into_text()
     }
 }

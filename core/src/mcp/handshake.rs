@@ -1,11 +1,10 @@
 //! What the server says of itself, in each of MCP's two eras.
 
 use alloc::format;
-use alloc::string::String;
 
 use super::rpc::RpcError;
 use crate::Config;
-use crate::json::{Json, quoted};
+use crate::json::{Array, IntoJson, Json, Members, flag, object};
 
 /// Oldest first. These open with `initialize`.
 const HANDSHAKE_REVISIONS: [&str; 4] = ["2024-11-05", BATCH_REVISION, "2025-06-18", "2025-11-25"];
@@ -15,25 +14,6 @@ pub(super) const BATCH_REVISION: &str = "2025-03-26";
 
 pub(super) const REVISION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
-
-macro_rules! server_info {
-    () => {
-        concat!(
-            r#"{"name":"wu-mcp-server","version":""#,
-            env!("CARGO_PKG_VERSION"),
-            r#""}"#
-        )
-    };
-}
-
-/// What every result of the stateless era opens with.
-pub(super) const STATELESS_MEMBERS: &str = concat!(
-    r#""resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":"#,
-    server_info!(),
-    "},"
-);
-/// Pages come and go, so no list may be kept.
-pub(super) const CACHE_MEMBERS: &str = r#","ttlMs":0,"cacheScope":"private""#;
 
 const CLASSIC_INSTRUCTIONS: &str = "These tools drive a web app that is open in the user's browser. \
     Prefer the app's own actions (wu_list_actions, wu_execute_action) to clicking. Otherwise read \
@@ -81,6 +61,19 @@ impl Era {
             )),
         }
     }
+
+    /// What every result opens with.
+    pub fn result_members(self) -> impl Members {
+        (self == Self::Stateless).then(|| {
+            let meta = object! { "io.modelcontextprotocol/serverInfo": server_info() };
+            object! { "resultType": "complete", "_meta": meta }
+        })
+    }
+
+    /// What a list ends with. Pages come and go, so none may be kept.
+    pub fn cache_members(self) -> impl Members {
+        (self == Self::Stateless).then_some(object! { "ttlMs": 0, "cacheScope": "private" })
+    }
 }
 
 pub(super) fn negotiate(requested: Option<Json<'_>>) -> &'static str {
@@ -103,28 +96,27 @@ pub(super) fn has_errors_without_id(revision: &str) -> bool {
     revision >= "2025-11-25"
 }
 
-pub(super) fn initialize_members(revision: &str, config: &Config) -> String {
-    format!(
-        r#""protocolVersion":"{revision}","serverInfo":{},{}"#,
-        server_info!(),
-        offer(config)
-    )
+pub(super) fn initialize_result(revision: &str, config: &Config) -> impl Members {
+    object! { "protocolVersion": revision, "serverInfo": server_info(), ..offer(config) }
 }
 
-pub(super) fn discover_members(config: &Config) -> String {
-    format!(
-        r#""supportedVersions":["{STATELESS_REVISION}"],{}{CACHE_MEMBERS}"#,
-        offer(config)
-    )
+pub(super) fn discover_result(config: &Config) -> impl Members {
+    object! {
+        "supportedVersions": Array([STATELESS_REVISION]),
+        ..offer(config),
+        ..Era::Stateless.cache_members(),
+    }
 }
 
-fn offer(config: &Config) -> String {
-    let (tools, instructions) = match config.is_agent() {
-        true => (r#"{"listChanged":true}"#, AGENT_INSTRUCTIONS),
-        false => ("{}", CLASSIC_INSTRUCTIONS),
+fn server_info() -> impl IntoJson {
+    object! { "name": "wu-mcp-server", "version": env!("CARGO_PKG_VERSION") }
+}
+
+fn offer(config: &Config) -> impl Members {
+    let instructions = match config.is_agent() {
+        true => AGENT_INSTRUCTIONS,
+        false => CLASSIC_INSTRUCTIONS,
     };
-    format!(
-        r#""capabilities":{{"tools":{tools}}},"instructions":{}"#,
-        quoted(instructions)
-    )
+    let tools = object! { "listChanged"?: flag(config.is_agent()) };
+    object! { "capabilities": object! { "tools": tools }, "instructions": instructions }
 }

@@ -1,13 +1,11 @@
 //! Telling a client that its tools have changed.
 
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
 use super::outbox::{Outbox, ReplyTo};
 use super::rpc::{self, RpcError};
-use crate::json::Json;
+use crate::json::{Json, JsonBuf, Members, flag, object};
 use crate::link::ClientLink;
 
 const MOST_SUBSCRIPTIONS: usize = 64;
@@ -16,7 +14,7 @@ const LIST_CHANGED: &str = "notifications/tools/list_changed";
 pub(super) struct ListChanges {
     handshake: Handshake,
     /// The id of each open `subscriptions/listen`, and whether it carries tool changes.
-    subscriptions: Vec<(String, bool)>,
+    subscriptions: Vec<(JsonBuf, bool)>,
     /// Stand for the actions that the client was last told of: its own page's, and every page's.
     announced: [u64; 2],
     /// Set when the client is far behind: an announcement that it has yet to read covers later changes.
@@ -66,7 +64,7 @@ impl ListChanges {
         {
             self.handshake = Handshake::Complete;
             if has_listed && has_missed {
-                outbox.notify(LIST_CHANGED, "{}");
+                outbox.notify(LIST_CHANGED, object! {});
             }
         }
     }
@@ -86,16 +84,9 @@ impl ListChanges {
         let [filter] = params.fields(["notifications"]);
         let [tools] = filter.unwrap_or(Json::NULL).fields(["toolsListChanged"]);
         let wants_tools = tools.and_then(Json::as_bool) == Some(true) && link.config().is_agent();
-        let granted = if wants_tools {
-            r#"{"toolsListChanged":true}"#
-        } else {
-            "{}"
-        };
-        let params = format!(
-            r#"{{"notifications":{granted},{}}}"#,
-            subscription_meta(&reply_to.id)
-        );
-        outbox.notify("notifications/subscriptions/acknowledged", &params);
+        let granted = object! { "toolsListChanged"?: flag(wants_tools) };
+        let params = object! { "notifications": granted, ..subscription_meta(&reply_to.id) };
+        outbox.notify("notifications/subscriptions/acknowledged", params);
         outbox.leave_unanswered(reply_to.batch);
         self.subscriptions.push((reply_to.id.clone(), wants_tools));
         Ok(())
@@ -103,19 +94,16 @@ impl ListChanges {
 
     pub fn cancel(&mut self, id: Json<'_>) {
         self.subscriptions
-            .retain(|(listen, _)| !rpc::is_same_id(listen, id));
+            .retain(|(listen, _)| !rpc::is_same_id(listen.as_json(), id));
     }
 
     /// The specification asks for the answer in one place and for the notification in another.
     pub fn stop(&mut self, outbox: &mut Outbox) {
         self.handshake = Handshake::Absent;
         for (id, _) in self.subscriptions.drain(..) {
-            let meta = subscription_meta(&id);
-            outbox.end_stream(&id, &meta);
-            outbox.notify(
-                "notifications/cancelled",
-                &format!(r#"{{"requestId":{id},{meta}}}"#),
-            );
+            outbox.end_stream(id.as_json(), subscription_meta(&id));
+            let params = object! { "requestId": &id, ..subscription_meta(&id) };
+            outbox.notify("notifications/cancelled", params);
         }
     }
 
@@ -132,19 +120,19 @@ impl ListChanges {
             _ if own == self.announced[0] => {}
             Handshake::Absent => {}
             Handshake::Begun { has_missed, .. } => *has_missed = true,
-            Handshake::Complete => outbox.notify(LIST_CHANGED, "{}"),
+            Handshake::Complete => outbox.notify(LIST_CHANGED, object! {}),
         }
         for (listen, wants_tools) in &self.subscriptions {
             if *wants_tools && all != self.announced[1] {
-                outbox.notify(LIST_CHANGED, &format!("{{{}}}", subscription_meta(listen)));
+                outbox.notify(LIST_CHANGED, object! { ..subscription_meta(listen) });
             }
         }
         self.has_unread = !outbox.has_room_to_spare();
     }
 }
 
-fn subscription_meta(id: &str) -> String {
-    format!(r#""_meta":{{"io.modelcontextprotocol/subscriptionId":{id}}}"#)
+fn subscription_meta(id: &JsonBuf) -> impl Members {
+    object! { "_meta": object! { "io.modelcontextprotocol/subscriptionId": id } }
 }
 
 /// Two tabs with the same actions give the same list as one.

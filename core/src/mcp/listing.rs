@@ -1,27 +1,57 @@
 //! The answer to `tools/list`.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::actions::{ActionTools, MOST_ACTION_BYTES};
+use super::actions::ListedAction;
 use super::catalog;
-use super::handshake::{CACHE_MEMBERS, Era};
 use super::rpc::RpcError;
-use super::schema::ANY_TYPE;
+use super::schema::{any_type, of_type};
 use super::tool::{Argument, Effect, Kind, Tool};
-use crate::json::{Json, quoted};
-use crate::link::ClientLink;
+use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, object};
 
 /// No less than the built-in tools of either profile come to.
 pub(super) const LONGEST_BUILT_IN_LIST: usize = 18 << 10;
 
-/// The result's members are this, then each [`built_in`] tool, then the [`rest`].
-pub(super) const OPENING: &str = r#""tools":["#;
+/// The array of tools: the built-in ones, then a page's actions.
+pub(super) struct ToolList<'a> {
+    pub built_in: BuiltIn<'a>,
+    pub actions: &'a [ListedAction<'a>],
+}
 
-pub(super) fn built_in(is_agent: bool, index: usize) -> Option<String> {
-    let tool = describe(catalog::tools(is_agent).nth(index)?, is_agent);
-    Some([if index == 0 { "" } else { "," }, &tool].concat())
+pub(super) enum BuiltIn<'a> {
+    Whole {
+        is_agent: bool,
+    },
+    /// They are left out, and their place in the buffer is noted here.
+    Gap(&'a mut Option<usize>),
+}
+
+impl IntoJson for ToolList<'_> {
+    fn write(self, out: &mut Vec<u8>) {
+        out.push(b'[');
+        match self.built_in {
+            BuiltIn::Gap(place) => *place = Some(out.len()),
+            BuiltIn::Whole { is_agent } => {
+                (0..)
+                    .map_while(|index| built_in(is_agent, index))
+                    .for_each(|tool| out.extend(tool));
+            }
+        }
+        for action in self.actions {
+            out.push(b',');
+            action.write(out);
+        }
+        out.push(b']');
+    }
+}
+
+/// One tool of the catalog, with a comma before it unless it is the first.
+pub(super) fn built_in(is_agent: bool, index: usize) -> Option<Vec<u8>> {
+    let tool = catalog::tools(is_agent).nth(index)?;
+    let mut out = Vec::from_iter((index > 0).then_some(b','));
+    describe(tool, is_agent).write(&mut out);
+    Some(out)
 }
 
 /// The list always comes whole, so no cursor is one of ours.
@@ -34,90 +64,78 @@ pub(super) fn check_cursor(params: Json<'_>) -> Result<(), RpcError> {
     }
 }
 
-pub(super) fn rest(era: Era, actions: &mut ActionTools, link: &ClientLink<'_>) -> String {
-    let mut out = String::new();
-    for action in actions.visible(era, link) {
-        if out.len() > MOST_ACTION_BYTES {
-            break;
-        }
-        action.describe(era, &mut out);
-    }
-    out + "]"
-        + if era == Era::Stateless {
-            CACHE_MEMBERS
-        } else {
-            ""
-        }
-}
-
-fn describe(tool: &Tool, is_agent: bool) -> String {
-    let properties: Vec<String> = tool
-        .arguments(is_agent)
-        .map(|argument| property(argument, is_agent))
-        .collect();
-    let required = tool
-        .arguments(is_agent)
-        .filter(|argument| argument.is_required);
-    let required: Vec<String> = required.map(|argument| quoted(argument.name)).collect();
-    let required = match required.is_empty() {
-        true => String::new(),
-        false => format!(r#","required":[{}]"#, required.join(",")),
+fn describe(tool: &'static Tool, is_agent: bool) -> impl IntoJson {
+    let arguments = tool.arguments(is_agent);
+    let required = arguments.clone().filter(|argument| argument.is_required);
+    let required: Vec<&str> = required.map(|argument| argument.name).collect();
+    let schema = object! {
+        "type": "object",
+        "properties": Entries(arguments.map(move |argument| (argument.name, property(argument, is_agent)))),
+        "required"?: (!required.is_empty()).then_some(Array(required)),
     };
-    let (title, reads) = (quoted(tool.title), tool.effect == Effect::Reads);
     // The agent profile's list is in every conversation, so it leaves out what MCP assumes anyway.
-    let annotations = match (is_agent, reads) {
-        (true, true) => r#""readOnlyHint":true,"openWorldHint":false"#.into(),
-        (true, false) => r#""readOnlyHint":false"#.into(),
-        (false, _) => format!(
-            r#""title":{title},"readOnlyHint":{reads},"destructiveHint":{changes},"openWorldHint":{changes}"#,
-            changes = !reads
-        ),
+    let reads = tool.effect == Effect::Reads;
+    let annotations = object! {
+        "title"?: (!is_agent).then_some(tool.title),
+        "readOnlyHint": reads,
+        "destructiveHint"?: (!is_agent).then_some(!reads),
+        "openWorldHint"?: (!is_agent || reads).then_some(!reads),
     };
-    format!(
-        r#"{{"name":"wu_{}","title":{title},"description":{},"inputSchema":{{"type":"object","properties":{{{}}}{required}}},"annotations":{{{annotations}}}}}"#,
-        tool.command,
-        quoted(tool.description),
-        properties.join(","),
-    )
+    object! {
+        "name": String::from("wu_") + tool.command,
+        "title": tool.title,
+        "description": tool.description,
+        "inputSchema": schema,
+        "annotations": annotations,
+    }
 }
 
-fn property(argument: &Argument, is_agent: bool) -> String {
-    let schema = match argument.kind {
-        Kind::Text => r#""type":"string""#.into(),
-        Kind::Name | Kind::StorePath if is_agent => r#""type":"string""#.into(),
-        Kind::Name | Kind::StorePath => r#""type":"string","minLength":1"#.into(),
-        Kind::EventName => r#""type":"string","minLength":1,"maxLength":200"#.into(),
-        Kind::Choice(words) => choice_of(words),
-        Kind::Integer(least, most) => {
-            format!(r#""type":"integer","minimum":{least},"maximum":{most}"#)
+fn property(argument: &Argument, is_agent: bool) -> JsonBuf {
+    let schema = schema_of(argument.kind, is_agent);
+    object! { ..schema.as_json(), "description": argument.description }.into_json()
+}
+
+fn schema_of(kind: Kind, is_agent: bool) -> JsonBuf {
+    match kind {
+        Kind::Text => of_type("string"),
+        Kind::Name | Kind::StorePath if is_agent => of_type("string"),
+        Kind::Name | Kind::StorePath => object! { "type": "string", "minLength": 1 }.into_json(),
+        Kind::EventName => {
+            object! { "type": "string", "minLength": 1, "maxLength": 200 }.into_json()
         }
-        Kind::Fraction => r#""type":"number","minimum":0,"maximum":1"#.into(),
-        Kind::Number => r#""type":"number""#.into(),
-        Kind::ChoiceList(words) => {
-            format!(r#""type":"array","items":{{{}}}"#, choice_of(words))
+        Kind::Choice(words) => {
+            object! { "type": "string", "enum": Array(words.iter().copied()) }.into_json()
         }
-        Kind::Bool => r#""type":"boolean""#.into(),
-        Kind::Object => r#""type":"object","additionalProperties":true"#.into(),
-        Kind::TextList => r#""type":"array","items":{"type":"string"}"#.into(),
-        Kind::Fields => concat!(
-            r#""type":"array","items":{"type":"object","properties":{"selector":{"type":"string"},"#,
-            r#""value":{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},"#,
-            r#"{"type":"array","items":{"type":"string"}}]}},"required":["selector","value"]}"#
-        ).into(),
+        Kind::Integer(least, most) => between("integer", least, most),
+        Kind::Fraction => between("number", 0, 1),
+        Kind::Number => of_type("number"),
+        Kind::ChoiceList(words) => list_of(schema_of(Kind::Choice(words), is_agent)),
+        Kind::Bool => of_type("boolean"),
+        Kind::Object => object! { "type": "object", "additionalProperties": true }.into_json(),
+        Kind::TextList => list_of(of_type("string")),
+        Kind::Fields => {
+            let simple = ["string", "number", "boolean"].map(of_type).into_iter();
+            let value = object! { "anyOf": Array(simple.chain([list_of(of_type("string"))])) };
+            let properties = object! { "selector": of_type("string"), "value": value };
+            let required = Array(["selector", "value"]);
+            list_of(
+                object! { "type": "object", "properties": properties, "required": required }
+                    .into_json(),
+            )
+        }
         Kind::Files => {
             let keys = ["path", "name", "mimeType", "text", "base64"];
-            let keys = keys.map(|key| format!(r#""{key}":{{"type":"string"}}"#)).join(",");
-            format!(r#""type":"array","items":{{"type":"object","properties":{{{keys}}}}}"#)
+            let properties = Entries(keys.map(|key| (key, of_type("string"))));
+            list_of(object! { "type": "object", "properties": properties }.into_json())
         }
-        Kind::Any | Kind::ValueAt(_) => String::from(ANY_TYPE),
-    };
-    format!(
-        r#""{}":{{{schema},"description":{}}}"#,
-        argument.name,
-        quoted(argument.description)
-    )
+        Kind::Any | Kind::ValueAt(_) => any_type(),
+    }
 }
 
-fn choice_of(words: &[&str]) -> String {
-    format!(r#""type":"string","enum":["{}"]"#, words.join(r#"",""#))
+fn between(kind: &str, least: u64, most: u64) -> JsonBuf {
+    object! { "type": kind, "minimum": least, "maximum": most }.into_json()
+}
+
+fn list_of(items: JsonBuf) -> JsonBuf {
+    object! { "type": "array", "items": items }.into_json()
 }

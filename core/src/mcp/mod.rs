@@ -1,7 +1,7 @@
 //! The client's side of the relay: lines, JSON-RPC, MCP's two eras, tools and their results.
 //!
-//! It knows nothing of sockets. All it has of the link is a `ClientLink`: to start and cancel calls, and
-//! to ask which pages and actions there are.
+//! It knows nothing of sockets. All it has of the link is a `ClientLink`: to start and cancel
+//! calls, and to ask which pages and actions there are.
 
 mod actions;
 mod arguments;
@@ -16,7 +16,8 @@ mod list_changes;
 mod listing;
 mod outbox;
 mod output;
-mod pattern;
+mod params;
+
 mod progress;
 mod rpc;
 mod schema;

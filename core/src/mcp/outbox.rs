@@ -1,15 +1,16 @@
 //! The lines that wait for one client, and the limits on them.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
+
 use alloc::vec::Vec;
 
-use super::handshake::{Era, STATELESS_MEMBERS, has_errors_without_id};
-use super::listing;
+use super::actions::ListedAction;
+use super::handshake::{Era, has_errors_without_id};
+use super::listing::{BuiltIn, ToolList};
 use super::output::Output;
 use super::rpc::{self, RpcError};
 use crate::Config;
-use crate::json::Json;
+use crate::json::{Array, IntoJson, Json, JsonBuf, Members, object};
 
 /// The TypeScript clients hang up on a longer line.
 const LONGEST_LINE: usize = 10 << 20;
@@ -17,9 +18,10 @@ const LONGEST_LINE: usize = 10 << 20;
 const ERROR_ROOM: usize = 2048;
 
 /// Where an answer goes.
+#[derive(Clone)]
 pub(super) struct ReplyTo {
     /// As the request spelled it.
-    pub id: String,
+    pub id: JsonBuf,
     pub era: Era,
     pub batch: Option<BatchId>,
 }
@@ -28,8 +30,9 @@ pub(super) struct ReplyTo {
 pub(super) struct BatchId(u64);
 
 struct Batch {
-    /// The answers so far, each followed by a comma.
-    answers: Vec<u8>,
+    answers: Vec<JsonBuf>,
+    /// Of the answers, with a comma each.
+    size: usize,
     unanswered: usize,
 }
 
@@ -47,7 +50,7 @@ pub(super) struct Outbox {
     limit: usize,
     is_agent: bool,
     /// What stands for an id that is not known.
-    unknown_id: Option<&'static str>,
+    unknown_id: Option<Json<'static>>,
 }
 
 impl Outbox {
@@ -64,15 +67,13 @@ impl Outbox {
     }
 
     pub fn speak(&mut self, revision: &str) {
-        self.unknown_id = (!has_errors_without_id(revision)).then_some("null");
+        self.unknown_id = (!has_errors_without_id(revision)).then_some(Json::NULL);
     }
 
     /// Answers a `subscriptions/listen`. `meta` is the member that names it.
-    pub fn end_stream(&mut self, id: &str, meta: &str) {
-        _ = self.answer(Some(id), None, usize::MAX, |out| {
-            let parts = [r#","result":{"resultType":"complete","#, meta, "}"];
-            out.extend_from_slice(parts.concat().as_bytes());
-        });
+    pub fn end_stream(&mut self, id: Json<'_>, meta: impl Members) {
+        let result = object! { "resultType": "complete", ..meta };
+        _ = self.answer(Some(id), None, usize::MAX, object! { "result": result });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,112 +97,112 @@ impl Outbox {
         &mut self.lines
     }
 
-    pub fn notify(&mut self, method: &str, params: &str) {
-        for part in [
-            r#"{"jsonrpc":"2.0","method":""#,
-            method,
-            r#"","params":"#,
-            params,
-            "}\n",
-        ] {
-            self.lines.end().extend_from_slice(part.as_bytes());
+    pub fn notify(&mut self, method: &str, params: impl IntoJson) {
+        let notification = object! { "jsonrpc": "2.0", "method": method, "params": params };
+        self.lines.push_line(notification);
+    }
+
+    /// Writes a result, or an error in its place where it would pass a limit.
+    pub fn result(&mut self, to: &ReplyTo, members: impl Members) {
+        if self.try_result(to, members).is_err() {
+            self.refuse(to);
         }
     }
 
-    /// Writes a result whose members `write` gives, unless it would pass a limit.
-    pub fn try_result(
-        &mut self,
-        to: &ReplyTo,
-        write: impl FnOnce(&mut Vec<u8>),
-    ) -> Result<(), Overflow> {
-        if self.is_full() || (to.batch.is_some() && self.is_full_of_batches()) {
-            return Err(Overflow::Backlog);
-        }
-        let room = match to.batch.and_then(|batch| self.batches.get(&batch)) {
-            Some(batch) => {
-                LONGEST_LINE.saturating_sub(batch.answers.len() + batch.unanswered * ERROR_ROOM)
-            }
-            None => LONGEST_LINE,
+    pub fn tool_list(&mut self, to: &ReplyTo, actions: &[ListedAction<'_>]) {
+        let mut gap = None;
+        let built_in = match to.batch {
+            None => BuiltIn::Gap(&mut gap),
+            Some(_) => BuiltIn::Whole {
+                is_agent: self.is_agent,
+            },
         };
-        self.answer(Some(&to.id), to.batch, room, |out| {
-            write_result(out, to.era, write)
-        })
+        let tools = ToolList { built_in, actions };
+        match self.try_result(to, object! { "tools": tools, ..to.era.cache_members() }) {
+            Ok(()) => gap
+                .into_iter()
+                .for_each(|place| self.lines.leave_gap(place)),
+            Err(_) => self.refuse(to),
+        }
+    }
+
+    fn refuse(&mut self, to: &ReplyTo) {
+        let error = RpcError::internal("Too much is waiting to be read. Ask again, on its own.");
+        self.error(Some(to.id.as_json()), to.batch, &error);
+    }
+
+    /// Writes a result, unless it would pass a limit.
+    pub fn try_result(&mut self, to: &ReplyTo, members: impl Members) -> Result<(), Overflow> {
+        let room = self.room_for(to)?;
+        self.result_within(to, room, members)
     }
 
     /// Writes a result that is known to be short, such as the error in place of a long one.
-    pub fn short_result(&mut self, to: &ReplyTo, write: impl FnOnce(&mut Vec<u8>)) {
-        _ = self.answer(Some(&to.id), to.batch, usize::MAX, |out| {
-            write_result(out, to.era, write)
-        });
+    pub fn short_result(&mut self, to: &ReplyTo, members: impl Members) {
+        _ = self.result_within(to, usize::MAX, members);
     }
 
-    pub fn result(&mut self, to: &ReplyTo, members: &str) {
-        self.result_or_error(to, |out| out.extend_from_slice(members.as_bytes()));
+    pub fn error(&mut self, id: Option<Json<'_>>, batch: Option<BatchId>, error: &RpcError) {
+        _ = self.answer(
+            id.or(self.unknown_id),
+            batch,
+            usize::MAX,
+            object! { "error": error },
+        );
     }
 
-    /// `rest` follows the built-in tools.
-    pub fn tool_list(&mut self, to: &ReplyTo, rest: &str) {
-        let (is_agent, mut gap) = (self.is_agent, None);
-        let is_written = self.result_or_error(to, |out| {
-            out.extend_from_slice(listing::OPENING.as_bytes());
-            match to.batch {
-                None => gap = Some(out.len()),
-                Some(_) => (0..)
-                    .map_while(|index| listing::built_in(is_agent, index))
-                    .for_each(|tool| out.extend_from_slice(tool.as_bytes())),
-            }
-            out.extend_from_slice(rest.as_bytes());
-        });
-        if let Some(place) = gap.filter(|_| is_written) {
-            self.lines.leave_gap(place);
+    fn room_for(&self, to: &ReplyTo) -> Result<usize, Overflow> {
+        if self.is_full() || (to.batch.is_some() && self.is_full_of_batches()) {
+            return Err(Overflow::Backlog);
         }
+        let batch = to.batch.and_then(|batch| self.batches.get(&batch));
+        let taken = batch.map_or(0, |batch| batch.size + batch.unanswered * ERROR_ROOM);
+        Ok(LONGEST_LINE.saturating_sub(taken))
     }
 
-    fn result_or_error(&mut self, to: &ReplyTo, write: impl FnOnce(&mut Vec<u8>)) -> bool {
-        let is_written = self.try_result(to, write).is_ok();
-        if !is_written {
-            let error =
-                RpcError::internal("Too much is waiting to be read. Ask again, on its own.");
-            self.error(Some(&to.id), to.batch, &error);
-        }
-        is_written
+    fn result_within(
+        &mut self,
+        to: &ReplyTo,
+        room: usize,
+        members: impl Members,
+    ) -> Result<(), Overflow> {
+        let result = object! { ..to.era.result_members(), ..members };
+        self.answer(
+            Some(to.id.as_json()),
+            to.batch,
+            room,
+            object! { "result": result },
+        )
     }
 
-    pub fn error(&mut self, id: Option<&str>, batch: Option<BatchId>, error: &RpcError) {
-        _ = self.answer(id.or(self.unknown_id), batch, usize::MAX, |out| {
-            out.extend_from_slice(br#","error":"#);
-            out.extend_from_slice(error.to_json().as_bytes());
-        });
-    }
-
+    /// `room` counts the newline or the comma that follows the message.
     fn answer(
         &mut self,
-        id: Option<&str>,
+        id: Option<Json<'_>>,
         batch: Option<BatchId>,
         room: usize,
-        write: impl FnOnce(&mut Vec<u8>),
+        body: impl Members,
     ) -> Result<(), Overflow> {
-        let (out, ending) = match batch.and_then(|batch| self.batches.get_mut(&batch)) {
-            Some(batch) => (&mut batch.answers, b"},"),
-            None => (self.lines.end(), b"}\n"),
-        };
-        let start = out.len();
-        out.extend_from_slice(br#"{"jsonrpc":"2.0""#);
-        if let Some(id) = id {
-            out.extend_from_slice(br#","id":"#);
-            out.extend_from_slice(id.as_bytes());
+        let message = object! { "jsonrpc": "2.0", "id"?: id, ..body };
+        match batch {
+            Some(batch) => self.add_to_batch(batch, room, message.into_json()),
+            None => {
+                (self.lines.push_line_within(room, message).then_some(())).ok_or(Overflow::Line)
+            }
         }
-        write(out);
-        out.extend_from_slice(ending);
-        let size = out.len() - start;
+    }
+
+    fn add_to_batch(&mut self, id: BatchId, room: usize, answer: JsonBuf) -> Result<(), Overflow> {
+        let size = answer.size() + 1;
         if size > room {
-            out.truncate(start);
             return Err(Overflow::Line);
         }
-        if batch.is_some() {
+        if let Some(batch) = self.batches.get_mut(&id) {
+            batch.answers.push(answer);
+            batch.size += size;
             self.batch_bytes += size;
         }
-        self.leave_unanswered(batch);
+        self.leave_unanswered(Some(id));
         Ok(())
     }
 
@@ -212,6 +213,7 @@ impl Outbox {
             BatchId(self.last_batch),
             Batch {
                 answers: Vec::new(),
+                size: 0,
                 unanswered: size,
             },
         );
@@ -220,7 +222,7 @@ impl Outbox {
 
     /// Says whether a cancel of `id` is meant for `reply_to`, which then gets no answer.
     pub fn withdraw(&mut self, reply_to: &ReplyTo, id: Json<'_>) -> bool {
-        let is_named = rpc::is_same_id(&reply_to.id, id);
+        let is_named = rpc::is_same_id(reply_to.id.as_json(), id);
         self.leave_unanswered(reply_to.batch.filter(|_| is_named));
         is_named
     }
@@ -232,22 +234,11 @@ impl Outbox {
         };
         batch.unanswered -= 1;
         if batch.unanswered == 0 {
-            self.batch_bytes -= batch.answers.len();
-            if let Some((_comma, answers)) = batch.answers.split_last() {
-                [b"[", answers, b"]\n"]
-                    .into_iter()
-                    .for_each(|part| self.lines.end().extend_from_slice(part));
+            self.batch_bytes -= batch.size;
+            if !batch.answers.is_empty() {
+                self.lines.push_line(Array(&batch.answers));
             }
             self.batches.remove(&id);
         }
     }
-}
-
-fn write_result(out: &mut Vec<u8>, era: Era, write: impl FnOnce(&mut Vec<u8>)) {
-    out.extend_from_slice(br#","result":{"#);
-    if era == Era::Stateless {
-        out.extend_from_slice(STATELESS_MEMBERS.as_bytes());
-    }
-    write(out);
-    out.push(b'}');
 }

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::listing::{self, LONGEST_BUILT_IN_LIST};
+use crate::json::IntoJson;
 
 /// A buffer that a huge answer has stretched is not kept.
 const LARGEST_KEPT_BUFFER: usize = 2 << 20;
@@ -37,12 +38,23 @@ impl Output {
         self.bytes.len() - self.read.0 + self.gaps.len() * LONGEST_BUILT_IN_LIST
     }
 
-    /// For appending to.
-    pub(super) fn end(&mut self) -> &mut Vec<u8> {
-        &mut self.bytes
+    pub(super) fn push_line(&mut self, message: impl IntoJson) {
+        message.write(&mut self.bytes);
+        self.bytes.push(b'\n');
     }
 
-    /// The built-in tools go at this place in [`end`](Self::end), which has more after it.
+    /// Says whether the line fitted in `room` bytes. If not, none of it stays.
+    pub(super) fn push_line_within(&mut self, room: usize, message: impl IntoJson) -> bool {
+        let start = self.bytes.len();
+        self.push_line(message);
+        let fits = self.bytes.len() - start <= room;
+        if !fits {
+            self.bytes.truncate(start);
+        }
+        fits
+    }
+
+    /// The built-in tools go at this place in the last line.
     pub(super) fn leave_gap(&mut self, place: usize) {
         self.gaps.push_back(place);
     }
@@ -60,7 +72,7 @@ impl Output {
             let next = listing::built_in(self.is_agent, self.read.1);
             self.read.1 = next.as_ref().map_or(0, |_| self.read.1 + 1);
             match next {
-                Some(tool) => self.tool = tool.into_bytes().into(),
+                Some(tool) => self.tool = tool.into(),
                 None => (self.tool, _) = (VecDeque::new(), self.gaps.pop_front()),
             }
         }
@@ -100,11 +112,10 @@ mod tests {
     #[test]
     fn pieces_of_any_size_give_the_same_bytes_and_the_size_bounds_them() {
         for (is_agent, room) in [(true, 1), (false, 7), (true, 5000)] {
-            let tools: String = (0..)
-                .map_while(|at| listing::built_in(is_agent, at))
-                .collect();
+            let tools = (0..).map_while(|at| listing::built_in(is_agent, at));
+            let tools = String::from_utf8(tools.flatten().collect()).unwrap();
             let mut output = Output::new(is_agent);
-            output.end().extend(b"[] []\n");
+            output.bytes.extend(b"[] []\n");
             [1, 4].into_iter().for_each(|place| output.leave_gap(place));
             let mut read = Vec::new();
             while read.len() < tools.len() + 500 {
@@ -112,7 +123,7 @@ mod tests {
                 let count = output.take_some(room, |piece| read.extend(piece));
                 assert!((1..=room).contains(&count));
             }
-            output.end().extend(b"more");
+            output.bytes.extend(b"more");
             output.take_all(&mut read);
             assert!(read == ["[", &tools, "] [", &tools, "]\nmore"].concat().as_bytes());
             assert_eq!(output.size(), 0);

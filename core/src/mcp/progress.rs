@@ -1,51 +1,73 @@
 //! One call's progress notifications: rising, and no faster than a host can show them.
 
-use alloc::format;
-use alloc::string::String;
 use core::time::Duration;
 
 use super::outbox::Outbox;
-use crate::link::{Context, ProgressReport};
+use crate::CallId;
+use crate::json::{IntoJson, Json, JsonBuf, object};
+use crate::link::{ClientLink, ClientTimer, ProgressReport};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// So many may come at once.
 const BURST: u32 = 10;
 
 pub(super) struct ProgressReporter {
-    token: String,
+    /// The first command of the tool call, which names the timer.
+    call: CallId,
+    token: JsonBuf,
     highest: f64,
     /// When all that were sent would have been, at one for each interval.
     paid_until: Duration,
-    /// The newest report that came too soon.
-    held: Option<String>,
+    /// The parameters of the newest report that came too soon.
+    held: Option<JsonBuf>,
 }
 
 impl ProgressReporter {
-    pub fn new(token: &str) -> Self {
+    pub fn new(call: CallId, token: Json<'_>) -> Self {
         Self {
-            token: token.into(),
+            call,
+            token: token.into_json(),
             highest: f64::NEG_INFINITY,
             paid_until: Duration::ZERO,
             held: None,
         }
     }
 
-    pub fn report(&mut self, progress: &ProgressReport<'_>, outbox: &mut Outbox, cx: &mut Context) {
-        if progress.done > self.highest {
-            self.highest = progress.done;
-            self.held = Some(progress.to_members());
-            self.send_if_due(outbox, cx);
+    pub fn is_for(&self, call: CallId) -> bool {
+        self.call == call
+    }
+
+    pub fn report(
+        &mut self,
+        progress: &ProgressReport<'_>,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        if progress.done <= self.highest {
+            return;
+        }
+        self.highest = progress.done;
+        self.held =
+            Some(object! { "progressToken": &self.token, ..progress.members() }.into_json());
+        let due = self.paid_until.saturating_sub(INTERVAL * (BURST - 1));
+        if due > link.now() {
+            link.start_timer(ClientTimer::Progress(self.call), due - link.now());
+        } else {
+            self.send_held(outbox, link);
         }
     }
 
-    pub fn send_if_due(&mut self, outbox: &mut Outbox, cx: &mut Context) {
-        let due = self.paid_until.saturating_sub(INTERVAL * (BURST - 1));
-        if let Some(members) = self.held.take_if(|_| cx.is_due(due))
+    pub fn send_held(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
+        self.stop(link);
+        if let Some(params) = self.held.take()
             && outbox.has_room_to_spare()
         {
-            self.paid_until = self.paid_until.max(cx.now()) + INTERVAL;
-            let params = format!(r#"{{"progressToken":{},{members}}}"#, self.token);
-            outbox.notify("notifications/progress", &params);
+            self.paid_until = self.paid_until.max(link.now()) + INTERVAL;
+            outbox.notify("notifications/progress", params);
         }
+    }
+
+    pub fn stop(&self, link: &mut ClientLink<'_>) {
+        link.stop_timer(ClientTimer::Progress(self.call));
     }
 }

@@ -3,8 +3,9 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
-use crate::json::{Json, Scanner, quoted};
+use crate::json::{Array, IntoJson, Json, JsonBuf, Scanner, object};
 use crate::text::prefix;
 
 /// For an id or a progress token, which are kept while a call is in flight.
@@ -30,7 +31,7 @@ pub(super) enum Message<'a> {
 pub(super) struct RpcError {
     code: i32,
     message: String,
-    data: Option<String>,
+    data: Option<JsonBuf>,
 }
 
 impl RpcError {
@@ -76,25 +77,18 @@ impl RpcError {
     }
 
     pub fn unknown_revision(requested: &str, supported: &str) -> Self {
-        let requested = quoted(prefix(requested, 100));
-        let data = format!(r#"{{"supported":["{supported}"],"requested":{requested}}}"#);
+        let data = object! { "supported": Array([supported]), "requested": prefix(requested, 100) };
         Self {
-            data: Some(data),
+            data: Some(data.into_json()),
             ..Self::new(-32022, "Unsupported protocol version")
         }
     }
+}
 
-    pub fn to_json(&self) -> String {
-        let data = self
-            .data
-            .as_ref()
-            .map(|data| format!(r#","data":{data}"#))
-            .unwrap_or_default();
-        format!(
-            r#"{{"code":{},"message":{}{data}}}"#,
-            self.code,
-            quoted(&self.message)
-        )
+impl IntoJson for &RpcError {
+    fn write(self, out: &mut Vec<u8>) {
+        object! { "code": self.code, "message": &*self.message, "data"?: self.data.as_ref() }
+            .write(out);
     }
 }
 
@@ -158,13 +152,11 @@ pub(super) fn is_id(value: Json<'_>) -> bool {
 }
 
 /// Whether `written`, an id as its request spelled it, is the id that `named` spells.
-pub(super) fn is_same_id(written: &str, named: Json<'_>) -> bool {
-    if written == named.text() {
+pub(super) fn is_same_id(written: Json<'_>, named: Json<'_>) -> bool {
+    if written.text() == named.text() {
         return true;
     }
-    let is_escaped = |text: &str| text.contains('\\');
-    (is_escaped(written) || is_escaped(named.text()))
-        && Json::parse(written)
-            .and_then(Json::as_str)
-            .is_some_and(|id| named.is_str(&id))
+    let is_escaped = |id: Json<'_>| id.text().contains('\\');
+    (is_escaped(written) || is_escaped(named))
+        && written.as_str().is_some_and(|id| named.is_str(&id))
 }

@@ -13,8 +13,8 @@ use super::outbox::{BatchId, Outbox, ReplyTo};
 use super::output::Output;
 use super::rpc::{self, Message, RpcError};
 use super::tools::{Request, ToolCalls};
-use crate::json::Json;
-use crate::link::{ClientLink, PageResult, ProgressReport};
+use crate::json::{IntoJson, Json, object};
+use crate::link::{ClientLink, ClientTimer, PageResult, ProgressReport};
 use crate::{CallError, CallId, FileError, FileRequest};
 
 pub(crate) struct Session {
@@ -85,10 +85,21 @@ impl Session {
         self.outbox.output()
     }
 
-    pub fn handle_timeout(&mut self, link: &mut ClientLink<'_>) {
+    pub fn shrink_output(&mut self) {
         self.outbox.output().shrink();
-        self.calls.expire(&mut self.outbox, link);
-        self.resume_deferred(link);
+    }
+
+    pub fn handle_timer(&mut self, timer: ClientTimer, link: &mut ClientLink<'_>) {
+        match timer {
+            ClientTimer::HeldResult(number) => self.calls.forget_result(number),
+            ClientTimer::Progress(call) => {
+                self.calls.send_held_progress(call, &mut self.outbox, link)
+            }
+            ClientTimer::Deferred(number) => {
+                self.deferred.stop_waiting_for_port(number);
+                self.resume_deferred(link);
+            }
+        }
     }
 
     pub fn handle_pages_changed(&mut self, link: &mut ClientLink<'_>) {
@@ -137,7 +148,7 @@ impl Session {
                     "the line is too long, over {} bytes",
                     link.config().max_line_bytes()
                 );
-                let id = rpc::id_in_head(&head).map(Json::text);
+                let id = rpc::id_in_head(&head);
                 return self
                     .outbox
                     .error(id, None, &RpcError::invalid_request(&problem));
@@ -179,7 +190,7 @@ impl Session {
             match Message::parse(message.text()) {
                 // Notifications are still read, since a cancel is what makes room.
                 Message::Request { id, .. } if is_busy => {
-                    self.outbox.error(Some(id.text()), batch, &busy());
+                    self.outbox.error(Some(id), batch, &busy());
                 }
                 message => self.handle_message(message, batch, link),
             }
@@ -196,7 +207,7 @@ impl Session {
         match message {
             Message::Request { id, method, params } => {
                 let reply_to = ReplyTo {
-                    id: id.text().into(),
+                    id: id.into_json(),
                     era: Era::Handshake,
                     batch,
                 };
@@ -216,14 +227,14 @@ impl Session {
                 }
                 self.outbox.leave_unanswered(batch);
             }
-            Message::Faulty(id, error) => self.outbox.error(id.map(Json::text), batch, &error),
+            Message::Faulty(id, error) => self.outbox.error(id, batch, &error),
             Message::Ignored => self.outbox.leave_unanswered(batch),
         }
     }
 
     fn resume_deferred(&mut self, link: &mut ClientLink<'_>) {
         for request in self.deferred.release(self.has_ended, link) {
-            let params = Json::checked_before(&request.params);
+            let params = request.params.as_json();
             self.handle_request(request.reply_to, request.method, params, link);
         }
     }
@@ -237,7 +248,7 @@ impl Session {
     ) {
         if let Err(error) = self.dispatch(&mut reply_to, method, params, link) {
             self.outbox
-                .error(Some(&reply_to.id), reply_to.batch, &error);
+                .error(Some(reply_to.id.as_json()), reply_to.batch, &error);
         }
     }
 
@@ -268,12 +279,10 @@ impl Session {
             ("tools/list", _) => {
                 listing::check_cursor(params)?;
                 self.list_changes.note_list();
-                self.outbox.tool_list(
-                    reply_to,
-                    &listing::rest(reply_to.era, &mut self.actions, link),
-                );
+                self.outbox
+                    .tool_list(reply_to, &self.actions.listed(reply_to.era, link));
             }
-            ("ping", Era::Handshake) => self.outbox.short_result(reply_to, |_| {}),
+            ("ping", Era::Handshake) => self.outbox.short_result(reply_to, object! {}),
             ("initialize", _) => {
                 let [requested, client] = params.fields(["protocolVersion", "clientInfo"]);
                 if client.is_some_and(handshake::is_shell_call) {
@@ -284,12 +293,12 @@ impl Session {
                 self.list_changes.begin_handshake();
                 self.outbox.result(
                     reply_to,
-                    &handshake::initialize_members(revision, link.config()),
+                    handshake::initialize_result(revision, link.config()),
                 );
             }
             ("server/discover", Era::Stateless) => {
                 self.outbox
-                    .result(reply_to, &handshake::discover_members(link.config()));
+                    .result(reply_to, handshake::discover_result(link.config()));
             }
             ("subscriptions/listen", Era::Stateless) => {
                 self.list_changes
@@ -302,7 +311,7 @@ impl Session {
 
     fn cancel(&mut self, id: Json<'_>, link: &mut ClientLink<'_>) {
         self.list_changes.cancel(id);
-        self.deferred.cancel(id, &mut self.outbox);
+        self.deferred.cancel(id, &mut self.outbox, link);
         self.calls.cancel(id, &mut self.outbox, link);
     }
 }

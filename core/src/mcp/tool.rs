@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::params::Params;
 use crate::json::Json;
 use crate::link::Bridge;
 
@@ -170,10 +171,14 @@ impl Tool {
     }
 
     /// How long the page may wait by design, given these parameters.
-    pub fn waiting_time(&self, params: &str, is_agent: bool) -> Duration {
+    pub fn waiting_time(&self, params: &Params<'_>, is_agent: bool) -> Duration {
         let time_in = |(name, usual): (&str, u64)| {
-            let [given] = Json::checked_before(params).fields([name]);
-            Duration::from_millis(given.and_then(Json::as_unsigned).unwrap_or(usual))
+            Duration::from_millis(
+                params
+                    .get(name)
+                    .and_then(Json::as_unsigned)
+                    .unwrap_or(usual),
+            )
         };
         match self.effect {
             Effect::Acts if is_agent => TARGET_WAIT + time_in(SETTLE) + time_in(("hold", 0)),

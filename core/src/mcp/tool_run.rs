@@ -3,7 +3,7 @@
 //! No act is ever sent twice.
 
 use alloc::boxed::Box;
-use alloc::format;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
@@ -12,7 +12,7 @@ use core::time::Duration;
 use super::arguments::Checked;
 use super::tool::{Effect, Tool};
 use super::upload::{Next, Upload};
-use crate::json::{Json, quoted};
+use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{Bridge, ClientLink, Command, PageResult};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
@@ -34,14 +34,18 @@ pub(super) struct ToolRun {
 
 enum Stage {
     Once,
-    /// With its parameters.
-    Reading(String),
+    Reading {
+        /// Its parameters, but for the wait.
+        params: JsonBuf,
+        /// The wait's name among them, and its whole time.
+        wait: Option<(&'static str, Duration)>,
+    },
     Uploading(Box<Upload>),
     Acting,
     Following {
-        params: String,
+        params: JsonBuf,
         /// The page's own result for the case that no document answers.
-        otherwise: String,
+        otherwise: JsonBuf,
     },
 }
 
@@ -50,25 +54,26 @@ pub(super) enum Step {
     /// The outcome stands.
     Done,
     /// This result stands in its place.
-    Replaced(String),
+    Replaced(JsonBuf),
     Failed(CallError),
 }
 
 impl ToolRun {
     pub fn start(
         tool: &'static Tool,
-        checked: Checked,
+        checked: Checked<'_>,
         client_tag: Option<u32>,
         link: &mut ClientLink<'_>,
     ) -> Result<(CallId, Self), CallError> {
         let is_agent = link.config().is_agent();
+        let waiting_time = tool.waiting_time(&checked.params, is_agent);
         let mut run = Self {
             tool,
             page: checked.page,
             needs: checked.needs,
             client_tag,
-            started: link.context().now(),
-            timeout: link.config().timeout() + tool.waiting_time(&checked.params, is_agent),
+            started: link.now(),
+            timeout: link.config().timeout() + waiting_time,
             commands: 0,
             stage: Stage::Once,
         };
@@ -76,9 +81,16 @@ impl ToolRun {
             let upload = Box::new(Upload::new(&checked.params)?);
             return Ok((run.upload_on(upload, link)?, run));
         }
-        let call = run.send(tool.command, &checked.params, run.timeout, link)?;
+        let params = checked.params.to_json();
+        let call = run.send(tool.command, &params, run.timeout, link)?;
         run.stage = match tool.effect {
-            Effect::Reads if is_agent => Stage::Reading(checked.params),
+            Effect::Reads if is_agent => match tool.waits {
+                Some((name, _)) => Stage::Reading {
+                    params: checked.params.to_json_without(Some(name)),
+                    wait: Some((name, waiting_time)),
+                },
+                None => Stage::Reading { params, wait: None },
+            },
             Effect::Acts if is_agent => Stage::Acting,
             _ => Stage::Once,
         };
@@ -103,22 +115,21 @@ impl ToolRun {
         link: &mut ClientLink<'_>,
     ) -> Step {
         let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
-        let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
+        match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
             (Ok(result), Stage::Uploading(mut upload)) => {
                 let [transfer] = result.json.fields(["transfer"]);
                 let Some(transfer) = transfer.and_then(Json::as_unsigned) else {
                     return Step::Done;
                 };
                 upload.name_transfer(transfer);
-                return self
-                    .upload_on(upload, link)
-                    .map_or_else(Step::Failed, Step::Sent);
+                self.upload_on(upload, link)
+                    .map_or_else(Step::Failed, Step::Sent)
             }
             (Err(error), Stage::Uploading(_))
                 if error.may_have_run() && error.kind() != ErrorKind::Page =>
             {
                 let message = "The page left or stopped answering before it had the files, so nothing was uploaded. Try again.";
-                return Step::Failed(CallError::unsent(error.kind(), message));
+                Step::Failed(CallError::unsent(error.kind(), message))
             }
             (Ok(result), Stage::Acting | Stage::Following { .. }) => {
                 let [Some(params), Some(otherwise)] = result.json.fields(["$follow", "$otherwise"])
@@ -127,22 +138,19 @@ impl ToolRun {
                 };
                 self.needs = Bridge::Agent;
                 self.follow(
-                    format!(r#"{{"act":{params}}}"#),
-                    otherwise.text().into(),
+                    object! { "act": params }.into_json(),
+                    otherwise.into_json(),
                     link,
                 )
             }
             (Err(error), Stage::Following { params, otherwise }) if is_cut_off(error) => {
                 self.follow(params, otherwise, link)
             }
-            (Err(_), Stage::Following { otherwise, .. }) => return Step::Replaced(otherwise),
-            (Err(error), Stage::Reading(params)) if is_cut_off(error) => self.read_on(params, link),
-            _ => None,
-        };
-        match (call, &mut self.stage) {
-            (Some(call), _) => Step::Sent(call),
-            (None, Stage::Following { otherwise, .. }) => Step::Replaced(mem::take(otherwise)),
-            (None, _) => Step::Done,
+            (Err(_), Stage::Following { otherwise, .. }) => Step::Replaced(otherwise),
+            (Err(error), Stage::Reading { params, wait }) if is_cut_off(error) => {
+                self.read_on(params, wait, link)
+            }
+            _ => Step::Done,
         }
     }
 
@@ -165,7 +173,7 @@ impl ToolRun {
         mut upload: Box<Upload>,
         link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
-        (self.started, self.commands) = (link.context().now(), 0);
+        (self.started, self.commands) = (link.now(), 0);
         let (call, stage) = match upload.next(link.config().files(), link.payload_limit())? {
             Next::Read(request) => (link.start_read(request), Stage::Uploading(upload)),
             Next::Piece(params) => (
@@ -182,48 +190,38 @@ impl ToolRun {
         Ok(call)
     }
 
-    fn follow(
-        &mut self,
-        params: String,
-        otherwise: String,
-        link: &mut ClientLink<'_>,
-    ) -> Option<CallId> {
-        let call = self.send_again("follow", &params, link);
+    fn follow(&mut self, params: JsonBuf, otherwise: JsonBuf, link: &mut ClientLink<'_>) -> Step {
+        let Some(call) = self.send_again("follow", &params, link) else {
+            return Step::Replaced(otherwise);
+        };
         self.stage = Stage::Following { params, otherwise };
-        call
+        Step::Sent(call)
     }
 
     /// A wait goes on for what is left of its time.
-    fn read_on(&mut self, params: String, link: &mut ClientLink<'_>) -> Option<CallId> {
-        let waited = link.context().now() - self.started;
-        let wait = self.tool.waits.map(|(name, _)| name);
-        let mut members: Vec<String> = Json::checked_before(&params)
-            .members()
-            .filter(|(name, _)| Some(&**name) != wait)
-            .map(|(name, value)| format!("{}:{value}", quoted(&name)))
-            .collect();
-        if let Some(name) = wait {
-            let left = self.tool.waiting_time(&params, true).saturating_sub(waited);
-            let (left, waited) = (left.as_millis(), waited.as_millis());
-            members.push(format!(r#""{name}":{left},"$waited":{waited}"#));
-        }
-        self.stage = Stage::Reading(params);
-        self.send_again(
-            self.tool.command,
-            &format!("{{{}}}", members.join(",")),
-            link,
-        )
+    fn read_on(
+        &mut self,
+        params: JsonBuf,
+        wait: Option<(&'static str, Duration)>,
+        link: &mut ClientLink<'_>,
+    ) -> Step {
+        let waited = link.now() - self.started;
+        let times = wait.map(|(name, time)| {
+            Entries([(name, time.saturating_sub(waited)), ("$waited", waited)])
+        });
+        let rest = object! { ..params.as_json(), ..times }.into_json();
+        self.stage = Stage::Reading { params, wait };
+        self.send_again(self.tool.command, &rest, link)
+            .map_or(Step::Done, Step::Sent)
     }
 
     fn send_again(
         &mut self,
         name: &str,
-        params: &str,
+        params: &JsonBuf,
         link: &mut ClientLink<'_>,
     ) -> Option<CallId> {
-        let left = self
-            .timeout
-            .saturating_sub(link.context().now() - self.started);
+        let left = self.timeout.saturating_sub(link.now() - self.started);
         if self.commands == MOST_COMMANDS || left.is_zero() {
             return None;
         }
@@ -233,14 +231,14 @@ impl ToolRun {
     fn send(
         &mut self,
         name: &str,
-        params: &str,
+        params: &JsonBuf,
         timeout: Duration,
         link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         self.commands += 1;
         let command = Command {
             name,
-            params,
+            params: params.as_json(),
             timeout,
             page: self.page.as_deref(),
             is_agent: link.config().is_agent(),

@@ -1,12 +1,10 @@
 //! A `tools/call` from its request to its answer.
 
-use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-use alloc::format;
+
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::mem;
 
 use super::actions::ActionTools;
 use super::arguments::{self, Checked};
@@ -19,7 +17,7 @@ use super::rpc::{self, RpcError};
 use super::tool::{Answerer, Tool};
 use super::tool_run::{Step, ToolRun};
 use super::{actions, catalog};
-use crate::json::{Json, Scanner, quoted};
+use crate::json::{Array, IntoJson, Json, Scanner, object};
 use crate::link::{ClientLink, PageInfo, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
@@ -52,10 +50,7 @@ struct Pending {
 
 impl ToolCalls {
     pub fn new(link: &mut ClientLink<'_>) -> Self {
-        let client_tag = link.config().is_agent().then(|| {
-            let [a, b, c, d, ..] = link.context().draw();
-            u32::from_le_bytes([a, b, c, d])
-        });
+        let client_tag = link.config().is_agent().then(|| link.draw_tag());
         Self {
             pending: BTreeMap::new(),
             held: HeldResults::default(),
@@ -70,19 +65,16 @@ impl ToolCalls {
 
     pub fn start(
         &mut self,
-        reply_to: &mut ReplyTo,
-        Request {
-            name,
-            arguments,
-            progress_token,
-        }: Request<'_>,
+        reply_to: &ReplyTo,
+        request: Request<'_>,
         actions: &mut ActionTools,
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) -> Result<(), RpcError> {
-        let name = name.and_then(Json::as_str);
+        let name = request.name.and_then(Json::as_str);
         let name = name.ok_or_else(|| RpcError::invalid_params("name must be a string"))?;
-        let arguments = arguments
+        let arguments = request
+            .arguments
             .filter(|value| !value.is_null())
             .unwrap_or(Json::EMPTY_OBJECT);
         if !arguments.is_object() {
@@ -99,33 +91,30 @@ impl ToolCalls {
             (Err(problem), _) => Envelope::failure(problem),
             (Ok(_), Answerer::Connection) => Envelope::success(connection_json(link)),
             (Ok(checked), Answerer::Pages) => {
-                let id = text_in(&checked.params, "select");
+                let id = checked.params.get("select").and_then(Json::as_str);
                 match id.map(|id| link.select_page(&id)) {
                     Some(Err(error)) => Envelope::failure(error.to_string()),
                     _ => {
-                        let mut envelope = Envelope::success(pages_json(&link.pages()));
+                        let mut envelope = Envelope::success(pages_json(link.pages()));
                         envelope.note.clone_from(&note);
-                        self.held.fit(&mut envelope, link.context());
+                        self.held.fit(&mut envelope, link);
                         envelope
                     }
                 }
             }
             (Ok(checked), Answerer::HeldResults) => {
-                let cursor = text_in(&checked.params, "cursor");
-                self.held.part(&cursor.unwrap_or_default(), link.context())
+                let cursor = checked.params.get("cursor").and_then(Json::as_str);
+                self.held.part(&cursor.unwrap_or_default(), link)
             }
             (Ok(checked), Answerer::Page) => match self.start_run(tool, checked, link) {
                 Ok((call, run)) => {
-                    let progress_token = progress_token.filter(|token| rpc::is_id(*token));
+                    let progress_token = request.progress_token.filter(|token| rpc::is_id(*token));
                     let pending = Pending {
-                        reply_to: ReplyTo {
-                            id: mem::take(&mut reply_to.id),
-                            ..*reply_to
-                        },
+                        reply_to: reply_to.clone(),
                         run,
                         note,
                         reporter: progress_token
-                            .map(|token| ProgressReporter::new(token.text()).into()),
+                            .map(|token| ProgressReporter::new(call, token).into()),
                     };
                     self.pending.insert(call, pending);
                     return Ok(());
@@ -141,7 +130,7 @@ impl ToolCalls {
     fn start_run(
         &self,
         tool: &'static Tool,
-        checked: Checked,
+        checked: Checked<'_>,
         link: &mut ClientLink<'_>,
     ) -> Result<(CallId, ToolRun), CallError> {
         if self.pending.len() >= link.config().max_calls() {
@@ -172,7 +161,7 @@ impl ToolCalls {
             Step::Done => self.answer(pending, outcome, outbox, link),
             Step::Failed(error) => self.answer(pending, Err(error), outbox, link),
             Step::Replaced(result) => {
-                let result = PageResult::scan(&mut Scanner::new(&result));
+                let result = PageResult::scan(&mut Scanner::new(result.as_json().text()));
                 self.answer(pending, result.map_or(outcome, Ok), outbox, link);
             }
         }
@@ -202,6 +191,7 @@ impl ToolCalls {
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
+        pending.stop_reporting(link);
         let (command, is_agent) = (pending.run.tool().command, link.config().is_agent());
         let mut envelope = match &outcome {
             Ok(result) if is_agent => Envelope::for_agent(command, *result),
@@ -214,7 +204,7 @@ impl ToolCalls {
             .is_err_and(|error| error.kind() != ErrorKind::Page);
         envelope.note = pending.note;
         if is_agent && !is_relays_own {
-            self.held.fit(&mut envelope, link.context());
+            self.held.fit(&mut envelope, link);
         }
         write_result(outbox, &pending.reply_to, &envelope);
     }
@@ -224,6 +214,7 @@ impl ToolCalls {
             let is_withdrawn = outbox.withdraw(&pending.reply_to, id);
             if is_withdrawn {
                 link.cancel(*call);
+                pending.stop_reporting(link);
             }
             !is_withdrawn
         });
@@ -241,13 +232,23 @@ impl ToolCalls {
         (self.pending.values_mut()).for_each(|pending| pending.run.keep_to_page(link));
     }
 
-    pub fn expire(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
-        self.held.expire(link.context());
-        let reporters = self
+    pub fn forget_result(&mut self, number: u64) {
+        self.held.forget(number);
+    }
+
+    pub fn send_held_progress(
+        &mut self,
+        call: CallId,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        let mut reporters = self
             .pending
             .values_mut()
-            .flat_map(|call| &mut call.reporter);
-        reporters.for_each(|reporter| reporter.send_if_due(outbox, link.context()));
+            .flat_map(|pending| &mut pending.reporter);
+        if let Some(reporter) = reporters.find(|reporter| reporter.is_for(call)) {
+            reporter.send_held(outbox, link);
+        }
     }
 
     pub fn report_progress(
@@ -262,19 +263,27 @@ impl ToolCalls {
             .get_mut(&call)
             .and_then(|call| call.reporter.as_mut())
         {
-            reporter.report(progress, outbox, link.context());
+            reporter.report(progress, outbox, link);
+        }
+    }
+}
+
+impl Pending {
+    fn stop_reporting(&self, link: &mut ClientLink<'_>) {
+        if let Some(reporter) = &self.reporter {
+            reporter.stop(link);
         }
     }
 }
 
 /// The tool, with its parameters or the text of a tool error.
-fn translate(
+fn translate<'a>(
     name: &str,
-    arguments: Json<'_>,
+    arguments: Json<'a>,
     era: Era,
     actions: &mut ActionTools,
     link: &ClientLink<'_>,
-) -> Result<(&'static Tool, Result<Checked, String>), RpcError> {
+) -> Result<(&'static Tool, Result<Checked<'a>, String>), RpcError> {
     let is_agent = link.config().is_agent();
     let find = |command| {
         catalog::tools(is_agent)
@@ -296,46 +305,32 @@ fn translate(
     Ok((find(Some("execute_action"))?, checked))
 }
 
-fn text_in<'a>(params: &'a str, name: &str) -> Option<Cow<'a, str>> {
-    Json::checked_before(params).fields([name])[0]?.as_str()
-}
-
 fn connection_json(link: &ClientLink<'_>) -> String {
-    format!(
-        r#"{{"puerto":{},"host":{},"requiere_token":{},"app_conectada":{}}}"#,
-        link.port_number(),
-        quoted(link.config().host()),
-        link.config().requires_token(),
-        link.check_connected().is_ok(),
-    )
+    let connection = object! {
+        "puerto": u64::from(link.port_number()),
+        "host": link.config().host(),
+        "requiere_token": link.config().requires_token(),
+        "app_conectada": link.check_connected().is_ok(),
+    };
+    connection.into_text()
 }
 
-fn pages_json(pages: &[PageInfo]) -> String {
-    let describe = |page: &PageInfo| {
-        let [id, url, title] = [&page.id, &page.url, &page.title].map(|text| quoted(text));
-        format!(
-            r#"{{"id":{id},"url":{url},"title":{title},"selected":{}}}"#,
-            page.selected
-        )
+fn pages_json(pages: Vec<PageInfo>) -> String {
+    let describe = |page: PageInfo| {
+        object! { "id": page.id, "url": page.url, "title": page.title, "selected": page.selected }
     };
-    format!(
-        r#"{{"pages":[{}]}}"#,
-        pages.iter().map(describe).collect::<Vec<_>>().join(",")
-    )
+    object! { "pages": Array(pages.into_iter().map(describe)) }.into_text()
 }
 
 /// Writes the result, or an error in its place where it would pass a limit.
 fn write_result(outbox: &mut Outbox, to: &ReplyTo, envelope: &Envelope<'_>) {
-    let write = |out: &mut Vec<u8>| envelope.write_members(out);
     if envelope.is_error && envelope.text.len() <= SHORT_ERROR && envelope.is_bare() {
-        return outbox.short_result(to, write);
+        return outbox.short_result(to, envelope.members());
     }
-    let error = match outbox.try_result(to, write) {
+    let error = match outbox.try_result(to, envelope.members()) {
         Ok(()) => return,
         Err(Overflow::Backlog) => CallError::result_dropped(),
         Err(Overflow::Line) => CallError::answer_too_large(),
     };
-    outbox.short_result(to, |out| {
-        Envelope::failure(error.message()).write_members(out)
-    });
+    outbox.short_result(to, Envelope::failure(error.message()).members());
 }

@@ -6,7 +6,8 @@ use alloc::vec::{IntoIter, Vec};
 
 use data_encoding::{BASE64, BASE64_NOPAD};
 
-use crate::json::{Json, quoted};
+use super::params::Params;
+use crate::json::{Array, IntoJson, Json, JsonBuf, LongText, object};
 use crate::{CallError, ErrorKind, FileError, FileRequest};
 
 const MOST_BYTES: usize = 8 << 20;
@@ -17,13 +18,13 @@ const LARGEST_PIECE: usize = 512 << 10;
 const PIECE_ENVELOPE: usize = 200;
 
 pub(super) struct Upload {
-    /// The members of the act's parameters, but for the files.
-    others: String,
+    /// The act's parameters, but for the files.
+    others: JsonBuf,
     waiting: IntoIter<Source>,
     /// What the page is told of each file that has been gathered.
-    gathered: Vec<String>,
-    /// The `name` and `mimeType` members of the file that is being read, where they were given.
-    reading: String,
+    gathered: Vec<JsonBuf>,
+    /// Those of the file that is being read.
+    reading: Labels,
     /// All the files, end to end.
     bytes: Vec<u8>,
     sent: usize,
@@ -32,8 +33,14 @@ pub(super) struct Upload {
 }
 
 struct Source {
-    labels: String,
+    labels: Labels,
     content: Content,
+}
+
+#[derive(Default)]
+struct Labels {
+    name: Option<String>,
+    mime_type: Option<String>,
 }
 
 enum Content {
@@ -44,9 +51,9 @@ enum Content {
 pub(super) enum Next {
     Read(FileRequest),
     /// The parameters of an `upload_piece`.
-    Piece(String),
+    Piece(JsonBuf),
     /// Those of the act itself.
-    Act(String),
+    Act(JsonBuf),
 }
 
 fn refusal(message: impl Into<String>) -> CallError {
@@ -95,29 +102,23 @@ fn source_of(file: Json<'_>) -> Result<Source, &'static str> {
         (None, None, None) if is_empty_file => Content::Bytes(Vec::new()),
         _ => return Err(SHAPE),
     };
-    let labels = [("name", name), ("mimeType", mime_type)].into_iter();
-    let labels = labels.filter_map(|(key, value)| Some(format!(r#""{key}":{},"#, quoted(&value?))));
-    Ok(Source {
-        labels: labels.collect(),
-        content,
-    })
+    let labels = Labels {
+        name: name.map(Into::into),
+        mime_type: mime_type.map(Into::into),
+    };
+    Ok(Source { labels, content })
 }
 
 impl Upload {
-    pub fn new(params: &str) -> Result<Self, CallError> {
+    pub fn new(params: &Params<'_>) -> Result<Self, CallError> {
         let invalid =
             |problem: &str| refusal(format!("Invalid arguments for wu_upload: {problem}."));
-        let (mut others, mut sources) = (String::new(), Vec::new());
-        for (name, value) in Json::checked_before(params).members() {
-            if name != "files" {
-                others.extend([&quoted(&name), ":", value.text(), ","]);
-                continue;
-            }
-            for (index, file) in value.elements().take(MOST_FILES + 1).enumerate() {
-                sources.push(
-                    source_of(file).map_err(|rule| invalid(&format!("`files[{index}]` {rule}")))?,
-                );
-            }
+        let files = params.get("files").unwrap_or(Json::NULL).elements();
+        let mut sources = Vec::new();
+        for (index, file) in files.take(MOST_FILES + 1).enumerate() {
+            sources.push(
+                source_of(file).map_err(|rule| invalid(&format!("`files[{index}]` {rule}")))?,
+            );
         }
         if sources.len() > MOST_FILES {
             return Err(invalid(&format!(
@@ -125,10 +126,10 @@ impl Upload {
             )));
         }
         Ok(Self {
-            others,
+            others: params.to_json_without(Some("files")),
             waiting: sources.into_iter(),
             gathered: Vec::new(),
-            reading: String::new(),
+            reading: Labels::default(),
             bytes: Vec::new(),
             sent: 0,
             transfer: None,
@@ -138,7 +139,7 @@ impl Upload {
     pub fn next(&mut self, folder: Option<&str>, message_limit: usize) -> Result<Next, CallError> {
         while let Some(Source { labels, content }) = self.waiting.next() {
             match (content, folder) {
-                (Content::Bytes(bytes), _) => self.add(&labels, &bytes)?,
+                (Content::Bytes(bytes), _) => self.add(labels, &bytes)?,
                 (Content::Path(path), Some(folder)) => {
                     self.reading = labels;
                     let room = MOST_BYTES - self.bytes.len();
@@ -156,21 +157,17 @@ impl Upload {
                 }
             }
         }
-        let transfer = self.transfer.map_or("null".into(), |id| format!("{id}"));
-        let at = self.sent;
+        let (transfer, at) = (self.transfer, self.sent);
         if at == self.bytes.len() {
-            let files = self.gathered.join(",");
-            return Ok(Next::Act(format!(
-                r#"{{{}"files":[{files}],"$transfer":{transfer}}}"#,
-                self.others
-            )));
+            let files = Array(&self.gathered);
+            let params = object! { ..self.others.as_json(), "files": files, "$transfer": transfer };
+            return Ok(Next::Act(params.into_json()));
         }
         let size = (message_limit.min(LARGEST_PIECE) - PIECE_ENVELOPE) / 4 * 3;
         self.sent = self.bytes.len().min(at + size);
         let data = BASE64.encode(&self.bytes[at..self.sent]);
-        Ok(Next::Piece(format!(
-            r#"{{"transfer":{transfer},"at":{at},"data":"{data}"}}"#
-        )))
+        let params = object! { "transfer": transfer, "at": at, "data": LongText(&data) };
+        Ok(Next::Piece(params.into_json()))
     }
 
     pub fn name_transfer(&mut self, transfer: u64) {
@@ -183,22 +180,20 @@ impl Upload {
         content: Result<Vec<u8>, FileError>,
     ) -> Result<(), CallError> {
         let bytes = content.map_err(|error| refusal(request.explain(&error)))?;
-        let given = core::mem::take(&mut self.reading);
-        let labels = match given.starts_with(r#""name""#) {
-            true => given,
-            false => format!(r#""name":{},{given}"#, quoted(request.name())),
-        };
-        self.add(&labels, &bytes)
+        let mut labels = core::mem::take(&mut self.reading);
+        labels.name.get_or_insert_with(|| request.name().into());
+        self.add(labels, &bytes)
     }
 
-    fn add(&mut self, labels: &str, bytes: &[u8]) -> Result<(), CallError> {
+    fn add(&mut self, labels: Labels, bytes: &[u8]) -> Result<(), CallError> {
         if self.bytes.len() + bytes.len() > MOST_BYTES {
             let message = "The files come to more than 8 MiB, the most for one wu_upload. Give fewer or smaller ones.";
             return Err(CallError::unsent(ErrorKind::TooLarge, message));
         }
         self.bytes.extend_from_slice(bytes);
-        self.gathered
-            .push(format!(r#"{{{labels}"size":{}}}"#, bytes.len()));
+        let file =
+            object! { "name"?: labels.name, "mimeType"?: labels.mime_type, "size": bytes.len() };
+        self.gathered.push(file.into_json());
         Ok(())
     }
 }

@@ -17,6 +17,7 @@ pub(crate) use self::page::{Actions, Page, Seat};
 use self::page::{Liveness, Presence};
 use super::absence::Absence;
 use super::context::Context;
+use super::timers::{PageTimer, Timer};
 use crate::json::Json;
 use crate::text::prefix;
 use crate::{ClientId, EventKind, SocketId, Task};
@@ -41,6 +42,7 @@ pub(super) struct Pages {
     choices: BTreeMap<ClientId, String>,
     absence: Absence,
     first_tab: FirstTab,
+    last_absence: u64,
     has_changed: bool,
     news: VecDeque<News>,
 }
@@ -91,6 +93,7 @@ impl Pages {
             choices: BTreeMap::new(),
             absence: Absence::Untried,
             first_tab: FirstTab::Unexpected,
+            last_absence: 0,
             has_changed: false,
             news: VecDeque::new(),
         }
@@ -154,19 +157,27 @@ impl Pages {
         let presence = Presence::Here {
             seat,
             liveness: Liveness::Idle,
-            introduced_by: is_unasked.then(|| cx.deadline_in(INTRODUCTION)),
+            has_yet_to_introduce_itself: is_unasked,
         };
         let mut page = Page::new(arrival.id, arrival.origin, presence);
-        if !is_unasked {
+        if is_unasked {
+            cx.start_timer(
+                Timer::Page(PageTimer::Introduction(seat.number)),
+                INTRODUCTION,
+            );
+        } else {
             report_arrival(&page, cx);
         }
         if let Some(earlier) = self.all.iter_mut().find(|earlier| earlier.id == page.id) {
             page.actions = earlier.actions.take().filter(|_| seat.features.actions);
+            earlier.stop_timers(cx);
             *earlier = page;
         } else {
             if arrival.is_only_place {
                 // With one place, whoever comes next is the page that calls were waiting for.
-                self.all.retain(|page| page.seat().is_some());
+                while let Some(away) = self.all.iter().position(Page::is_away) {
+                    self.remove(away, cx);
+                }
             }
             self.all.push(page);
         }
@@ -177,8 +188,13 @@ impl Pages {
     }
 
     /// Takes a page off the list without a word, and gives its id.
-    pub fn withdraw(&mut self, number: u64) -> Option<String> {
-        Some(self.all.remove(self.index_of(number)?).id)
+    pub fn withdraw(&mut self, number: u64, cx: &mut Context) -> Option<String> {
+        Some(self.remove(self.index_of(number)?, cx).id)
+    }
+
+    fn remove(&mut self, index: usize, cx: &mut Context) -> Page {
+        self.all[index].stop_timers(cx);
+        self.all.remove(index)
     }
 
     pub fn leave(&mut self, number: u64, how: Leaving, cx: &mut Context) {
@@ -200,18 +216,20 @@ impl Pages {
         if !grace.is_zero() {
             self.expect_back(index, grace, cx);
         } else {
-            self.all.remove(index);
+            self.remove(index, cx);
         }
         self.note_change(cx);
     }
 
     fn expect_back(&mut self, index: usize, within: Duration, cx: &mut Context) {
-        self.all[index].presence = Presence::AwayUntil(cx.deadline_in(within));
-        let is_away = |page: &Page| page.seat().is_none();
-        if self.all.iter().filter(|page| is_away(page)).count() > MOST_PAGES
-            && let Some(oldest) = self.all.iter().position(is_away)
+        self.last_absence += 1;
+        self.all[index].stop_timers(cx);
+        self.all[index].presence = Presence::Away(self.last_absence);
+        cx.start_timer(Timer::Page(PageTimer::Return(self.last_absence)), within);
+        if self.all.iter().filter(|page| page.is_away()).count() > MOST_PAGES
+            && let Some(oldest) = self.all.iter().position(Page::is_away)
         {
-            self.all.remove(oldest);
+            self.remove(oldest, cx);
         }
     }
 
@@ -219,7 +237,7 @@ impl Pages {
     pub fn expect(&mut self, id: &str, origin: &str, actions: Json<'_>, cx: &mut Context) {
         let grace = cx.config().reload_grace();
         if self.with_id(id).is_none() && !grace.is_zero() {
-            let page = Page::new(id.into(), origin.into(), Presence::AwayUntil(cx.now()));
+            let page = Page::new(id.into(), origin.into(), Presence::Away(0));
             let actions = Actions::of(actions);
             self.all.push(Page { actions, ..page });
             self.expect_back(self.all.len() - 1, grace, cx);
@@ -242,8 +260,8 @@ impl Pages {
     }
 
     pub fn clear(&mut self, cx: &mut Context) {
-        self.all.clear();
-        self.first_tab = FirstTab::Settled;
+        self.all.drain(..).for_each(|page| page.stop_timers(cx));
+        self.first_tab.settle(cx);
         self.note_change(cx);
     }
 
@@ -284,7 +302,7 @@ impl Pages {
     pub fn set_actions(&mut self, number: u64, list: Json<'_>, cx: &mut Context) {
         if let Some(index) = self.index_of(number).filter(|_| list.is_array()) {
             self.all[index].actions = Actions::of(list);
-            self.first_tab = FirstTab::Settled;
+            self.first_tab.settle(cx);
             self.news.push_back(News::Actions(number));
             self.note_change(cx);
         }
@@ -341,12 +359,14 @@ impl Pages {
         if let Some((seat, liveness @ Liveness::Idle)) = self.liveness_at(number)
             && seat.features.ping
         {
-            *liveness = Liveness::Expecting(cx.deadline_in(ASK_AFTER));
+            *liveness = Liveness::Expecting;
+            cx.start_timer(Timer::Page(PageTimer::Silence(number)), ASK_AFTER);
         }
     }
 
     /// `false` when the page's script has sent a frame.
-    pub fn set_frozen(&mut self, number: u64, is_frozen: bool) {
+    pub fn set_frozen(&mut self, number: u64, is_frozen: bool, cx: &mut Context) {
+        cx.stop_timer(Timer::Page(PageTimer::Silence(number)));
         let wanted = if is_frozen {
             Liveness::Frozen
         } else {
@@ -359,38 +379,42 @@ impl Pages {
         }
     }
 
-    pub fn expire(&mut self, cx: &mut Context) {
-        let before = self.all.len();
-        (self.all)
-            .retain(|page| !matches!(page.presence, Presence::AwayUntil(time) if cx.is_due(time)));
-        let mut has_changed = self.first_tab.expire(cx) || self.all.len() != before;
-        for page in &mut self.all {
-            let Presence::Here {
-                seat,
-                liveness,
-                introduced_by,
-            } = &mut page.presence
-            else {
-                continue;
-            };
-            match *liveness {
-                Liveness::Expecting(due) if cx.is_due(due) => {
-                    *liveness = Liveness::Asked(cx.deadline_in(FROZEN_AFTER - ASK_AFTER));
-                    self.news.push_back(News::Silent(seat.socket));
-                }
-                Liveness::Asked(due) if cx.is_due(due) => {
-                    *liveness = Liveness::Frozen;
-                    self.news.push_back(News::Described(seat.number));
-                }
-                _ => {}
+    pub fn handle_timer(&mut self, timer: PageTimer, cx: &mut Context) {
+        match timer {
+            PageTimer::Silence(number) => return self.handle_silence(number, cx),
+            PageTimer::Return(absence) => {
+                (self.all)
+                    .retain(|page| !matches!(page.presence, Presence::Away(n) if n == absence));
             }
-            if introduced_by.take_if(|time| cx.is_due(*time)).is_some() {
-                report_arrival(page, cx);
-                has_changed = true;
-            }
+            PageTimer::FirstTab => self.first_tab.settle(cx),
+            PageTimer::Introduction(number) => self.end_introduction(number, cx),
         }
-        if has_changed {
-            self.note_change(cx);
+        self.note_change(cx);
+    }
+
+    fn handle_silence(&mut self, number: u64, cx: &mut Context) {
+        match self.liveness_at(number) {
+            Some((&Seat { socket, .. }, liveness @ Liveness::Expecting)) => {
+                *liveness = Liveness::Asked;
+                cx.start_timer(
+                    Timer::Page(PageTimer::Silence(number)),
+                    FROZEN_AFTER - ASK_AFTER,
+                );
+                self.news.push_back(News::Silent(socket));
+            }
+            _ => self.set_frozen(number, true, cx),
+        }
+    }
+
+    fn end_introduction(&mut self, number: u64, cx: &mut Context) {
+        if let Some(page) = self.index_of(number).map(|index| &mut self.all[index])
+            && let Presence::Here {
+                has_yet_to_introduce_itself,
+                ..
+            } = &mut page.presence
+        {
+            *has_yet_to_introduce_itself = false;
+            report_arrival(page, cx);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! What is known of one page.
 
 use alloc::string::String;
-use core::time::Duration;
 
 use crate::SocketId;
-use crate::json::Json;
-use crate::link::wire::command::Bridge;
+use crate::json::{IntoJson, Json, JsonBuf};
+use crate::link::context::Context;
+use crate::link::legacy::Bridge;
+use crate::link::timers::{PageTimer, Timer};
 use crate::link::wire::frame::Features;
 use crate::text::fingerprint;
 
@@ -36,7 +37,7 @@ pub(crate) struct Page {
 
 /// The JSON array that a page last sent.
 pub(crate) struct Actions {
-    pub list: String,
+    pub list: JsonBuf,
     pub fingerprint: u64,
 }
 
@@ -44,10 +45,11 @@ pub(super) enum Presence {
     Here {
         seat: Seat,
         liveness: Liveness,
-        /// Until when calls hold off for a page that was let in unasked to say who it is.
-        introduced_by: Option<Duration>,
+        /// It was let in unasked, and calls hold off for it to say who it is.
+        has_yet_to_introduce_itself: bool,
     },
-    AwayUntil(Duration),
+    /// With the number of this absence, which names its timer.
+    Away(u64),
 }
 
 /// One stay of a page.
@@ -62,12 +64,13 @@ pub(crate) struct Seat {
 }
 
 /// A page is frozen when its script does not run, while the browser still answers pings for it.
-/// Each time is when the liveness moves on to the next state.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Liveness {
     Idle,
-    Expecting(Duration),
-    Asked(Duration),
+    /// It owes an answer.
+    Expecting,
+    /// It has been sent a ping that only its script can answer.
+    Asked,
     Frozen,
 }
 
@@ -75,7 +78,7 @@ impl Actions {
     /// `None` for an empty list.
     pub(super) fn of(list: Json<'_>) -> Option<Self> {
         list.elements().next().map(|_| Self {
-            list: list.text().into(),
+            list: list.into_json(),
             fingerprint: fingerprint(list.text()),
         })
     }
@@ -96,8 +99,12 @@ impl Page {
     pub fn seat(&self) -> Option<&Seat> {
         match &self.presence {
             Presence::Here { seat, .. } => Some(seat),
-            Presence::AwayUntil(_) => None,
+            Presence::Away(_) => None,
         }
+    }
+
+    pub fn is_away(&self) -> bool {
+        self.seat().is_none()
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -114,13 +121,24 @@ impl Page {
         matches!(
             self.presence,
             Presence::Here {
-                introduced_by: Some(_),
+                has_yet_to_introduce_itself: true,
                 ..
             }
         )
     }
 
     pub fn action_list(&self) -> Json<'_> {
-        Json::checked_before(self.actions.as_ref().map_or("[]", |actions| &actions.list))
+        (self.actions.as_ref()).map_or(Json::EMPTY_ARRAY, |actions| actions.list.as_json())
+    }
+
+    /// For a page that is forgotten, or whose presence is about to change.
+    pub(super) fn stop_timers(&self, cx: &mut Context) {
+        match self.presence {
+            Presence::Here { seat, .. } => {
+                cx.stop_timer(Timer::Page(PageTimer::Silence(seat.number)));
+                cx.stop_timer(Timer::Page(PageTimer::Introduction(seat.number)));
+            }
+            Presence::Away(absence) => cx.stop_timer(Timer::Page(PageTimer::Return(absence))),
+        }
     }
 }

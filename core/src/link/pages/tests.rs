@@ -1,7 +1,7 @@
 use core::iter;
 
 use super::*;
-use crate::link::wire::command::Bridge;
+use crate::link::legacy::Bridge;
 use crate::link::wire::frame::Features;
 
 const CLIENT: ClientId = ClientId(1);
@@ -34,6 +34,15 @@ impl Pages {
         pages.news.clear();
         pages
     }
+
+    /// Fires the next timer, and gives its time in milliseconds.
+    pub(in crate::link) fn sleep(&mut self, cx: &mut Context) -> u128 {
+        let (time, Timer::Page(timer)) = cx.sleep() else {
+            panic!("the timer is not a page's");
+        };
+        self.handle_timer(timer, cx);
+        time
+    }
 }
 
 fn news(pages: &mut Pages) -> Vec<News> {
@@ -44,7 +53,7 @@ fn news(pages: &mut Pages) -> Vec<News> {
 fn a_page_keeps_its_actions_through_a_reload_until_its_time_is_up() {
     let cx = &mut Context::for_test(|config| config);
     let mut pages = Pages::with(&["a"], cx);
-    pages.set_actions(1, Json::checked_before("[1]"), cx);
+    pages.set_actions(1, Json::parse("[1]").unwrap(), cx);
     pages.leave(1, Leaving::ToReload, cx);
     pages.arrive(arrival("a", 2), cx);
     let left = News::Left(1, Leaving::ToReload);
@@ -56,10 +65,9 @@ fn a_page_keeps_its_actions_through_a_reload_until_its_time_is_up() {
 
     pages.leave(2, Leaving::ToReload, cx);
     pages.take_change();
-    pages.expire(cx);
-    assert!(!pages.take_change());
-    assert_eq!(cx.sleep(), 5000);
-    pages.expire(cx);
+    assert!(cx.timers().due(cx.now()).is_empty() && !pages.take_change());
+    assert_eq!(cx.timers().count(), 1);
+    assert_eq!(pages.sleep(cx), 5000);
     assert!(pages.take_change() && pages.all().is_empty());
 }
 
@@ -67,7 +75,7 @@ fn a_page_keeps_its_actions_through_a_reload_until_its_time_is_up() {
 fn a_client_sees_the_actions_of_its_own_page_once_it_has_one() {
     let cx = &mut Context::for_test(|config| config);
     let mut pages = Pages::with(&["a", "b"], cx);
-    (1..=2).for_each(|seat| pages.set_actions(seat, Json::checked_before("[1]"), cx));
+    (1..=2).for_each(|seat| pages.set_actions(seat, Json::parse("[1]").unwrap(), cx));
     pages.choose(CLIENT, "early".into(), cx);
     assert_eq!(pages.actions(Some(CLIENT)).count(), 2);
     pages.rename_in_choices("other", "a");
@@ -88,12 +96,11 @@ fn a_page_that_owes_an_answer_is_asked_then_frozen_and_thaws_with_any_frame() {
         (5000, News::Described(1)),
     ] {
         assert!(!pages.all()[0].is_frozen());
-        assert_eq!(cx.sleep(), time);
-        pages.expire(cx);
+        assert_eq!(pages.sleep(cx), time);
         assert_eq!(news(&mut pages), [said]);
     }
     assert!(pages.all()[0].is_frozen());
-    (0..2).for_each(|_| pages.set_frozen(1, false));
+    (0..2).for_each(|_| pages.set_frozen(1, false, cx));
     assert_eq!(news(&mut pages), [News::Described(1)]);
 }
 
@@ -103,6 +110,7 @@ fn pages_that_are_away_or_copied_are_bounded() {
     let mut pages = Pages::with(&["0", "1", "2", "3", "4", "5", "6", "7", "8"], cx);
     pages.expect_all_back(Duration::from_secs(1), cx);
     assert_eq!((pages.all().len(), &*pages.all()[0].id), (MOST_PAGES, "1"));
+    assert_eq!(cx.timers().count(), MOST_PAGES);
     for seat in 0..56 {
         assert!(pages.has_room_for_a_copy());
         (0..2).for_each(|_| pages.hide(seat, "https://other.example"));

@@ -5,9 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::Config;
-use crate::json::Json;
+use crate::json::{IntoJson, Json, object};
 use crate::link::absence::Absence;
 use crate::link::context::Context;
+use crate::link::legacy;
 use crate::link::wire::hello::{Hello, Welcome};
 use crate::link::wire::proof::{Proofs, Role, is_nonce, token_matches};
 use crate::link::wire::relay_frame::PEER_PROTOCOL;
@@ -31,18 +32,13 @@ pub(super) fn step(
     proofs: Option<&Proofs>,
     cx: &mut Context,
 ) -> Result<Step, Absence> {
-    let [kind, version, nonce, sent_token, proof, features] =
-        frame.fields(["type", "version", "nonce", "token", "proof", "features"]);
+    let [kind, version, nonce, proof, features] =
+        frame.fields(["type", "version", "nonce", "proof", "features"]);
     let is_v2 = version.and_then(Json::as_unsigned) == Some(2);
     match (proofs, kind.and_then(Json::as_str).as_deref()) {
         (None, Some("auth")) if role == Role::Page => {
-            let sent = sent_token
-                .and_then(Json::as_str)
-                .ok_or(Absence::PageHasNoToken)?;
-            let is_right = token_matches(&sent, token_of(cx)?);
-            is_right
-                .then(|| Step::Page(Hello::stock(Welcome::V1)))
-                .ok_or(Absence::WrongToken)
+            legacy::v1_login(frame, token_of(cx)?)?;
+            Ok(Step::Page(Hello::stock(Welcome::V1)))
         }
         (None, Some("auth_hello")) if is_v2 => {
             let theirs = nonce.ok_or(Absence::PageHasNoToken)?.as_str();
@@ -52,7 +48,7 @@ pub(super) fn step(
             let ours = hex(&cx.draw());
             Ok(Step::Challenge(
                 Proofs::new(token_of(cx)?, role, &theirs, &ours),
-                format!(r#"{{"type":"auth_challenge","nonce":"{ours}"}}"#),
+                object! { "type": "auth_challenge", "nonce": ours }.into_text(),
             ))
         }
         (Some(proofs), Some("auth_proof")) => {
@@ -98,7 +94,7 @@ pub(super) fn refusal_frame(why: &Absence) -> String {
         Absence::RelayHasNoToken => "The page has a token, and the relay has none",
         _ => "Wrong token",
     };
-    format!(r#"{{"type":"auth_result","success":false,"reason":"{reason}"}}"#)
+    object! { "type": "auth_result", "success": false, "reason": reason }.into_text()
 }
 
 /// For the log. A stranger chose these words, so only plain ones are shown.

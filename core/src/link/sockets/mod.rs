@@ -20,10 +20,11 @@ use self::stage::{Heartbeat, Stage};
 use super::absence::Absence;
 use super::context::Context;
 use super::port::Obstacle;
+use super::timers::Timer;
 use super::wire::hello::Hello;
 use super::wire::proof::Role;
 use crate::config::LARGEST_PAYLOAD;
-use crate::{Config, Incoming, Outgoing, SocketId, Task};
+use crate::{CallId, Config, Incoming, Outgoing, SocketId, Task};
 
 /// Each ping has until the next one is due, so an idle relay wakes once for both.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -45,14 +46,13 @@ pub(super) struct Sockets {
     news: VecDeque<News>,
 }
 
+/// Its timer is for the end of its stage. Once it has a place, it is for its heartbeat.
 struct Socket {
     stage: Stage,
     role: Role,
     origin: String,
     is_dialed: bool,
     is_unasked: bool,
-    /// When the stage runs out; once it has a place, when the heartbeat moves on.
-    deadline: Duration,
     heartbeat: Heartbeat,
     bytes_before_login: usize,
     queue: Queue,
@@ -69,7 +69,7 @@ pub(super) enum News {
     PeerGone(SocketId),
     /// With the holder's payload limit.
     Joined(SocketId, usize),
-    HolderGone(SocketId),
+    HolderGone,
     DialFailed(Obstacle),
 }
 
@@ -117,14 +117,16 @@ impl Sockets {
             origin: String::new(),
             is_dialed,
             is_unasked: false,
-            deadline: cx.deadline_in(time_to_log_in),
+
             heartbeat: Heartbeat::Resting,
             bytes_before_login: 0,
             queue: Queue::default(),
         };
         self.last_id += 1;
-        self.all.insert(SocketId(self.last_id), socket);
-        SocketId(self.last_id)
+        let id = SocketId(self.last_id);
+        self.all.insert(id, socket);
+        cx.start_timer(Timer::Socket(id), time_to_log_in);
+        id
     }
 
     /// Oldest first.
@@ -133,7 +135,7 @@ impl Sockets {
         found.map(|(id, _)| *id).collect()
     }
 
-    pub fn ids(&self) -> Vec<SocketId> {
+    fn ids(&self) -> Vec<SocketId> {
         self.ids_where(|_| true)
     }
 
@@ -145,7 +147,8 @@ impl Sockets {
         cx: &mut Context,
     ) -> Option<&mut Socket> {
         let socket = self.all.get_mut(&id)?;
-        (socket.stage, socket.deadline) = (stage, cx.deadline_in(time));
+        socket.stage = stage;
+        cx.start_timer(Timer::Socket(id), time);
         Some(socket)
     }
 
@@ -213,7 +216,8 @@ impl Sockets {
     fn take_pong(&mut self, id: SocketId, cx: &mut Context) {
         self.take_traffic(id, 0, cx);
         if let Some(socket) = self.all.get_mut(&id).filter(|socket| socket.is_probed()) {
-            (socket.heartbeat, socket.deadline) = (Heartbeat::Resting, cx.deadline_in(HEARTBEAT));
+            socket.heartbeat = Heartbeat::Resting;
+            cx.start_timer(Timer::Socket(id), HEARTBEAT);
             self.news.push_back(News::ProbeAnswered);
         }
     }
@@ -237,8 +241,9 @@ impl Sockets {
 
     fn ping(&mut self, id: SocketId, heartbeat: Heartbeat, patience: Duration, cx: &mut Context) {
         if let Some(socket) = self.all.get_mut(&id) {
-            (socket.heartbeat, socket.deadline) = (heartbeat, cx.deadline_in(patience));
-            socket.push(id, Outgoing::Ping, cx);
+            socket.heartbeat = heartbeat;
+            cx.start_timer(Timer::Socket(id), patience);
+            socket.push(id, Outgoing::Ping, None, cx);
         }
     }
 
@@ -252,15 +257,24 @@ impl Sockets {
     }
 
     pub fn send_text(&mut self, id: SocketId, text: String, cx: &mut Context) {
+        self.send(id, text, None, cx);
+    }
+
+    /// Sends a call's command, which can be [withdrawn](Self::withdraw) until it leaves.
+    pub fn send_command(&mut self, id: SocketId, call: CallId, text: String, cx: &mut Context) {
+        self.send(id, text, Some(call), cx);
+    }
+
+    fn send(&mut self, id: SocketId, text: String, call: Option<CallId>, cx: &mut Context) {
         let socket = self.all.get_mut(&id);
         if let Some(socket) = socket.filter(|socket| !matches!(socket.stage, Stage::Closing)) {
-            socket.push(id, Outgoing::Text(text), cx);
+            socket.push(id, Outgoing::Text(text), call, cx);
         }
     }
 
-    /// Takes back a text that has not left yet, and says whether there was one.
-    pub fn withdraw(&mut self, id: SocketId, opening: &str) -> bool {
-        (self.all.get_mut(&id)).is_some_and(|socket| socket.queue.withdraw(opening))
+    /// Takes back a command that has not left yet, and says whether there was one.
+    pub fn withdraw(&mut self, id: SocketId, call: CallId) -> bool {
+        (self.all.get_mut(&id)).is_some_and(|socket| socket.queue.withdraw(call))
     }
 
     /// Keeps a closing socket from sending commands whose callers are told that they failed.
@@ -286,7 +300,7 @@ impl Sockets {
         self.leave_stage(id, cause);
         if let Some(socket) = self.wind_down(id, cx) {
             let Close(code, reason) = close;
-            socket.queue.push(Outgoing::Close { code, reason });
+            socket.queue.push(Outgoing::Close { code, reason }, None);
             cx.schedule(Task::Send(id));
         }
     }
@@ -296,13 +310,14 @@ impl Sockets {
         self.enter(id, Stage::Closing, CLOSE_GRACE, cx)
     }
 
-    pub fn forget(&mut self, id: SocketId) {
+    pub fn forget(&mut self, id: SocketId, cx: &mut Context) {
         self.leave_stage(id, None);
         self.all.remove(&id);
+        cx.stop_timer(Timer::Socket(id));
     }
 
     pub fn cut(&mut self, id: SocketId, cx: &mut Context) {
-        self.forget(id);
+        self.forget(id, cx);
         cx.schedule(Task::Cut(id));
     }
 
@@ -315,7 +330,7 @@ impl Sockets {
             .push_back(match mem::replace(&mut socket.stage, Stage::Closing) {
                 Stage::Page | Stage::Applying => News::PageGone(id, CloseCause::of(code)),
                 Stage::Peer => News::PeerGone(id),
-                Stage::Holder => News::HolderGone(id),
+                Stage::Holder => News::HolderGone,
                 Stage::Joining(_) if is(Close::NO_PLACE) => News::DialFailed(Obstacle::Full),
                 Stage::Joining(_) if is(Close::BAD_LOGIN) => {
                     News::DialFailed(Obstacle::OtherRelease)
@@ -339,13 +354,8 @@ impl Sockets {
         }
     }
 
-    /// Acts on the socket's deadline, if that has come.
-    pub fn expire(&mut self, id: SocketId, cx: &mut Context) {
-        let Some(socket) = self
-            .all
-            .get(&id)
-            .filter(|socket| cx.is_due(socket.deadline))
-        else {
+    pub fn handle_timer(&mut self, id: SocketId, cx: &mut Context) {
+        let Some(socket) = self.all.get(&id) else {
             return;
         };
         match socket.stage {
@@ -379,16 +389,17 @@ impl Socket {
         self.stage.has_place() && self.heartbeat == Heartbeat::Probed
     }
 
-    fn push(&mut self, id: SocketId, frame: Outgoing, cx: &mut Context) {
+    fn push(&mut self, id: SocketId, frame: Outgoing, call: Option<CallId>, cx: &mut Context) {
         // Past `has_room` only notices are queued. A reader that lets those pile up too is gone.
         let config = cx.config();
         let ceiling = config
             .max_queued_bytes()
             .saturating_add(self.message_limit(config));
         if self.queue.bytes() / 2 > ceiling {
-            (self.heartbeat, self.deadline) = (Heartbeat::Overrun, cx.deadline_in(Duration::ZERO));
+            self.heartbeat = Heartbeat::Overrun;
+            cx.start_timer(Timer::Socket(id), Duration::ZERO);
         } else {
-            self.queue.push(frame);
+            self.queue.push(frame, call);
             cx.schedule(Task::Send(id));
         }
     }

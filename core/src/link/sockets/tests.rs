@@ -39,10 +39,9 @@ fn frames(sockets: &mut Sockets, id: SocketId) -> Vec<Outgoing> {
 
 /// Sleeps until the socket's own deadline.
 fn expire(sockets: &mut Sockets, id: SocketId, cx: &mut Context) -> u128 {
-    cx.wake();
-    sockets.expire(id, cx);
-    let time = cx.sleep();
-    sockets.expire(id, cx);
+    let (time, timer) = cx.sleep();
+    assert_eq!(timer, Timer::Socket(id));
+    sockets.handle_timer(id, cx);
     time
 }
 
@@ -142,7 +141,12 @@ fn a_reader_that_lets_notices_pile_up_is_cut() {
     assert!(!sockets.has_room(page, cx.config()));
     for is_cut in (0..67).map(|sent| sent == 66) {
         sockets.send_text(page, notice.clone(), cx);
-        sockets.expire(page, cx);
+        if cx
+            .timers_mut()
+            .take_if_due(Timer::Socket(page), Duration::ZERO)
+        {
+            sockets.handle_timer(page, cx);
+        }
         assert_eq!(sockets.count() == 0, is_cut);
     }
 }

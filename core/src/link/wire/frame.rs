@@ -1,25 +1,28 @@
 //! The frames that a page and its relay exchange after login.
 
 use alloc::borrow::Cow;
-use alloc::format;
+
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::CallId;
-use crate::json::{Json, Scanner, quoted};
+use crate::json::{IntoJson, Json, Members, Scanner, object};
 use crate::text::prefix;
 
 const LONGEST_PROGRESS_MESSAGE: usize = 1000;
 
-pub(crate) const PING: &str = r#"{"type":"ping"}"#;
+pub(crate) fn ping() -> String {
+    object! { "type": "ping" }.into_text()
+}
 
-pub(crate) fn cancel(CallId(id): CallId) -> String {
-    format!(r#"{{"type":"cancel","id":"{id}"}}"#)
+pub(crate) fn cancel(id: CallId) -> String {
+    object! { "type": "cancel", "id": id }.into_text()
 }
 
 /// Answers whoever asks whether a command may still start.
-pub(crate) fn go(CallId(id): CallId, left: Duration) -> String {
-    format!(r#"{{"type":"go","id":"{id}","left":{}}}"#, left.as_millis())
+pub(crate) fn go(id: CallId, left: Duration) -> String {
+    object! { "type": "go", "id": id, "left": left }.into_text()
 }
 
 /// The optional frames that a page handles.
@@ -68,7 +71,7 @@ pub(crate) struct PageResult<'a> {
 pub(crate) struct ProgressReport<'a> {
     pub done: f64,
     pub total: Option<f64>,
-    pub message: Option<Cow<'a, str>>,
+    message: Option<Cow<'a, str>>,
 }
 
 impl<'a> Frame<'a> {
@@ -96,6 +99,15 @@ impl<'a> Frame<'a> {
         // An empty message is still a failure: it is what `throw new Error()` gives.
         let error = error.filter(|error| error.is_string() || error.is_truthy());
         Some(Self::Reply(call_id(id)?, error.map_or(Ok(result), Err)))
+    }
+}
+
+/// A decimal number in a string.
+impl IntoJson for CallId {
+    fn write(self, out: &mut Vec<u8>) {
+        out.push(b'"');
+        self.0.write(out);
+        out.push(b'"');
     }
 }
 
@@ -140,18 +152,13 @@ impl<'a> ProgressReport<'a> {
         Some((call_id(id)?, progress))
     }
 
+    pub fn message(&self) -> Option<&str> {
+        let message = self.message.as_deref()?;
+        Some(prefix(message, LONGEST_PROGRESS_MESSAGE))
+    }
+
     /// The members that MCP's notification and our own frame have in common.
-    pub fn to_members(&self) -> String {
-        let mut members = format!(r#""progress":{}"#, self.done);
-        if let Some(total) = self.total {
-            members += &format!(r#","total":{total}"#);
-        }
-        if let Some(message) = &self.message {
-            members += &format!(
-                r#","message":{}"#,
-                quoted(prefix(message, LONGEST_PROGRESS_MESSAGE))
-            );
-        }
-        members
+    pub fn members(&self) -> impl Members {
+        object! { "progress": self.done, "total"?: self.total, "message"?: self.message() }
     }
 }

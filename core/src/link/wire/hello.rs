@@ -3,9 +3,9 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::command::Bridge;
 use super::frame::Features;
-use crate::json::Json;
+use crate::json::{IntoJson, Json, object};
+use crate::link::legacy::Bridge;
 use crate::text::{fingerprint, is_plain_name};
 
 pub(crate) const LONGEST_PAGE_ID: usize = 64;
@@ -51,27 +51,22 @@ impl Hello {
     }
 
     pub fn bridge(&self) -> Bridge {
-        match self.welcome {
-            Welcome::V2 { .. } if self.features.agent => Bridge::Agent,
-            Welcome::V2 { .. } => Bridge::Early,
-            _ => Bridge::Stock,
-        }
+        let is_stock = !matches!(self.welcome, Welcome::V2 { .. });
+        Bridge::of(is_stock, Some(self.features.agent))
     }
 }
 
 impl Welcome {
     pub fn frame(&self, max_payload: usize, page_id: Option<&str>) -> Option<String> {
-        let member = |key, value: Option<&str>| {
-            value.map_or(String::new(), |value| format!(r#","{key}":"{value}""#))
+        let terms = match self {
+            Self::Unasked => return None,
+            Self::V1 => None,
+            Self::V2 { proof } => Some(object! {
+                "proof"?: proof.as_deref(),
+                "maxPayload": max_payload,
+                "pageId"?: page_id,
+            }),
         };
-        match self {
-            Self::Unasked => None,
-            Self::V1 => Some(r#"{"type":"auth_result","success":true}"#.into()),
-            Self::V2 { proof } => Some(format!(
-                r#"{{"type":"auth_result","success":true{},"maxPayload":{max_payload}{}}}"#,
-                member("proof", proof.as_deref()),
-                member("pageId", page_id),
-            )),
-        }
+        Some(object! { "type": "auth_result", "success": true, ..terms }.into_text())
     }
 }

@@ -1,13 +1,12 @@
 //! The dialing half of the v2 login.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
 use super::proof::{Proofs, Role, is_nonce, token_matches};
 use crate::config::Token;
-use crate::json::{Json, quoted};
+use crate::json::{Array, IntoJson, Json, object};
 use crate::text::hex;
 
 /// Logs in to a relay as its page, so that a Rust program can take commands.
@@ -77,22 +76,19 @@ impl Login {
 
     /// Asks for an id that lasts across reconnects: 1 to 64 characters of `[A-Za-z0-9_-]`.
     pub fn page_id(mut self, id: &str) -> Self {
-        self.page_id = Some(quoted(id));
+        self.page_id = Some(id.into());
         self
     }
 
     /// Lists the optional frames that this page handles: `cancel`, `progress`, `ping`, `actions`.
     pub fn features(mut self, features: &[&str]) -> Self {
-        self.features = features.iter().map(|feature| quoted(feature)).collect();
+        self.features = features.iter().map(|&feature| feature.into()).collect();
         self
     }
 
     /// The first text message to send.
     pub fn hello(&self) -> String {
-        format!(
-            r#"{{"type":"auth_hello","version":2,"nonce":"{}"}}"#,
-            self.nonce
-        )
+        object! { "type": "auth_hello", "version": 2, "nonce": &*self.nonce }.into_text()
     }
 
     /// Takes the relay's next text message. After an error, every later one is an error too.
@@ -130,12 +126,13 @@ impl Login {
     fn prove(&mut self, token: &Token, relay_nonce: &str) -> LoginStep {
         let Proofs { client, relay } = Proofs::new(&token.0, self.role, &self.nonce, relay_nonce);
         self.stage = Stage::AwaitingResult { relay_proof: relay };
-        let page_id = self.page_id.as_ref().map(|id| format!(r#""pageId":{id},"#));
-        LoginStep::Send(format!(
-            r#"{{"type":"auth_proof","proof":"{client}",{}"features":[{}]}}"#,
-            page_id.unwrap_or_default(),
-            self.features.join(","),
-        ))
+        let frame = object! {
+            "type": "auth_proof",
+            "proof": client,
+            "pageId"?: self.page_id.as_deref(),
+            "features": Array(self.features.iter().map(String::as_str)),
+        };
+        LoginStep::Send(frame.into_text())
     }
 }
 

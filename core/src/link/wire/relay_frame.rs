@@ -1,21 +1,24 @@
 //! The frames between the port's holder and its peers. A relay ignores what it does not know.
 
 use alloc::borrow::Cow;
-use alloc::format;
+
 use alloc::string::{String, ToString};
 use core::time::Duration;
 
-use super::command::{Bridge, PageCommand};
+use super::command::PageCommand;
 use super::frame::{self, Frame, PageResult, ProgressReport, call_id};
 use super::hello::LONGEST_PAGE_ID;
-use crate::config::LONGEST_TIMEOUT;
-use crate::json::{Json, quoted};
+use crate::config::LONGEST_CALL;
+use crate::json::{IntoJson, Json, Members, flag, object};
+use crate::link::legacy::{Bridge, RelayRelease};
 use crate::text::{is_plain_name, prefix};
 use crate::{CallError, CallId, ErrorKind, origin};
 
 /// The feature by which a peer names the version of these frames.
 pub(crate) const PEER_PROTOCOL: &str = "peer/1";
 const LONGEST_ABSENCE: usize = 1000;
+/// All of a reply's frame but its value.
+const REPLY_ROOM: usize = 48;
 
 /// The causes that cross to a peer. It reads any other as a dropped link.
 const CAUSES: [(&str, ErrorKind); 4] = [
@@ -26,14 +29,13 @@ const CAUSES: [(&str, ErrorKind); 4] = [
 ];
 
 /// Ids are the peer's own. The first three go to the holder, and the rest come from it.
-pub(crate) enum RelayFrame<'a> {
+pub(in crate::link) enum RelayFrame<'a> {
     Call {
         id: CallId,
         seat: u64,
-        order: PageCommand<'a>,
+        command: PageCommand<'a>,
         timeout: Duration,
-        /// The peer answers [`Ask`](Self::Ask).
-        may_ask: bool,
+        release: RelayRelease,
     },
     Cancel(CallId),
     /// With the time that the call has left.
@@ -61,10 +63,7 @@ pub(crate) enum RelayFrame<'a> {
     /// Why no page is connected.
     Absence(Cow<'a, str>),
     /// The first list of pages is whole.
-    Ready {
-        /// It passes on no call without asking, where the peer allows that.
-        will_ask: bool,
-    },
+    Ready(RelayRelease),
 }
 
 pub(crate) struct Identity<'a> {
@@ -92,17 +91,17 @@ impl<'a> RelayFrame<'a> {
             frame.fields(["id", "seat", "timeout", "command", "params", "actions"]);
         let (id, seat) = (call_id(id), seat.and_then(Json::as_unsigned));
         let field = |name| frame.fields([name])[0];
-        let is_set = |name| field(name).is_some_and(Json::is_truthy);
+
         Some(match &*kind {
             "call" => Self::Call {
                 id: id?,
                 seat: seat?,
-                order: PageCommand::verbatim(
+                command: PageCommand::verbatim(
                     command?.as_str()?,
-                    params.filter(|p| p.is_object())?.text(),
+                    params.filter(|p| p.is_object())?,
                 ),
                 timeout: time_in(timeout)?,
-                may_ask: is_set("ask"),
+                release: RelayRelease::of(field("ask")),
             },
             "go" => Self::Go(id?, time_in(field("left"))?),
             "ask" => Self::Ask(id?),
@@ -118,78 +117,71 @@ impl<'a> RelayFrame<'a> {
             "left" => Self::Left {
                 seat: seat?,
                 may_return: field("mayReturn")?.as_bool()?,
-                is_dropped: is_set("dropped"),
+                is_dropped: field("dropped").is_some_and(Json::is_truthy),
             },
             "absence" => {
                 let text = field("text")?.as_str()?;
                 Self::Absence(prefix(&text, LONGEST_ABSENCE).to_string().into())
             }
-            "ready" => Self::Ready {
-                will_ask: is_set("ask"),
-            },
+            "ready" => Self::Ready(RelayRelease::of(field("ask"))),
             _ => return None,
         })
     }
 
     pub fn to_text(&self) -> String {
-        let typed = |kind, members: &str| format!(r#"{{"type":"{kind}",{members}}}"#);
-        let flag = |name, is_set: &bool| match is_set {
-            true => format!(r#","{name}":true"#),
-            false => String::new(),
-        };
-        match self {
+        match *self {
             Self::Call {
                 id,
                 seat,
-                order,
+                ref command,
                 timeout,
-                may_ask,
+                release,
             } => {
-                let (ms, ask) = (timeout.as_millis(), flag("ask", may_ask));
-                let rest = format!(r#","type":"call","seat":{seat},"timeout":{ms}{ask}}}"#);
-                order.open_frame(*id) + &rest
+                let ask = flag(release.knows_ask());
+                command.frame(
+                    id,
+                    object! { "type": "call", "seat": seat, "timeout": timeout, "ask"?: ask },
+                )
             }
-            Self::Go(id, left) => frame::go(*id, *left),
-            Self::Ask(CallId(id)) => typed("ask", &format!(r#""id":"{id}""#)),
-            Self::Cancel(id) => frame::cancel(*id),
-            Self::Reply(CallId(id), reply) => {
-                let (key, value) = match reply {
-                    Ok(result) => (r#"","result":"#, result.json),
-                    Err(error) => (r#"","error":"#, *error),
-                };
-                [r#"{"id":""#, &id.to_string(), key, value.text(), "}"].concat()
+            Self::Go(id, left) => frame::go(id, left),
+            Self::Ask(id) => typed("ask", object! { "id": id }),
+            Self::Cancel(id) => frame::cancel(id),
+            Self::Reply(id, reply) => {
+                let reply = reply.map(|result| result.json);
+                let (Ok(value) | Err(value)) = reply;
+                object! { "id": id, "result"?: reply.ok(), "error"?: reply.err() }
+                    .into_text_of_size(value.text().len() + REPLY_ROOM)
             }
-            Self::Progress(CallId(id), step) => {
-                typed("progress", &format!(r#""id":"{id}",{}"#, step.to_members()))
+            Self::Progress(id, ref step) => {
+                typed("progress", object! { "id": id, ..step.members() })
             }
-            Self::Failed(CallId(id), error) => typed(
-                "failed",
-                &format!(r#""id":"{id}",{}"#, failure_members(error)),
-            ),
-            Self::Unsent(CallId(id)) => typed("unsent", &format!(r#""id":"{id}""#)),
-            Self::Page(report) => typed("page", &report.to_members()),
+            Self::Failed(id, ref error) => {
+                typed("failed", object! { "id": id, ..failure_members(error) })
+            }
+            Self::Unsent(id) => typed("unsent", object! { "id": id }),
+            Self::Page(ref report) => typed("page", report.members()),
             Self::Actions(seat, list) => {
-                typed("actions", &format!(r#""seat":{seat},"actions":{list}"#))
+                typed("actions", object! { "seat": seat, "actions": list })
             }
-            Self::Away(page, list) => typed(
-                "away",
-                &format!(r#"{},"actions":{list}"#, page.to_members()),
-            ),
+            Self::Away(ref page, list) => {
+                typed("away", object! { ..page.members(), "actions": list })
+            }
             Self::Left {
                 seat,
                 may_return,
                 is_dropped,
-            } => {
-                let dropped = flag("dropped", is_dropped);
-                typed(
-                    "left",
-                    &format!(r#""seat":{seat},"mayReturn":{may_return}{dropped}"#),
-                )
-            }
-            Self::Absence(text) => typed("absence", &format!(r#""text":{}"#, quoted(text))),
-            Self::Ready { will_ask } => format!(r#"{{"type":"ready"{}}}"#, flag("ask", will_ask)),
+            } => typed(
+                "left",
+                object! { "seat": seat, "mayReturn": may_return, "dropped"?: flag(is_dropped) },
+            ),
+            Self::Absence(ref text) => typed("absence", object! { "text": &**text }),
+            Self::Ready(release) => typed("ready", object! { "ask"?: flag(release.knows_ask()) }),
         }
     }
+}
+
+fn typed(kind: &str, members: impl Members) -> String {
+    object! { "type": kind, ..members }.into_text()
 }
 
 impl<'a> Identity<'a> {
@@ -203,12 +195,8 @@ impl<'a> Identity<'a> {
         })
     }
 
-    fn to_members(&self) -> String {
-        format!(
-            r#""pageId":{},"origin":{}"#,
-            quoted(&self.id),
-            quoted(&self.origin)
-        )
+    fn members(&self) -> impl Members {
+        object! { "pageId": &*self.id, "origin": &*self.origin }
     }
 }
 
@@ -222,37 +210,28 @@ impl<'a> SeatReport<'a> {
             page: Identity::parse(frame)?,
             url,
             title,
-            bridge: match (stock?, agent) {
-                (true, _) => Bridge::Stock,
-                (false, Some(false)) => Bridge::Early,
-                (false, None) => Bridge::Unknown,
-                (false, Some(true)) => Bridge::Agent,
-            },
+            bridge: Bridge::of(stock?, agent),
             is_frozen: frozen?,
             is_only_place: only?,
         })
     }
 
-    fn to_members(&self) -> String {
-        let [url, title] =
-            [&self.url, &self.title].map(|text| quoted(text.as_deref().unwrap_or("")));
-        let Self {
-            seat,
-            is_frozen,
-            is_only_place,
-            ..
-        } = self;
-        let (is_stock, is_agent) = (self.bridge == Bridge::Stock, self.bridge == Bridge::Agent);
-        format!(
-            r#""seat":{seat},{},"url":{url},"title":{title},"stock":{is_stock},"agent":{is_agent},"frozen":{is_frozen},"only":{is_only_place}"#,
-            self.page.to_members()
-        )
+    fn members(&self) -> impl Members {
+        object! {
+            "seat": self.seat,
+            ..self.page.members(),
+            "url": self.url.as_deref().unwrap_or(""),
+            "title": self.title.as_deref().unwrap_or(""),
+            "stock": self.bridge == Bridge::Stock,
+            "agent": self.bridge == Bridge::Agent,
+            "frozen": self.is_frozen,
+            "only": self.is_only_place,
+        }
     }
 }
 
-/// A wait adds its own time to the longest setting.
 fn time_in(ms: Option<Json<'_>>) -> Option<Duration> {
-    Some(Duration::from_millis(ms?.as_unsigned()?).min(LONGEST_TIMEOUT * 2))
+    Some(Duration::from_millis(ms?.as_unsigned()?).min(LONGEST_CALL))
 }
 
 fn failure_in(frame: Json<'_>) -> Option<CallError> {
@@ -267,14 +246,13 @@ fn failure_in(frame: Json<'_>) -> Option<CallError> {
     ))
 }
 
-fn failure_members(error: &CallError) -> String {
+fn failure_members(error: &CallError) -> impl Members {
     let cause = CAUSES.iter().find(|(_, kind)| *kind == error.kind());
-    format!(
-        r#""cause":"{}","mayHaveRun":{},"message":{}"#,
-        cause.map_or("disconnected", |(name, _)| name),
-        error.may_have_run(),
-        quoted(error.message()),
-    )
+    object! {
+        "cause": cause.map_or("disconnected", |(name, _)| *name),
+        "mayHaveRun": error.may_have_run(),
+        "message": error.message(),
+    }
 }
 
 #[cfg(test)]

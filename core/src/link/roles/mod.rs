@@ -1,0 +1,11 @@
+//! One type for each kind of party that this relay speaks to after a login.
+//!
+//! Each keeps what only it needs to know, and borrows the `Parts`. None calls another.
+
+mod holder;
+mod page_host;
+mod peer;
+
+pub(super) use holder::Holder;
+pub(super) use page_host::PageHost;
+pub(super) use peer::Peer;
