@@ -83,7 +83,7 @@ impl<'a> Json<'a> {
     /// The string's characters, with U+FFFD in place of a lone surrogate.
     pub fn as_str(self) -> Option<Cow<'a, str>> {
         let inside = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if !inside.contains('\\') {
+        if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
             return Some(Cow::Borrowed(inside));
         }
         let mut decoder = serde_json::Deserializer::from_str(self.0);

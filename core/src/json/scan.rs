@@ -42,12 +42,20 @@ impl<'a> Scanner<'a> {
     }
 
     /// A member's name and its colon.
+    #[inline(always)]
     pub(super) fn key(&mut self) -> Option<Cow<'a, str>> {
-        self.peek().filter(|byte| *byte == b'"')?;
-        let start = self.at;
-        self.at = string_end(self.text.as_bytes(), start + 1)?;
-        let name = Json(self.text.get(start..self.at)?).as_str()?;
-        self.eat(b':').then_some(name)
+        let bytes = self.text.as_bytes();
+        let start = word_end(bytes, space_end(bytes, self.at), b"\"")?;
+        let plain_end = plain_end(bytes, start);
+        let (name, end) = match word_end(bytes, plain_end, b"\"") {
+            Some(end) => (Cow::Borrowed(self.text.get(start..plain_end)?), end),
+            None => {
+                let end = string_end(bytes, plain_end)?;
+                (Json(self.text.get(start - 1..end)?).as_str()?, end)
+            }
+        };
+        self.at = word_end(bytes, space_end(bytes, end), b":")?;
+        Some(name)
     }
 
     /// Reads an object. `member` reads each value, so it can look inside one in the same pass.
@@ -188,18 +196,11 @@ fn word_end<const N: usize>(bytes: &[u8], at: usize, word: &[u8; N]) -> Option<u
     (bytes.get(at..at + N)? == word).then_some(at + N)
 }
 
-/// From just after the opening quote to just after the closing one.
+/// From within a string to just after the closing one.
 #[inline(always)]
 fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-            let marks = special_marks(u64::from_le_bytes(*word));
-            if marks != 0 {
-                at += marks.trailing_zeros() as usize / 8;
-                break;
-            }
-            at += 8;
-        }
+        at = plain_end(bytes, at);
         match *bytes.get(at)? {
             b'"' => return Some(at + 1),
             b'\\' => at = escape_end(bytes, at + 1)?,
@@ -207,6 +208,31 @@ fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
             _ => at += 1,
         }
     }
+}
+
+/// Whether the text can stand between quotes as it is.
+pub(super) fn is_plain(text: &str) -> bool {
+    let (words, rest) = text.as_bytes().as_chunks();
+    let last = (rest.iter()).fold(u64::from_le_bytes([b' '; 8]), |word, byte| {
+        word << 8 | u64::from(*byte)
+    });
+    special_marks(last) == 0
+        && words
+            .iter()
+            .all(|word| special_marks(u64::from_le_bytes(*word)) == 0)
+}
+
+/// Skips a string's ordinary bytes, eight at a time. It may stop early in the text's last seven.
+#[inline(always)]
+fn plain_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let marks = special_marks(u64::from_le_bytes(*word));
+        if marks != 0 {
+            return at + marks.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at
 }
 
 /// The lowest set bit lies in the first byte that is a quote, a backslash or a control character.

@@ -243,6 +243,7 @@ impl Members for () {
 }
 
 impl<A: Members, B: Members> Members for (A, B) {
+    #[inline]
     fn write_members(self, out: &mut Vec<u8>) {
         self.0.write_members(out);
         self.1.write_members(out);
@@ -264,6 +265,8 @@ impl<M: Members> Members for Object<M> {
 }
 
 impl<T: IntoJson> Members for Member<T> {
+    /// Inlined, the name is a copy of fixed size.
+    #[inline]
     fn write_members(self, out: &mut Vec<u8>) {
         if let Some(value) = self.1 {
             out.extend_from_slice(self.0.as_bytes());

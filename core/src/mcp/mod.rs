@@ -23,6 +23,7 @@ mod rpc;
 mod schema;
 mod session;
 mod tool;
+mod tool_request;
 mod tool_run;
 mod tools;
 mod upload;

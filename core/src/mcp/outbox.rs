@@ -18,7 +18,6 @@ const LONGEST_LINE: usize = 10 << 20;
 const ERROR_ROOM: usize = 2048;
 
 /// Where an answer goes.
-#[derive(Clone)]
 pub(super) struct ReplyTo {
     /// As the request spelled it.
     pub id: JsonBuf,

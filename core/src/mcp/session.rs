@@ -12,7 +12,8 @@ use super::listing;
 use super::outbox::{BatchId, Outbox, ReplyTo};
 use super::output::Output;
 use super::rpc::{self, Message, RpcError};
-use super::tools::{Request, ToolCalls};
+use super::tool_request::ToolRequest;
+use super::tools::ToolCalls;
 use crate::json::{IntoJson, Json, object};
 use crate::link::{ClientLink, ClientTimer, PageResult, ProgressReport};
 use crate::{CallError, CallId, FileError, FileRequest};
@@ -246,19 +247,23 @@ impl Session {
         params: Json<'_>,
         link: &mut ClientLink<'_>,
     ) {
-        if let Err(error) = self.dispatch(&mut reply_to, method, params, link) {
-            self.outbox
-                .error(Some(reply_to.id.as_json()), reply_to.batch, &error);
+        match self.dispatch(&mut reply_to, method, params, link) {
+            Ok(Some(request)) => self.calls.start(reply_to, request, &mut self.outbox, link),
+            Ok(None) => {}
+            Err(error) => self
+                .outbox
+                .error(Some(reply_to.id.as_json()), reply_to.batch, &error),
         }
     }
 
-    fn dispatch(
+    /// Answers the request, or gives the tool call that is to.
+    fn dispatch<'a>(
         &mut self,
         reply_to: &mut ReplyTo,
         method: &str,
-        params: Json<'_>,
+        params: Json<'a>,
         link: &mut ClientLink<'_>,
-    ) -> Result<(), RpcError> {
+    ) -> Result<Option<ToolRequest<'a>>, RpcError> {
         let [meta, name, arguments] = params.fields(["_meta", "name", "arguments"]);
         let [revision, capabilities, progress_token] = meta.map_or([None; 3], |meta| {
             meta.fields([REVISION_KEY, CAPABILITIES_KEY, "progressToken"])
@@ -268,13 +273,8 @@ impl Session {
         }
         match (method, reply_to.era) {
             ("tools/call", _) => {
-                let request = Request {
-                    name,
-                    arguments,
-                    progress_token,
-                };
-                self.calls
-                    .start(reply_to, request, &mut self.actions, &mut self.outbox, link)?;
+                let members = [name, arguments, progress_token];
+                return ToolRequest::read(members, reply_to.era, &mut self.actions, link).map(Some);
             }
             ("tools/list", _) => {
                 listing::check_cursor(params)?;
@@ -306,7 +306,7 @@ impl Session {
             }
             _ => return Err(RpcError::unknown_method(method)),
         }
-        Ok(())
+        Ok(None)
     }
 
     fn cancel(&mut self, id: Json<'_>, link: &mut ClientLink<'_>) {

@@ -6,17 +6,16 @@ use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::actions::ActionTools;
-use super::arguments::{self, Checked};
+use super::arguments::Checked;
 use super::budget::HeldResults;
 use super::envelope::Envelope;
-use super::handshake::Era;
+
 use super::outbox::{Outbox, Overflow, ReplyTo};
 use super::progress::ProgressReporter;
-use super::rpc::{self, RpcError};
+
 use super::tool::{Answerer, Tool};
+use super::tool_request::ToolRequest;
 use super::tool_run::{Step, ToolRun};
-use super::{actions, catalog};
 use crate::json::{Array, IntoJson, Json, Scanner, object};
 use crate::link::{ClientLink, PageInfo, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
@@ -32,13 +31,6 @@ pub(super) struct ToolCalls {
     held: HeldResults,
     /// A page keeps what it has told each client under this. Clients without one count as one.
     client_tag: Option<u32>,
-}
-
-/// The parameters of a `tools/call`.
-pub(super) struct Request<'a> {
-    pub name: Option<Json<'a>>,
-    pub arguments: Option<Json<'a>>,
-    pub progress_token: Option<Json<'a>>,
 }
 
 struct Pending {
@@ -65,28 +57,17 @@ impl ToolCalls {
 
     pub fn start(
         &mut self,
-        reply_to: &ReplyTo,
-        request: Request<'_>,
-        actions: &mut ActionTools,
+        reply_to: ReplyTo,
+        request: ToolRequest<'_>,
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
-    ) -> Result<(), RpcError> {
-        let name = request.name.and_then(Json::as_str);
-        let name = name.ok_or_else(|| RpcError::invalid_params("name must be a string"))?;
-        let arguments = request
-            .arguments
-            .filter(|value| !value.is_null())
-            .unwrap_or(Json::EMPTY_OBJECT);
-        if !arguments.is_object() {
-            return Err(RpcError::invalid_params("arguments must be an object"));
-        }
-        let (tool, checked) = translate(&name, arguments, reply_to.era, actions, link)?;
-        // A part's second block may be passed back whole, with the hint that stands by its cursor.
-        let takes_anything =
-            name.starts_with(actions::PREFIX) || tool.answerer == Answerer::HeldResults;
-        let note = (link.config().is_agent() && !takes_anything)
-            .then(|| arguments::note_on_unknown(tool, arguments))
-            .flatten();
+    ) {
+        let ToolRequest {
+            tool,
+            checked,
+            note,
+            progress_token,
+        } = request;
         let mut envelope = match (checked, tool.answerer) {
             (Err(problem), _) => Envelope::failure(problem),
             (Ok(_), Answerer::Connection) => Envelope::success(connection_json(link)),
@@ -108,23 +89,21 @@ impl ToolCalls {
             }
             (Ok(checked), Answerer::Page) => match self.start_run(tool, checked, link) {
                 Ok((call, run)) => {
-                    let progress_token = request.progress_token.filter(|token| rpc::is_id(*token));
                     let pending = Pending {
-                        reply_to: reply_to.clone(),
+                        reply_to,
                         run,
                         note,
                         reporter: progress_token
                             .map(|token| ProgressReporter::new(call, token).into()),
                     };
                     self.pending.insert(call, pending);
-                    return Ok(());
+                    return;
                 }
                 Err(error) => Envelope::failure(error.to_string()),
             },
         };
         envelope.note = note;
-        write_result(outbox, reply_to, &envelope);
-        Ok(())
+        write_result(outbox, &reply_to, &envelope);
     }
 
     fn start_run(
@@ -274,35 +253,6 @@ impl Pending {
             reporter.stop(link);
         }
     }
-}
-
-/// The tool, with its parameters or the text of a tool error.
-fn translate<'a>(
-    name: &str,
-    arguments: Json<'a>,
-    era: Era,
-    actions: &mut ActionTools,
-    link: &ClientLink<'_>,
-) -> Result<(&'static Tool, Result<Checked<'a>, String>), RpcError> {
-    let is_agent = link.config().is_agent();
-    let find = |command| {
-        catalog::tools(is_agent)
-            .find(|tool| Some(tool.command) == command)
-            .ok_or_else(|| RpcError::unknown_tool(name))
-    };
-    let Some(suffix) = name.strip_prefix(actions::PREFIX).filter(|_| is_agent) else {
-        let tool = find(name.strip_prefix("wu_"))?;
-        return Ok((tool, arguments::check(tool, arguments, is_agent)));
-    };
-    let checked = match actions.check(suffix, arguments, era, link) {
-        Some(checked) => checked,
-        // The client may have listed the tool before its page left.
-        None => match link.check_connected() {
-            Err(error) => Err(error.message().into()),
-            Ok(()) => return Err(RpcError::unknown_tool(name)),
-        },
-    };
-    Ok((find(Some("execute_action"))?, checked))
 }
 
 fn connection_json(link: &ClientLink<'_>) -> String {

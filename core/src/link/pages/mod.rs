@@ -365,8 +365,7 @@ impl Pages {
     }
 
     /// `false` when the page's script has sent a frame.
-    pub fn set_frozen(&mut self, number: u64, is_frozen: bool, cx: &mut Context) {
-        cx.stop_timer(Timer::Page(PageTimer::Silence(number)));
+    pub fn set_frozen(&mut self, number: u64, is_frozen: bool) {
         let wanted = if is_frozen {
             Liveness::Frozen
         } else {
@@ -402,7 +401,9 @@ impl Pages {
                 );
                 self.news.push_back(News::Silent(socket));
             }
-            _ => self.set_frozen(number, true, cx),
+            Some((_, Liveness::Asked)) => self.set_frozen(number, true),
+            // It has spoken since. To stop the timer at each frame would cost every call.
+            _ => {}
         }
     }
 

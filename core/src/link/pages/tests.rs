@@ -100,8 +100,18 @@ fn a_page_that_owes_an_answer_is_asked_then_frozen_and_thaws_with_any_frame() {
         assert_eq!(news(&mut pages), [said]);
     }
     assert!(pages.all()[0].is_frozen());
-    (0..2).for_each(|_| pages.set_frozen(1, false, cx));
+    (0..2).for_each(|_| pages.set_frozen(1, false));
     assert_eq!(news(&mut pages), [News::Described(1)]);
+}
+
+#[test]
+fn a_page_that_has_answered_is_not_asked() {
+    let cx = &mut Context::for_test(|config| config);
+    let mut pages = Pages::with(&["a"], cx);
+    pages.expect_answer(1, cx);
+    pages.set_frozen(1, false);
+    pages.sleep(cx);
+    assert_eq!((news(&mut pages), cx.timers().count()), (Vec::new(), 0));
 }
 
 #[test]

@@ -81,7 +81,7 @@ impl PageHost {
 
     /// Any frame shows that the page's script runs. Call this once its answer has been taken.
     pub fn note_sign_of_life(&self, parts: &mut Parts, socket: SocketId) {
-        parts.pages.set_frozen(socket.0, false, &mut parts.cx);
+        parts.pages.set_frozen(socket.0, false);
         if parts.calls.has_any_on(socket) {
             parts.pages.expect_answer(socket.0, &mut parts.cx);
         }

@@ -85,7 +85,7 @@ impl Peer {
             };
             pages.arrive(arrival, cx);
         }
-        pages.set_frozen(number, report.is_frozen, cx);
+        pages.set_frozen(number, report.is_frozen);
         pages.set_location(number, report.url.as_deref(), report.title.as_deref());
     }
 

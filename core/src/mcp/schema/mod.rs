@@ -95,7 +95,7 @@ fn top_level<'a>(rewriter: &mut Rewriter<'a>, root: Json<'a>) -> (InputSchema, P
             .filter(|(name, _)| is_acceptable_name(name)),
         0,
     );
-    let needed: BTreeSet<_> = required.elements().filter_map(Json::as_str).collect();
+    let needed: BTreeSet<_> = rewrite::extended(required.elements().filter_map(Json::as_str));
     let mut remark = String::new();
     for (name, schema) in properties
         .members()
@@ -123,7 +123,7 @@ fn top_level<'a>(rewriter: &mut Rewriter<'a>, root: Json<'a>) -> (InputSchema, P
     let parameters = listed
         .into_iter()
         .map(|(name, schema)| (name.into(), schema.admits));
-    (schema, parameters.collect())
+    (schema, rewrite::extended(parameters))
 }
 
 /// Model providers refuse a whole request over a top-level property with any other name.

@@ -87,7 +87,7 @@ impl<'a> Rewriter<'a> {
                 let children = self
                     .children
                     .entry(place(parent))
-                    .or_insert_with(|| parent.members().collect());
+                    .or_insert_with(|| extended(parent.members()));
                 children
                     .get(&*step.replace("~1", "/").replace("~0", "~"))
                     .copied()
@@ -271,10 +271,16 @@ pub(super) fn required<'a>(
     properties: &[Property<'a>],
     names: impl Iterator<Item = Cow<'a, str>>,
 ) -> Option<JsonBuf> {
-    let mut unnamed = BTreeSet::new();
-    unnamed.extend(properties.iter().map(|(name, _)| name.clone()));
+    let mut unnamed: BTreeSet<_> = extended(properties.iter().map(|(name, _)| name.clone()));
     let names: Vec<_> = names.filter(|name| unnamed.remove(name)).collect();
     (!names.is_empty()).then(|| Array(names).into_json())
+}
+
+/// Like `collect`, which for each type of map or set brings its own sort into a device's flash.
+pub(super) fn extended<T, C: Default + Extend<T>>(items: impl Iterator<Item = T>) -> C {
+    let mut collection = C::default();
+    collection.extend(items);
+    collection
 }
 
 /// The known types that the value of `type` names.
