@@ -47,6 +47,7 @@ pub enum ErrorKind {
 }
 
 const MAY_HAVE_RUN: &str = "The command may have run: check the page's state before repeating it.";
+const RAISE_TIMEOUT: &str = "For slow work, raise WU_MCP_TIMEOUT.";
 
 impl CallError {
     /// The cause.
@@ -82,10 +83,18 @@ impl CallError {
     pub(crate) fn timeout(after: Duration) -> Self {
         let ms = after.as_millis();
         let what = format!(
-            "The command timed out: the page did not answer within {ms} ms. \
-             For slow work, raise WU_MCP_TIMEOUT."
+            "The command timed out: the page did not answer within {ms} ms. {RAISE_TIMEOUT}"
         );
         Self::unanswered(ErrorKind::Timeout, &what)
+    }
+
+    /// Corrects the remedy. The time-out may have been noticed by the holder, which cannot know it.
+    pub(crate) fn with_own_timeout(mut self) -> Self {
+        if self.kind == ErrorKind::Timeout {
+            let remedy = "For slow work, give the call a longer time-out.";
+            self.message = self.message.replace(RAISE_TIMEOUT, remedy);
+        }
+        self
     }
 
     pub(crate) fn froze(after: Duration) -> Self {

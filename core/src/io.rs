@@ -41,6 +41,11 @@ pub enum Task {
     Read(CallId),
     /// The pages, the port's state or the events changed. Wake whoever waits on them.
     Changed,
+    /// [`handle_input`](crate::Relay::handle_input) left some of this client's bytes, and has room
+    /// for them now. Offer them again.
+    ResumeInput(ClientId),
+    /// [`poll_progress`](crate::Relay::poll_progress) has a report for this direct call.
+    Progress(CallId),
 }
 
 /// What a WebSocket library read from a socket. The library answers pings by itself.

@@ -63,6 +63,7 @@ extern crate alloc;
 #[cfg(feature = "websocket")]
 extern crate std;
 
+mod call_options;
 mod config;
 mod error;
 mod event;
@@ -78,6 +79,7 @@ mod text;
 #[cfg(feature = "websocket")]
 mod websocket;
 
+pub use call_options::CallOptions;
 pub use config::{Config, ConfigBuilder, ConfigError, LogLevel, Profile, VARIABLES_HELP};
 pub use error::{CallError, ErrorKind};
 pub use event::{Event, EventKind};
@@ -89,7 +91,7 @@ pub use link::{
 pub use mcp::{Image, ToolResult, is_reserved_event};
 pub use origin::{PEER_ORIGIN, is_origin_allowed};
 pub use relay::Relay;
-pub use reply::Reply;
+pub use reply::{CallProgress, Reply};
 /// For our own runtimes, and no part of the promised API.
 #[cfg(feature = "websocket")]
 #[doc(hidden)]

@@ -1,17 +1,16 @@
 //! The one public machine, which joins the link to the MCP sessions.
 
-use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 use core::net::IpAddr;
 use core::time::Duration;
 
-use crate::json::Json;
-use crate::link::{ClientLink, Command, Delivery, Link, PageResult};
-use crate::mcp::Session;
+use crate::link::{ClientLink, Delivery, Link, PageResult};
+use crate::mcp::{DirectCalls, Session};
 use crate::{
-    CallError, CallId, ClientId, Config, ErrorKind, Event, FileError, FileRequest, Incoming,
-    Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
+    CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, FileError, FileRequest,
+    Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
 };
 
 /// The caller of direct calls. MCP clients count from 1.
@@ -27,7 +26,7 @@ const HOST: ClientId = ClientId(0);
 /// |---|---|---|
 /// | Sockets | [`handle_accept`](Self::handle_accept), [`handle_upgrade`](Self::handle_upgrade), [`handle_traffic`](Self::handle_traffic), [`handle_message`](Self::handle_message), [`handle_disconnect`](Self::handle_disconnect) | [`poll_frame`](Self::poll_frame) |
 /// | MCP clients | [`open_client`](Self::open_client), [`handle_input`](Self::handle_input), [`handle_input_end`](Self::handle_input_end), [`close_client`](Self::close_client) | [`poll_output`](Self::poll_output) or [`read_output`](Self::read_output) |
-/// | Direct calls | [`call`](Self::call), [`cancel`](Self::cancel), [`select_page`](Self::select_page) | [`poll_outcome`](Self::poll_outcome) |
+/// | Direct calls | [`call`](Self::call), [`call_with`](Self::call_with), [`cancel`](Self::cancel), [`select_page`](Self::select_page) | [`poll_outcome`](Self::poll_outcome), [`poll_progress`](Self::poll_progress) |
 /// | Time | [`handle_timeout`](Self::handle_timeout) | [`poll_timeout`](Self::poll_timeout) |
 /// | The port | [`handle_listening`](Self::handle_listening), [`share_port`](Self::share_port), [`handle_port_taken`](Self::handle_port_taken), [`handle_dialed`](Self::handle_dialed), [`shut_down`](Self::shut_down) | [`port_state`](Self::port_state) |
 /// | The log | | [`poll_event`](Self::poll_event) |
@@ -35,8 +34,7 @@ pub struct Relay {
     link: Link,
     sessions: BTreeMap<ClientId, Session>,
     last_client: u64,
-    direct_calls: BTreeSet<CallId>,
-    outcomes: VecDeque<(CallId, Result<Reply, CallError>)>,
+    direct_calls: DirectCalls,
 }
 
 /// For our own runtimes, and no part of the promised API.
@@ -66,8 +64,7 @@ impl Relay {
             link: Link::new(config, seed),
             sessions: BTreeMap::new(),
             last_client: HOST.0,
-            direct_calls: BTreeSet::new(),
-            outcomes: VecDeque::new(),
+            direct_calls: DirectCalls::default(),
         }
     }
 
@@ -141,6 +138,10 @@ impl Relay {
                 Some(Delivery::Outcome(client, call, outcome)) => {
                     relay.deliver(client, call, outcome)
                 }
+                Some(Delivery::Progress(HOST, call, progress)) => {
+                    let link = &mut relay.link.for_client(HOST);
+                    relay.direct_calls.handle_progress(call, &progress, link);
+                }
                 Some(Delivery::Progress(client, call, progress)) => {
                     relay.with_session(client, |session, link| {
                         session.handle_progress(call, &progress, link)
@@ -195,7 +196,7 @@ impl Relay {
     /// Takes a client's bytes, cut anywhere, and gives how many it took.
     ///
     /// That is all of them, unless the client has left too much output unread. Then offer the rest
-    /// again after [`poll_output`](Self::poll_output), and read no more until it is taken.
+    /// again at [`Task::ResumeInput`], and read no more until it is taken.
     #[must_use = "bytes that were not taken must be offered again"]
     pub fn handle_input(&mut self, now: Duration, client: ClientId, bytes: &[u8]) -> usize {
         self.step(now, |relay| {
@@ -217,7 +218,9 @@ impl Relay {
     pub fn poll_output(&mut self, client: ClientId, buffer: &mut Vec<u8>) -> bool {
         let before = buffer.len();
         if let Some(session) = self.sessions.get_mut(&client) {
-            session.output().take_all(buffer);
+            session.read_output(&mut self.link.for_client(client), |output| {
+                output.take_all(buffer)
+            });
         }
         buffer.len() > before
     }
@@ -227,10 +230,11 @@ impl Relay {
     /// whole. Read until it gives 0.
     pub fn read_output(&mut self, client: ClientId, buffer: &mut [u8]) -> usize {
         self.sessions.get_mut(&client).map_or(0, |session| {
-            let room = buffer.len();
-            session
-                .output()
-                .take_some(room, |piece| buffer[..piece.len()].copy_from_slice(piece))
+            session.read_output(&mut self.link.for_client(client), |output| {
+                output.take_some(buffer.len(), |piece| {
+                    buffer[..piece.len()].copy_from_slice(piece)
+                })
+            })
         })
     }
 
@@ -247,6 +251,9 @@ impl Relay {
     /// Sends a bridge command, such as `execute_action`, with no MCP involved. `params` is a JSON
     /// object, and is not checked against any tool's schema.
     ///
+    /// The page has [`Config::timeout`] to answer, and on top of that the time for which the command
+    /// is to wait, such as the `timeout` of `wait_for`: 10 minutes in all at most.
+    ///
     /// Unless it fails here or is cancelled, [`poll_outcome`](Self::poll_outcome) gives exactly one
     /// outcome for it.
     #[doc(alias = "enviar")]
@@ -256,35 +263,41 @@ impl Relay {
         command: &str,
         params: &str,
     ) -> Result<CallId, CallError> {
-        let Some(params) = Json::parse(params).filter(|params| params.is_object()) else {
-            let message = "The parameters must be a JSON object, such as {}.";
-            return Err(CallError::unsent(ErrorKind::InvalidParams, message));
-        };
-        let (timeout, most) = (self.config().timeout(), self.config().max_calls());
-        if self.direct_calls.len() + self.outcomes.len() >= most {
-            return Err(CallError::too_many_calls(most));
-        }
-        let command = Command::verbatim(command, params, timeout);
+        self.call_with(now, command, params, &CallOptions::new())
+    }
+
+    /// Like [`call`](Self::call), with a time-out of its own, or settling as in the agent profile.
+    pub fn call_with(
+        &mut self,
+        now: Duration,
+        command: &str,
+        params: &str,
+        options: &CallOptions,
+    ) -> Result<CallId, CallError> {
         self.step(now, |relay| {
-            relay
-                .link
-                .for_client(HOST)
-                .start_call(&command)
-                .inspect(|call| _ = relay.direct_calls.insert(*call))
+            let link = &mut relay.link.for_client(HOST);
+            relay.direct_calls.start(command, params, options, link)
         })
     }
 
     /// Gives up a direct call, and asks the page to stop. That never proves that it did.
     pub fn cancel(&mut self, now: Duration, call: CallId) {
-        if self.direct_calls.remove(&call) {
-            self.step(now, |relay| relay.link.for_client(HOST).cancel(call));
-        }
-        self.outcomes.retain(|(finished, _)| *finished != call);
+        self.step(now, |relay| {
+            relay
+                .direct_calls
+                .cancel(call, &mut relay.link.for_client(HOST))
+        });
+    }
+
+    /// Takes the page's newest report on a direct call, of which [`Task::Progress`] tells. A report
+    /// replaces one that has not been taken, and none is kept once the call has finished.
+    pub fn poll_progress(&mut self, call: CallId) -> Option<CallProgress> {
+        self.direct_calls.poll_progress(call)
     }
 
     /// The next direct call that has finished.
     pub fn poll_outcome(&mut self) -> Option<(CallId, Result<Reply, CallError>)> {
-        self.outcomes.pop_front()
+        self.direct_calls.poll_outcome()
     }
 
     /// Whether an authenticated page can be reached.
@@ -309,6 +322,9 @@ impl Relay {
     }
 
     /// The loop listens on this port, which differs from the configured one where that is 0.
+    ///
+    /// A relay that shares the port needs this. Any other names the configured port in its errors
+    /// without it, and counts its wait for an open tab from the first `now` that it is given.
     pub fn handle_listening(&mut self, now: Duration, port: u16) {
         self.step(now, |relay| relay.link.handle_listening(port));
     }
@@ -355,10 +371,12 @@ impl Relay {
 
     /// Runs one input, then carries what it changed in the link over to the clients.
     fn step<T>(&mut self, now: Duration, input: impl FnOnce(&mut Self) -> T) -> T {
-        self.link.context_mut().advance(now);
+        self.link.advance(now);
         let value = input(self);
         loop {
             while self.link.settle() {
+                self.direct_calls
+                    .handle_pages_changed(&self.link.for_client(HOST));
                 self.with_each_session(Session::handle_pages_changed);
             }
             let Some((client, call, error)) = self.link.poll_failure() else {
@@ -378,9 +396,9 @@ impl Relay {
             self.with_session(client, |session, link| {
                 session.handle_outcome(call, outcome, link)
             });
-        } else if self.direct_calls.remove(&call) {
-            self.outcomes
-                .push_back((call, outcome.map(|result| Reply(result.json.text().into()))));
+        } else {
+            let link = &mut self.link.for_client(HOST);
+            self.direct_calls.handle_outcome(call, outcome, link);
         }
     }
 
@@ -432,7 +450,7 @@ impl fmt::Debug for Relay {
         f.debug_struct("Relay")
             .field("port", &self.port_state())
             .field("clients", &self.sessions.len())
-            .field("direct_calls", &self.direct_calls.len())
+            .field("direct_calls", &self.direct_calls.count())
             .field("link", &self.link)
             .finish()
     }

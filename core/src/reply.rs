@@ -1,4 +1,4 @@
-//! A page's answer to a direct call.
+//! What a page says of a direct call.
 
 use alloc::string::String;
 use core::fmt;
@@ -33,4 +33,16 @@ impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// A page's report on how far a direct call has come.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CallProgress {
+    /// How much is done, in the page's own unit.
+    pub done: f64,
+    /// How much there is in all, where the page knows.
+    pub total: Option<f64>,
+    /// The page's words, cut to 1,000 characters.
+    pub message: Option<String>,
 }

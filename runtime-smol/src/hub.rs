@@ -25,7 +25,7 @@ pub(crate) struct State {
     pub address: SocketAddr,
     /// The driver has finished or was dropped.
     pub has_stopped: bool,
-    pub callers: BTreeMap<CallId, Sender<Result<Reply, CallError>>>,
+    pub callers: BTreeMap<CallId, Sender<Update>>,
     wakers: BTreeMap<Sleeper, Waker>,
     timer_wakes_at: Duration,
 }
@@ -35,6 +35,13 @@ pub(crate) enum Sleeper {
     Socket(SocketId),
     Client(ClientId),
     Timer,
+}
+
+/// For the task that waits for a direct call. At most one of each is ever on its way.
+pub(crate) enum Update {
+    /// The relay has a report. It tells of no other until that one is taken.
+    Progress,
+    Outcome(Result<Reply, CallError>),
 }
 
 /// What the driver is to do.
@@ -111,6 +118,10 @@ impl Hub {
                 Task::Changed => self.announce_change(),
                 Task::Cut(socket) => self.order(Job::Drop(socket)),
                 Task::Read(call) => self.order(Job::Read(call)),
+                Task::Progress(call) => {
+                    let caller = self.lock().callers.get(&call).cloned();
+                    _ = caller.map(|caller| caller.try_send(Update::Progress));
+                }
                 Task::Listen => self.order(Job::Listen),
                 Task::Dial(socket, address) => self.order(Job::Dial(socket, address)),
                 _ => waker.into_iter().for_each(Waker::wake),
@@ -120,7 +131,7 @@ impl Hub {
         while let Some((call, outcome)) = state.relay.poll_outcome() {
             let caller = state.callers.remove(&call);
             drop(state);
-            _ = caller.map(|caller| caller.try_send(outcome));
+            _ = caller.map(|caller| caller.try_send(Update::Outcome(outcome)));
             state = self.lock();
         }
         let is_sooner = state

@@ -32,8 +32,8 @@ pub use driver::Driver;
 pub use server::Server;
 pub use stdio::{main, main_with};
 pub use wu_mcp_core::{
-    CallError, Config, ConfigBuilder, ConfigError, ErrorKind, Event, EventKind, Image, LogLevel,
-    PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP, is_origin_allowed,
-    is_reserved_event, token_matches,
+    CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError, ErrorKind, Event,
+    EventKind, Image, LogLevel, PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP,
+    is_origin_allowed, is_reserved_event, token_matches,
 };
 pub use wu_mcp_std::load_config;

@@ -7,11 +7,14 @@ use std::{fmt, future, io};
 
 use futures_lite::{AsyncRead, AsyncWrite, FutureExt};
 use smol::{Timer, channel};
-use wu_mcp_core::{CallError, CallId, Config, Event, PageInfo, PortState, Reply, ToolResult};
+use wu_mcp_core::{
+    CallError, CallId, CallOptions, CallProgress, Config, Event, PageInfo, PortState, Reply,
+    ToolResult,
+};
 
 use crate::client::Client;
 use crate::driver::Driver;
-use crate::hub::{Hub, Job};
+use crate::hub::{Hub, Job, Update};
 use crate::listener;
 
 /// A running relay. Share it between tasks by reference or in an `Arc`. Dropping it has its
@@ -91,18 +94,35 @@ impl Server {
     /// object. Dropping the future cancels the call.
     #[doc(alias = "enviar")]
     pub async fn call(&self, command: &str, params: &str) -> Result<Reply, CallError> {
-        let (caller, outcome) = channel::bounded(1);
+        self.call_with(command, params, &CallOptions::new(), drop)
+            .await
+    }
+
+    /// Like [`call`](Self::call), with [`CallOptions`]. `on_progress` gets the page's newest report
+    /// each time it is free to, and a report that the outcome overtakes is skipped.
+    pub async fn call_with(
+        &self,
+        command: &str,
+        params: &str,
+        options: &CallOptions,
+        mut on_progress: impl FnMut(CallProgress),
+    ) -> Result<Reply, CallError> {
+        let (caller, updates) = channel::bounded(2);
         let call = self.hub.with(|state, now| {
-            state
-                .relay
-                .call(now, command, params)
-                .inspect(|call| _ = state.callers.insert(*call, caller))
+            let call = state.relay.call_with(now, command, params, options);
+            call.inspect(|call| _ = state.callers.insert(*call, caller))
         })?;
         let _cancel = CancelOnDrop(&self.hub, call);
-        outcome
-            .recv()
-            .await
-            .expect("the relay gives each call an outcome")
+        loop {
+            let update = updates.recv().await;
+            match update.expect("the relay gives each call an outcome") {
+                Update::Outcome(outcome) => return outcome,
+                Update::Progress => {
+                    let progress = self.hub.lock().relay.poll_progress(call);
+                    progress.into_iter().for_each(&mut on_progress);
+                }
+            }
+        }
     }
 
     /// Like [`call`](Self::call), with the outcome as an MCP tool result.

@@ -27,7 +27,7 @@ pub(crate) struct State {
     /// Dials that have no connection yet, and have not been cut.
     pub dials: BTreeSet<SocketId>,
     pub outlets: BTreeMap<Destination, Outlet>,
-    pub callers: BTreeMap<CallId, SyncSender<Result<Reply, CallError>>>,
+    pub callers: BTreeMap<CallId, SyncSender<Update>>,
     /// The tasks that start a thread, which the timer thread does.
     pub thread_tasks: VecDeque<Task>,
     timer_wakes_at: Duration,
@@ -39,6 +39,13 @@ pub(crate) struct State {
 pub(crate) enum Destination {
     Socket(SocketId),
     Client(ClientId),
+}
+
+/// For the thread that waits for a direct call. At most one of each is ever on its way.
+pub(crate) enum Update {
+    /// The relay has a report. It tells of no other until that one is taken.
+    Progress,
+    Outcome(Result<Reply, CallError>),
 }
 
 pub(crate) type Locked<'a> = MutexGuard<'a, State>;
@@ -115,7 +122,13 @@ impl Hub {
                 Task::Send(id) => state = self.flush(state, Destination::Socket(id)),
                 Task::Write(id) => state = self.flush(state, Destination::Client(id)),
                 Task::Cut(id) => state.end_socket(self.now(), id),
-                Task::Changed => self.announce_change(),
+                Task::Changed | Task::ResumeInput(_) => self.announce_change(),
+                Task::Progress(call) => {
+                    _ = state
+                        .callers
+                        .get(&call)
+                        .map(|caller| caller.try_send(Update::Progress))
+                }
                 Task::Dial(id, _) => {
                     state.dials.insert(id);
                     state.thread_tasks.push_back(task);
@@ -125,7 +138,7 @@ impl Hub {
         }
         while let Some((call, outcome)) = state.relay.poll_outcome() {
             if let Some(caller) = state.callers.remove(&call) {
-                _ = caller.try_send(outcome);
+                _ = caller.try_send(Update::Outcome(outcome));
             }
         }
         let deadline = state.relay.poll_timeout().unwrap_or(Duration::MAX);

@@ -28,7 +28,7 @@ pub use files::read_file;
 pub use server::Server;
 pub use stdio::{load_config, main, main_with};
 pub use wu_mcp_core::{
-    CallError, Config, ConfigBuilder, ConfigError, ErrorKind, Event, EventKind, Image, LogLevel,
-    PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP, is_origin_allowed,
-    is_reserved_event, token_matches,
+    CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError, ErrorKind, Event,
+    EventKind, Image, LogLevel, PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP,
+    is_origin_allowed, is_reserved_event, token_matches,
 };

@@ -6,9 +6,12 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use wu_mcp_core::{CallError, Config, Event, PageInfo, PortState, Relay, Reply, ToolResult};
+use wu_mcp_core::{
+    CallError, CallOptions, CallProgress, Config, Event, PageInfo, PortState, Relay, Reply,
+    ToolResult,
+};
 
-use crate::hub::Hub;
+use crate::hub::{Hub, Update};
 use crate::outlet::Sink;
 use crate::{client, listener, timer};
 
@@ -89,16 +92,35 @@ impl Server {
     /// `params` is a JSON object.
     #[doc(alias = "enviar")]
     pub fn call(&self, command: &str, params: &str) -> Result<Reply, CallError> {
-        let (caller, outcome) = mpsc::sync_channel(1);
-        self.hub.with(|state, now| {
-            state
-                .relay
-                .call(now, command, params)
-                .map(|call| state.callers.insert(call, caller))
+        self.call_with(command, params, &CallOptions::new(), drop)
+    }
+
+    /// Like [`call`](Self::call), with [`CallOptions`]. `on_progress` gets the page's newest report
+    /// each time it is free to, and a report that the outcome overtakes is skipped.
+    pub fn call_with(
+        &self,
+        command: &str,
+        params: &str,
+        options: &CallOptions,
+        mut on_progress: impl FnMut(CallProgress),
+    ) -> Result<Reply, CallError> {
+        let (caller, updates) = mpsc::sync_channel(2);
+        let call = self.hub.with(|state, now| {
+            let call = state.relay.call_with(now, command, params, options);
+            call.inspect(|call| _ = state.callers.insert(*call, caller))
         })?;
-        outcome
-            .recv()
-            .expect("the relay gives each call an outcome")
+        loop {
+            match updates
+                .recv()
+                .expect("the relay gives each call an outcome")
+            {
+                Update::Outcome(outcome) => return outcome,
+                Update::Progress => {
+                    let progress = self.hub.lock().relay.poll_progress(call);
+                    progress.into_iter().for_each(&mut on_progress);
+                }
+            }
+        }
     }
 
     /// Like [`call`](Self::call), with the outcome as an MCP tool result.

@@ -53,6 +53,14 @@ impl<'a> ClientLink<'a> {
         self.parts.cx.schedule(Task::Write(self.client));
     }
 
+    pub fn announce_room(&mut self) {
+        self.parts.cx.schedule(Task::ResumeInput(self.client));
+    }
+
+    pub fn announce_progress(&mut self, call: CallId) {
+        self.parts.cx.schedule(Task::Progress(call));
+    }
+
     pub fn start_call(&mut self, command: &Command<'_>) -> Result<CallId, CallError> {
         dispatch::start(self.parts, self.client, command)
     }

@@ -4,6 +4,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::net::IpAddr;
+use core::time::Duration;
 
 use super::calls::Caller;
 use super::client::ClientLink;
@@ -36,6 +37,12 @@ impl Link {
             holder: Holder::default(),
             peer: None,
         }
+    }
+
+    /// Comes before each input.
+    pub fn advance(&mut self, now: Duration) {
+        self.parts.cx.advance(now);
+        self.parts.pages.start(&mut self.parts.cx);
     }
 
     pub fn context(&self) -> &Context {

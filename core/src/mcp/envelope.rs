@@ -1,7 +1,6 @@
 //! A command's outcome as MCP's tool result.
 
 use alloc::borrow::Cow;
-
 use alloc::string::String;
 use alloc::vec::Vec;
 

@@ -10,9 +10,6 @@ use super::schema::{any_type, of_type};
 use super::tool::{Argument, Effect, Kind, Tool};
 use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, object};
 
-/// No less than the built-in tools of either profile come to.
-pub(super) const LONGEST_BUILT_IN_LIST: usize = 18 << 10;
-
 /// The array of tools: the built-in ones, then a page's actions.
 pub(super) struct ToolList<'a> {
     pub built_in: BuiltIn<'a>,
@@ -33,9 +30,7 @@ impl IntoJson for ToolList<'_> {
         match self.built_in {
             BuiltIn::Gap(place) => *place = Some(out.len()),
             BuiltIn::Whole { is_agent } => {
-                (0..)
-                    .map_while(|index| built_in(is_agent, index))
-                    .for_each(|tool| out.extend(tool));
+                all_built_in(is_agent).for_each(|tool| out.extend(tool));
             }
         }
         for action in self.actions {
@@ -44,6 +39,11 @@ impl IntoJson for ToolList<'_> {
         }
         out.push(b']');
     }
+}
+
+/// Only one is in memory at a time.
+pub(super) fn all_built_in(is_agent: bool) -> impl Iterator<Item = Vec<u8>> {
+    (0..).map_while(move |index| built_in(is_agent, index))
 }
 
 /// One tool of the catalog, with a comma before it unless it is the first.

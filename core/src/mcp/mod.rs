@@ -9,6 +9,7 @@ mod budget;
 mod catalog;
 mod content;
 mod deferred;
+mod direct;
 mod envelope;
 mod handshake;
 mod lines;
@@ -29,5 +30,6 @@ mod tools;
 mod upload;
 
 pub use arguments::is_reserved_event;
+pub(crate) use direct::DirectCalls;
 pub use envelope::{Image, ToolResult};
 pub(crate) use session::Session;

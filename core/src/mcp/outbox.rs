@@ -1,7 +1,6 @@
 //! The lines that wait for one client, and the limits on them.
 
 use alloc::collections::BTreeMap;
-
 use alloc::vec::Vec;
 
 use super::actions::ListedAction;
@@ -76,11 +75,12 @@ impl Outbox {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lines.size() == 0
+        self.lines.unread() == 0
     }
 
+    /// Whether the client is so far behind that it may ask for nothing more.
     pub fn is_full(&self) -> bool {
-        self.lines.size() >= self.limit
+        self.lines.unread() >= self.limit
     }
 
     pub fn is_full_of_batches(&self) -> bool {
@@ -89,7 +89,7 @@ impl Outbox {
 
     /// Progress must never crowd out a result.
     pub fn has_room_to_spare(&self) -> bool {
-        self.lines.size() < self.limit / 2
+        self.lines.stored() < self.limit / 2
     }
 
     pub fn output(&mut self) -> &mut Output {
@@ -109,6 +109,10 @@ impl Outbox {
     }
 
     pub fn tool_list(&mut self, to: &ReplyTo, actions: &[ListedAction<'_>]) {
+        // Read all at once, each list does take its memory.
+        if self.is_full() {
+            return self.refuse(to);
+        }
         let mut gap = None;
         let built_in = match to.batch {
             None => BuiltIn::Gap(&mut gap),
@@ -150,8 +154,9 @@ impl Outbox {
         );
     }
 
+    /// A tool list that is still to be written takes no memory, and so never costs a result its place.
     fn room_for(&self, to: &ReplyTo) -> Result<usize, Overflow> {
-        if self.is_full() || (to.batch.is_some() && self.is_full_of_batches()) {
+        if self.lines.stored() >= self.limit || (to.batch.is_some() && self.is_full_of_batches()) {
             return Err(Overflow::Backlog);
         }
         let batch = to.batch.and_then(|batch| self.batches.get(&batch));

@@ -5,7 +5,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::listing::{self, LONGEST_BUILT_IN_LIST};
+use super::listing;
 use crate::json::IntoJson;
 
 /// A buffer that a huge answer has stretched is not kept.
@@ -20,6 +20,9 @@ pub(crate) struct Output {
     read: (usize, usize),
     /// What is left of the tool that is being read.
     tool: VecDeque<u8>,
+    /// The size of one gap's tools, once there has been a gap.
+    gap_size: Option<usize>,
+    unread_in_gaps: usize,
 }
 
 impl Output {
@@ -30,12 +33,18 @@ impl Output {
             is_agent,
             read: (0, 0),
             tool: VecDeque::new(),
+            gap_size: None,
+            unread_in_gaps: 0,
         }
     }
 
-    /// At least as many bytes as are left to read.
-    pub fn size(&self) -> usize {
-        self.bytes.len() - self.read.0 + self.gaps.len() * LONGEST_BUILT_IN_LIST
+    pub(super) fn unread(&self) -> usize {
+        self.stored() + self.unread_in_gaps
+    }
+
+    /// The unread bytes that take up memory.
+    pub(super) fn stored(&self) -> usize {
+        self.bytes.len() - self.read.0
     }
 
     pub(super) fn push_line(&mut self, message: impl IntoJson) {
@@ -56,6 +65,12 @@ impl Output {
 
     /// The built-in tools go at this place in the last line.
     pub(super) fn leave_gap(&mut self, place: usize) {
+        let measure = || {
+            listing::all_built_in(self.is_agent)
+                .map(|tool| tool.len())
+                .sum()
+        };
+        self.unread_in_gaps += *self.gap_size.get_or_insert_with(measure);
         self.gaps.push_back(place);
     }
 
@@ -80,6 +95,7 @@ impl Output {
             let count = self.tool.len().min(room);
             take(&self.tool.make_contiguous()[..count]);
             self.tool.drain(..count);
+            self.unread_in_gaps -= count;
             return count;
         }
         let end = self.gaps.front().copied().unwrap_or(self.bytes.len());
@@ -110,23 +126,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pieces_of_any_size_give_the_same_bytes_and_the_size_bounds_them() {
+    fn pieces_of_any_size_give_the_same_bytes_and_each_is_counted() {
         for (is_agent, room) in [(true, 1), (false, 7), (true, 5000)] {
-            let tools = (0..).map_while(|at| listing::built_in(is_agent, at));
+            let tools = listing::all_built_in(is_agent);
             let tools = String::from_utf8(tools.flatten().collect()).unwrap();
             let mut output = Output::new(is_agent);
             output.bytes.extend(b"[] []\n");
             [1, 4].into_iter().for_each(|place| output.leave_gap(place));
             let mut read = Vec::new();
             while read.len() < tools.len() + 500 {
-                assert!(output.size() + read.len() >= 2 * tools.len() + 6);
+                assert_eq!(output.unread() + read.len(), 2 * tools.len() + 6);
                 let count = output.take_some(room, |piece| read.extend(piece));
                 assert!((1..=room).contains(&count));
             }
             output.bytes.extend(b"more");
             output.take_all(&mut read);
             assert!(read == ["[", &tools, "] [", &tools, "]\nmore"].concat().as_bytes());
-            assert_eq!(output.size(), 0);
+            assert_eq!(output.unread(), 0);
         }
     }
 }

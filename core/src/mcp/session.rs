@@ -21,6 +21,8 @@ use crate::{CallError, CallId, FileError, FileRequest};
 pub(crate) struct Session {
     lines: Lines,
     has_ended: bool,
+    /// Input was left for lack of room, and the loop has yet to be told that there is room again.
+    has_left_input: bool,
     /// What `initialize` settled on.
     revision: Option<&'static str>,
     outbox: Outbox,
@@ -35,6 +37,7 @@ impl Session {
         Self {
             lines: Lines::default(),
             has_ended: false,
+            has_left_input: false,
             revision: None,
             outbox: Outbox::new(link.config()),
             deferred: Deferred::default(),
@@ -55,6 +58,7 @@ impl Session {
                 self.handle_line(line, link);
             }
         }
+        self.has_left_input |= !rest.is_empty();
         input.len() - rest.len()
     }
 
@@ -80,10 +84,18 @@ impl Session {
         !self.outbox.is_empty()
     }
 
-    /// For reading from.
-    pub fn output(&mut self) -> &mut Output {
+    pub fn read_output<T>(
+        &mut self,
+        link: &mut ClientLink<'_>,
+        read: impl FnOnce(&mut Output) -> T,
+    ) -> T {
         self.list_changes.note_output_read();
-        self.outbox.output()
+        let value = read(self.outbox.output());
+        if self.has_left_input && !self.outbox.is_full() {
+            self.has_left_input = false;
+            link.announce_room();
+        }
+        value
     }
 
     pub fn shrink_output(&mut self) {

@@ -141,6 +141,7 @@ impl Since {
 pub(super) const PAGE: Argument = optional("page", Kind::Name, "Tab id").needing(Bridge::Stock);
 
 const SETTLE: (&str, u64) = ("settle", 3000);
+const HOLD: (&str, u64) = ("hold", 0);
 /// How long the page waits for an act's target.
 const TARGET_WAIT: Duration = Duration::from_secs(2);
 
@@ -173,15 +174,12 @@ impl Tool {
     /// How long the page may wait by design, given these parameters.
     pub fn waiting_time(&self, params: &Params<'_>, is_agent: bool) -> Duration {
         let time_in = |(name, usual): (&str, u64)| {
-            Duration::from_millis(
-                params
-                    .get(name)
-                    .and_then(Json::as_unsigned)
-                    .unwrap_or(usual),
-            )
+            let given = params.get(name).and_then(Json::as_number);
+            Duration::from_millis(given.map_or(usual, |ms| ms as u64))
         };
         match self.effect {
-            Effect::Acts if is_agent => TARGET_WAIT + time_in(SETTLE) + time_in(("hold", 0)),
+            Effect::Acts if is_agent => TARGET_WAIT + time_in(SETTLE) + time_in(HOLD),
+            Effect::Acts => time_in(HOLD),
             _ => self.waits.map(time_in).unwrap_or_default(),
         }
     }

@@ -3,7 +3,6 @@
 //! No act is ever sent twice.
 
 use alloc::boxed::Box;
-
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
@@ -24,6 +23,7 @@ pub(super) struct ToolRun {
     /// Where its commands go, once that is known.
     page: Option<String>,
     needs: Bridge,
+    is_agent: bool,
     client_tag: Option<u32>,
     started: Duration,
     /// For all its commands together.
@@ -71,6 +71,7 @@ impl ToolRun {
             tool,
             page: checked.page,
             needs: checked.needs,
+            is_agent,
             client_tag,
             started: link.now(),
             timeout: link.config().timeout() + waiting_time,
@@ -96,6 +97,41 @@ impl ToolRun {
         };
         run.keep_to_page(link);
         Ok((call, run))
+    }
+
+    /// Goes on from a direct call's first command, which has been sent in the agent profile.
+    pub fn after(
+        tool: &'static Tool,
+        first: &Command<'_>,
+        waiting_time: Duration,
+        link: &ClientLink<'_>,
+    ) -> Self {
+        let stage = match tool.effect {
+            Effect::Reads => {
+                let wait = tool.waits.map(|(name, _)| (name, waiting_time));
+                let is_wait = |given: &str| wait.is_some_and(|(name, _)| name == given);
+                let others = first.params.members().filter(|(name, _)| !is_wait(name));
+                Stage::Reading {
+                    params: Entries(others).into_json(),
+                    wait,
+                }
+            }
+            Effect::Acts => Stage::Acting,
+            Effect::Changes => Stage::Once,
+        };
+        let mut run = Self {
+            tool,
+            page: None,
+            needs: first.needs,
+            is_agent: first.is_agent,
+            client_tag: first.client_tag,
+            started: link.now(),
+            timeout: first.timeout,
+            commands: 1,
+            stage,
+        };
+        run.keep_to_page(link);
+        run
     }
 
     pub fn tool(&self) -> &'static Tool {
@@ -241,7 +277,7 @@ impl ToolRun {
             params: params.as_json(),
             timeout,
             page: self.page.as_deref(),
-            is_agent: link.config().is_agent(),
+            is_agent: self.is_agent,
             client_tag: self.client_tag,
             needs: self.needs,
         };

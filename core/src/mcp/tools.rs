@@ -2,17 +2,14 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::arguments::Checked;
 use super::budget::HeldResults;
 use super::envelope::Envelope;
-
 use super::outbox::{Outbox, Overflow, ReplyTo};
 use super::progress::ProgressReporter;
-
 use super::tool::{Answerer, Tool};
 use super::tool_request::ToolRequest;
 use super::tool_run::{Step, ToolRun};

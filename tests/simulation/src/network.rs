@@ -28,6 +28,8 @@ pub struct Network {
     pub is_squatted: bool,
     /// The files that relays have asked for, which a test answers or not.
     pub reads: Vec<wu_mcp_core::CallId>,
+    /// The tasks that only tell a loop of room or of progress.
+    pub other_tasks: Vec<Task>,
     /// Every event of every relay.
     pub events: Vec<Event>,
     /// A relay that is stopped: its timers wait, and nothing passes over its links.
@@ -84,6 +86,7 @@ impl Network {
                 Task::Write(client) => _ = self.announced.insert((process, client)),
                 Task::Cut(socket) => _ = self.ends.remove(&Wire(process, socket)),
                 Task::Read(call) => self.reads.push(call),
+                Task::ResumeInput(_) | Task::Progress(_) => self.other_tasks.push(task),
                 Task::Listen => self.listen(process),
                 Task::Dial(socket, _) => self.dial(Wire(process, socket)),
                 _ => {}

@@ -337,7 +337,7 @@ impl World {
         }
         self.wait(Duration::from_secs(40));
         for process in processes {
-            self.assert_state(process, &["sockets: 0"]);
+            self.assert_state(process, &["sockets: 0", "timers: 0"]);
             assert!(self.net.with(process, |relay, _| relay.is_finished()
                 && relay.poll_timeout().is_none()));
         }

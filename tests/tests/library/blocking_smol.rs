@@ -7,7 +7,7 @@ use std::{io, thread};
 
 use smol::Async;
 use smol::future::block_on;
-use wu_mcp_smol::{CallError, Config, Driver, Event, Reply, ToolResult};
+use wu_mcp_smol::{CallError, CallOptions, CallProgress, Config, Driver, Event, Reply, ToolResult};
 
 #[derive(Debug)]
 pub struct Server(wu_mcp_smol::Server);
@@ -32,6 +32,16 @@ impl Server {
 
     pub fn call(&self, command: &str, params: &str) -> Result<Reply, CallError> {
         block_on(self.0.call(command, params))
+    }
+
+    pub fn call_with(
+        &self,
+        command: &str,
+        params: &str,
+        options: &CallOptions,
+        on_progress: impl FnMut(CallProgress),
+    ) -> Result<Reply, CallError> {
+        block_on(self.0.call_with(command, params, options, on_progress))
     }
 
     pub fn run_command(&self, command: &str, params: &str) -> ToolResult {

@@ -42,6 +42,8 @@ pub(super) struct Pages {
     choices: BTreeMap<ClientId, String>,
     absence: Absence,
     first_tab: FirstTab,
+    /// Until the loop has said that it has the port or seeks it, or a page has come.
+    may_await_first_tab_again: bool,
     last_absence: u64,
     has_changed: bool,
     news: VecDeque<News>,
@@ -93,6 +95,7 @@ impl Pages {
             choices: BTreeMap::new(),
             absence: Absence::Untried,
             first_tab: FirstTab::Unexpected,
+            may_await_first_tab_again: true,
             last_absence: 0,
             has_changed: false,
             news: VecDeque::new(),
@@ -113,9 +116,17 @@ impl Pages {
         cx.schedule(Task::Changed);
     }
 
-    /// The relay has started, so open tabs will soon find it.
-    pub fn open(&mut self, cx: &mut Context) {
+    /// The relay runs, so open tabs will soon find it. Only the first call does anything.
+    pub fn start(&mut self, cx: &mut Context) {
         self.first_tab.expect(cx);
+    }
+
+    /// The loop has only now come to its port, so no tab could have found it before.
+    pub fn open(&mut self, cx: &mut Context) {
+        if mem::take(&mut self.may_await_first_tab_again) {
+            self.first_tab = FirstTab::Unexpected;
+            self.start(cx);
+        }
     }
 
     pub fn first_tab(&self) -> FirstTab {
@@ -181,6 +192,7 @@ impl Pages {
             }
             self.all.push(page);
         }
+        self.may_await_first_tab_again = false;
         self.first_tab
             .arrive(seat.features.actions || is_unasked, cx);
         self.news.push_back(News::Described(seat.number));

@@ -1,7 +1,6 @@
 //! The frames that a page and its relay exchange after login.
 
 use alloc::borrow::Cow;
-
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;

@@ -1,7 +1,6 @@
 //! The frames between the port's holder and its peers. A relay ignores what it does not know.
 
 use alloc::borrow::Cow;
-
 use alloc::string::{String, ToString};
 use core::time::Duration;
 

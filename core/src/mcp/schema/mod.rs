@@ -5,18 +5,16 @@
 
 mod pattern;
 mod rewrite;
+mod top;
 
-use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::format;
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 
 use self::rewrite::Rewriter;
 pub(super) use self::rewrite::{Admits, any_type, of_type};
-use crate::json::{IntoJson, Json, JsonBuf, object, quoted};
-use crate::text::is_plain;
+use crate::json::{IntoJson, Json, JsonBuf, object};
 
 const LONGEST_SCHEMA: usize = 128 << 10;
-const LONGEST_PROPERTY_NAME: usize = 64;
 /// References can multiply a schema, so the work on one is bounded by a multiple of its size. Each
 /// is sure of the first, and may go up to the second while its list's budget lasts. Work is
 /// counted in bytes read and written.
@@ -77,63 +75,28 @@ fn rewrite(root: Json<'_>, budget: &mut WorkBudget) -> Option<(InputSchema, Para
         most
     };
     let mut rewriter = Rewriter::new(root, fuel);
-    let schema = top_level(&mut rewriter, root);
+    let top = top::gather(&mut rewriter, root);
     if is_multiplied {
         budget.0 = budget.0.saturating_sub(fuel - rewriter.fuel());
     }
-    (rewriter.fuel() > 0).then_some(schema)
-}
-
-fn top_level<'a>(rewriter: &mut Rewriter<'a>, root: Json<'a>) -> (InputSchema, Parameters) {
-    let schema = rewriter.target(root).unwrap_or(root);
-    let [properties, required, additional] =
-        schema.fields(["properties", "required", "additionalProperties"]);
-    let [properties, required] = [properties, required].map(|field| field.unwrap_or(Json::NULL));
-    let listed = rewriter.properties(
-        properties
-            .members()
-            .filter(|(name, _)| is_acceptable_name(name)),
-        0,
-    );
-    let needed: BTreeSet<_> = rewrite::extended(required.elements().filter_map(Json::as_str));
-    let mut remark = String::new();
-    for (name, schema) in properties
-        .members()
-        .filter(|(name, _)| !is_acceptable_name(name))
-    {
-        let verb = if needed.contains(&name) {
-            "requires"
-        } else {
-            "takes"
-        };
-        remark += &format!(" It also {verb} the parameter {}: {schema}.", quoted(&name));
+    if rewriter.fuel() == 0 {
+        return None;
     }
-    let additional = additional.filter(|_| remark.is_empty());
-    let additional =
-        additional.and_then(|value| rewriter.keyword("additionalProperties", value, 0));
-    let constraints = object! {
-        "required"?: rewrite::required(&listed, required.elements().filter_map(Json::as_str)),
-        "additionalProperties"?: additional.map(|additional| additional.json),
-    };
     let schema = InputSchema {
-        properties: rewrite::properties_json(&listed),
-        constraints: constraints.into_json(),
-        remark,
+        properties: rewrite::properties_json(&top.properties),
+        constraints: top.constraints,
+        remark: top.remark,
     };
-    let parameters = listed
+    let parameters = top
+        .properties
         .into_iter()
         .map(|(name, schema)| (name.into(), schema.admits));
-    (schema, rewrite::extended(parameters))
-}
-
-/// Model providers refuse a whole request over a top-level property with any other name.
-fn is_acceptable_name(name: &str) -> bool {
-    (1..=LONGEST_PROPERTY_NAME).contains(&name.len())
-        && name.chars().all(|c| is_plain(c) || c == '.')
+    Some((schema, rewrite::extended(parameters)))
 }
 
 #[cfg(test)]
 mod tests {
+    use alloc::format;
     use alloc::vec::Vec;
 
     use super::*;

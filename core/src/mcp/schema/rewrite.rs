@@ -24,7 +24,6 @@ pub(super) const DEEPEST: usize = 16;
 const WORK_FOR_A_SCHEMA: usize = 126;
 
 /// A schema, or the value of one keyword.
-#[derive(Clone)]
 pub(super) struct Rewritten {
     pub json: JsonBuf,
     pub admits: Admits,
@@ -70,6 +69,11 @@ impl<'a> Rewriter<'a> {
         self.fuel
     }
 
+    /// Charges for reading a schema, and says whether any fuel is left.
+    pub fn spend_on(&mut self, schema: Json<'a>) -> bool {
+        self.spend(WORK_FOR_A_SCHEMA + schema.text().len())
+    }
+
     fn spend(&mut self, bytes: usize) -> bool {
         self.fuel = self.fuel.saturating_sub(bytes);
         self.fuel > 0
@@ -96,6 +100,11 @@ impl<'a> Rewriter<'a> {
         is_usable
             .then(|| self.open.push(place(target)))
             .map(|()| target)
+    }
+
+    /// Ends the [`target`](Self::target) that was opened last.
+    pub fn close_target(&mut self) {
+        self.open.pop();
     }
 
     fn schema(&mut self, schema: Json<'a>, depth: usize) -> Rewritten {
@@ -211,8 +220,20 @@ impl Rewritten {
         }
     }
 
+    /// One schema as it is, or several under `keyword`.
+    pub fn joined(keyword: &str, mut schemas: Vec<Self>) -> Self {
+        if schemas.len() == 1 {
+            return schemas.remove(0);
+        }
+        let Self { json, admits } = Self::list(keyword, schemas);
+        Self {
+            json: Entries([(keyword, json)]).into_json(),
+            admits,
+        }
+    }
+
     /// The value of `anyOf`, `oneOf` or `allOf`.
-    pub fn list(keyword: &str, parts: Vec<Self>) -> Self {
+    fn list(keyword: &str, parts: Vec<Self>) -> Self {
         let join = if keyword == "allOf" {
             Admits::and
         } else {
@@ -284,7 +305,7 @@ pub(super) fn extended<T, C: Default + Extend<T>>(items: impl Iterator<Item = T>
 }
 
 /// The known types that the value of `type` names.
-fn types(value: Json<'_>) -> Vec<&'static str> {
+pub(super) fn types(value: Json<'_>) -> Vec<&'static str> {
     let is_named =
         |kind: &&str| value.is_str(kind) || value.elements().any(|name| name.is_str(kind));
     TYPES.into_iter().filter(is_named).collect()

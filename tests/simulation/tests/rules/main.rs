@@ -1,12 +1,15 @@
 //! The core's rules, on a virtual clock.
 
 mod agent;
+mod composed_schemas;
+mod direct_calls;
 mod hosts;
 mod json;
 mod limits;
 mod listing;
 mod liveness;
 mod login;
+mod own_loop;
 mod random;
 mod reloading;
 mod sharing;

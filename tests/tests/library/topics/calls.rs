@@ -1,3 +1,5 @@
+use std::sync::mpsc;
+
 use super::*;
 
 #[test]
@@ -98,6 +100,43 @@ fn a_call_times_out_and_is_cancelled() {
     let (call, command) = begin(&server, &page);
     assert_fails(call.finish(), ErrorKind::Timeout, true);
     page.assert_cancelled(&command);
+}
+
+#[test]
+fn a_call_can_have_a_time_out_of_its_own() {
+    let (server, page) = linked(config());
+    let call = Background::start(&server, |server| {
+        let options = CallOptions::new().timeout(Duration::from_millis(50));
+        server.call_with("status", "{}", &options, drop)
+    });
+    let command = page.command();
+    assert_fails(call.finish(), ErrorKind::Timeout, true);
+    page.assert_cancelled(&command);
+}
+
+#[test]
+fn a_caller_that_is_slow_to_take_progress_gets_the_newest_and_then_its_result() {
+    let (server, page) = linked(config());
+    let ((seen, reports), (go_on, turns)) = (mpsc::channel(), mpsc::channel());
+    let call = Background::start(&server, move |server| {
+        server.call_with("status", "{}", &CallOptions::new(), |progress| {
+            seen.send(progress.done).unwrap();
+            turns.recv().unwrap()
+        })
+    });
+    let command = page.command();
+    let report = |done| page.send(json!({"type": "progress", "id": command.id, "progress": done}));
+    report(1);
+    assert_eq!(reports.recv_timeout(PATIENCE), Ok(1.0));
+    (2..=50).for_each(report);
+    page.assert_quiet();
+    go_on.send(()).unwrap();
+    assert_eq!(reports.recv_timeout(PATIENCE), Ok(50.0));
+    report(51);
+    page.reply(&command, 1);
+    page.assert_quiet();
+    go_on.send(()).unwrap();
+    assert_eq!(call.finish().unwrap().as_str(), "1");
 }
 
 #[test]
