@@ -215,3 +215,148 @@ fn complaint(tool: &Tool, argument: &Argument, verb: &str) -> String {
         tool.command, argument.name
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mcp::catalog;
+
+    fn tool(command: &str) -> &'static Tool {
+        catalog::tools(true)
+            .find(|tool| tool.command == command)
+            .unwrap()
+    }
+
+    fn sent(command: &str, arguments: &str, is_agent: bool) -> Result<String, String> {
+        let checked = check(tool(command), Json::parse(arguments).unwrap(), is_agent)?;
+        Ok(checked.params.to_json().into_text())
+    }
+
+    #[test]
+    fn each_kind_takes_its_own_values_and_no_others() {
+        let longest = format!("\"{}\"", "é".repeat(LONGEST_EVENT_NAME));
+        let too_long = longest.replacen('é', "ab", 1);
+        let field = |value| format!(r#"[{{"selector":"a","value":{value}}}]"#);
+        let cases: [(Kind, &[&str], &[&str]); 13] = [
+            (Kind::Text, &[r#""""#], &["1"]),
+            (Kind::Name, &[r#""a""#], &[r#""""#, "1"]),
+            (
+                Kind::EventName,
+                &[&longest],
+                &[&too_long, r#""""#, r#""wu:a""#],
+            ),
+            (
+                Kind::StorePath,
+                &[r#""a.b""#],
+                &[r#""""#, r#""a['__proto__']""#],
+            ),
+            (Kind::Choice(&["a"]), &[r#""a""#], &[r#""b""#]),
+            (Kind::Integer(1, 3), &["1", "3.0"], &["0", "4", "1.5"]),
+            (Kind::Fraction, &["0", "1"], &["1.1", "-0.1"]),
+            (Kind::Number, &["-1.5"], &["1e999", "true"]),
+            (Kind::Bool, &["false"], &["0"]),
+            (Kind::TextList, &["[]", r#"["a"]"#], &["[1]", "1"]),
+            (Kind::ChoiceList(&["a"]), &[r#"["a"]"#], &[r#"["b"]"#, "1"]),
+            (Kind::Files, &[r#"[{},"a"]"#], &["[]", "[1]", "{}"]),
+            (
+                Kind::Fields,
+                &[&field("1"), &field("[true]")],
+                &[
+                    &field("null"),
+                    &field("{}"),
+                    &field("[[]]"),
+                    r#"[{"selector":"","value":1}]"#,
+                ],
+            ),
+        ];
+        for (kind, good, bad) in cases {
+            let is_valid = |text: &&str| valid(kind, Json::parse(text).unwrap()).is_some();
+            assert!(good.iter().all(is_valid), "{good:?}");
+            assert!(!bad.iter().any(is_valid), "{bad:?}");
+        }
+    }
+
+    #[test]
+    fn null_and_an_empty_name_mean_absent_unless_null_is_the_value() {
+        for (command, given, expected) in [
+            (
+                "click",
+                r#"{"text":"a","selector":"","count":null}"#,
+                r#"{"text":"a"}"#,
+            ),
+            (
+                "set_state",
+                r#"{"value":null,"path":"a"}"#,
+                r#"{"path":"a","value":null}"#,
+            ),
+            (
+                "wait_for",
+                r#"{"equals":null,"path":"a"}"#,
+                r#"{"path":"a","equals":null}"#,
+            ),
+            (
+                "wait_for",
+                r#"{"equals":null,"text":"a"}"#,
+                r#"{"text":"a"}"#,
+            ),
+            ("get_state", r#"{"path":""}"#, r#"{"path":""}"#),
+        ] {
+            assert_eq!(sent(command, given, true).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn only_the_agent_profile_reads_a_value_that_was_sent_as_a_string() {
+        let click = r#"{"text":"1","count":"2.0","modifiers":"Alt"}"#;
+        assert_eq!(
+            sent("click", click, true).unwrap(),
+            r#"{"text":"1","count":2,"modifiers":["Alt"]}"#
+        );
+        assert_eq!(
+            sent("inspect", r#"{"styles":"top"}"#, true).unwrap(),
+            r#"{"styles":["top"]}"#
+        );
+        assert!(sent("click", &click.replace("Alt", "Fn"), true).is_err());
+        assert!(sent("list_events", r#"{"limit":"2"}"#, false).is_err());
+    }
+
+    #[test]
+    fn a_broken_rule_is_named() {
+        for (command, given, problem) in [
+            (
+                "type",
+                r#"{"selector":"a"}"#,
+                "`text` is required and must be a string",
+            ),
+            (
+                "click",
+                "{}",
+                "give `selector` or `text`, and not an empty one",
+            ),
+            (
+                "wait_for",
+                r#"{"path":"a"}"#,
+                "`path` and `equals` go together",
+            ),
+            (
+                "goto",
+                r#"{"url":"a","history":"back"}"#,
+                "give `url` or `history`, not both",
+            ),
+        ] {
+            let expected = format!("Invalid arguments for wu_{command}: {problem}.");
+            assert_eq!(sent(command, given, true), Err(expected));
+        }
+    }
+
+    #[test]
+    fn at_most_eight_unknown_names_are_told() {
+        let note = |count| {
+            let names = crate::json::Entries((0..count).map(|n| (format!("{n}"), true)));
+            note_on_unknown(tool("conexion"), names.into_json().as_json())
+        };
+        assert_eq!(note(0), None);
+        assert!(note(8).unwrap().ends_with(r#""7". It takes no arguments."#));
+        assert!(note(10).unwrap().contains(r#""7" and 2 more."#));
+    }
+}

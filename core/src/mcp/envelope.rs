@@ -206,3 +206,71 @@ impl ToolResult {
         object! { ..envelope.members() }.into_text()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn for_agent<'a>(command: &str, result: &'a str) -> Envelope<'a> {
+        Envelope::for_agent(
+            command,
+            PageResult::scan(&mut Scanner::new(result)).unwrap(),
+        )
+    }
+
+    /// Each block's text, or else its media type.
+    fn blocks(envelope: &Envelope<'_>) -> Vec<String> {
+        let written = object! { ..envelope.members() }.into_json();
+        let [content] = written.as_json().fields(["content"]);
+        let describe = |block: Json<'_>| {
+            let [text, media] = block.fields(["text", "mimeType"]);
+            text.or(media).and_then(Json::as_str).unwrap().into_owned()
+        };
+        content.unwrap().elements().map(describe).collect()
+    }
+
+    #[test]
+    fn only_a_screenshot_with_real_base64_gives_an_image() {
+        for (format, media) in [
+            ("jpg", "image/jpeg"),
+            ("image/webp", "image/webp"),
+            ("x", "image/png"),
+        ] {
+            let result = object! { "base64": "data:;base64,AA==", "format": format }.into_text();
+            let envelope = for_agent("screenshot", &result);
+            assert_eq!(
+                blocks(&envelope),
+                [&object! { "format": format }.into_text(), media]
+            );
+            assert!(!envelope.is_bare() && for_agent("status", &result).is_bare());
+        }
+        for data in ["", "AAA", "A===", "AA A"] {
+            assert!(for_agent("screenshot", &object! { "base64": data }.into_text()).is_bare());
+        }
+    }
+
+    #[test]
+    fn a_pages_own_blocks_stay_apart_unless_their_text_was_cut() {
+        let result = r#"{"$content":[{"type":"text","text":"a"},{"type":"audio","format":"audio/wav","base64":"AAAA"},{"type":"image","format":"x","base64":"?"}]}"#;
+        let (mut envelope, unfit) = (
+            for_agent("a", result),
+            r#"{"type":"image","format":"x","base64":"?"}"#,
+        );
+        assert_eq!(blocks(&envelope), ["a", "audio/wav", unfit]);
+        (envelope.continuation, envelope.note) = (Some("more".into()), Some("note".into()));
+        assert_eq!(
+            blocks(&envelope),
+            [&["a\n", unfit].concat(), "more", "audio/wav", "note"]
+        );
+    }
+
+    #[test]
+    fn an_agent_gets_a_refusal_as_an_error_and_an_array_in_an_object() {
+        let results = [r#"{"success":false}"#, r#"{"error":"a"}"#, r#"{"error":0}"#];
+        assert_eq!(
+            results.map(|result| for_agent("a", result).is_error),
+            [true, true, false]
+        );
+        assert_eq!(for_agent("a", "[1]").text, r#"{"items":[1]}"#);
+    }
+}

@@ -139,3 +139,73 @@ fn between(kind: &str, least: u64, most: u64) -> JsonBuf {
 fn list_of(items: JsonBuf) -> JsonBuf {
     object! { "type": "array", "items": items }.into_json()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_argument_states_its_limits() {
+        for (kind, is_agent, schema) in [
+            (Kind::Name, true, r#"{"type":"string"}"#),
+            (Kind::Name, false, r#"{"type":"string","minLength":1}"#),
+            (
+                Kind::Integer(1, 3),
+                true,
+                r#"{"type":"integer","minimum":1,"maximum":3}"#,
+            ),
+            (
+                Kind::ChoiceList(&["a"]),
+                true,
+                r#"{"type":"array","items":{"type":"string","enum":["a"]}}"#,
+            ),
+        ] {
+            assert_eq!(schema_of(kind, is_agent).into_text(), schema);
+        }
+    }
+
+    #[test]
+    fn the_agent_profile_leaves_out_the_hints_that_mcp_assumes() {
+        for (command, is_agent, hints) in [
+            (
+                "status",
+                true,
+                r#""readOnlyHint":true,"openWorldHint":false"#,
+            ),
+            ("type", true, r#""readOnlyHint":false"#),
+            (
+                "status",
+                false,
+                r#""readOnlyHint":true,"destructiveHint":false,"openWorldHint":false"#,
+            ),
+            (
+                "type",
+                false,
+                r#""readOnlyHint":false,"destructiveHint":true,"openWorldHint":true"#,
+            ),
+        ] {
+            let tool = catalog::tools(is_agent)
+                .find(|tool| tool.command == command)
+                .unwrap();
+            let entry = describe(tool, is_agent).into_text();
+            let title = if is_agent { "\"annotations\":{" } else { "\"," };
+            assert!(entry.ends_with(&[title, hints, "}}"].concat()), "{entry}");
+            assert_eq!(
+                entry.contains(r#""required":["selector","text"]"#),
+                command == "type"
+            );
+        }
+    }
+
+    #[test]
+    fn only_an_empty_cursor_is_accepted() {
+        let params = [
+            "{}",
+            r#"{"cursor":null}"#,
+            r#"{"cursor":""}"#,
+            r#"{"cursor":"a"}"#,
+        ];
+        let accepted = params.map(|params| check_cursor(Json::parse(params).unwrap()).is_ok());
+        assert_eq!(accepted, [true, true, true, false]);
+    }
+}

@@ -246,3 +246,106 @@ impl Outbox {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::String;
+
+    use super::*;
+
+    fn outbox(limit: usize) -> Outbox {
+        let config = Config::builder().token("a-token-for-unit-tests");
+        Outbox::new(&config.max_queued_bytes(limit).build().unwrap())
+    }
+
+    fn reply_to(id: u64, batch: Option<BatchId>) -> ReplyTo {
+        ReplyTo {
+            id: id.into_json(),
+            era: Era::Handshake,
+            batch,
+        }
+    }
+
+    fn read(outbox: &mut Outbox) -> String {
+        let mut bytes = Vec::new();
+        outbox.output().take_all(&mut bytes);
+        String::from_utf8(bytes).unwrap()
+    }
+
+    /// Tries a result whose line has `size` bytes.
+    fn fits(outbox: &mut Outbox, batch: Option<BatchId>, size: usize) -> bool {
+        let rest = r#"{"jsonrpc":"2.0","id":1,"result":{"a":""}}"#.len() + 1;
+        let text = "x".repeat(size - rest);
+        outbox
+            .try_result(&reply_to(1, batch), object! { "a": text })
+            .is_ok()
+    }
+
+    #[test]
+    fn a_line_over_the_limit_leaves_nothing_behind() {
+        let outbox = &mut outbox(usize::MAX);
+        assert!(!fits(outbox, None, LONGEST_LINE + 1) && outbox.is_empty());
+        assert!(fits(outbox, None, LONGEST_LINE));
+    }
+
+    #[test]
+    fn a_batch_keeps_room_for_an_error_for_each_open_request() {
+        let outbox = &mut outbox(usize::MAX);
+        let batch = Some(outbox.open_batch(3));
+        assert!(fits(outbox, batch, 100));
+        let room = LONGEST_LINE - 100 - 2 * ERROR_ROOM;
+        assert!(!fits(outbox, batch, room + 1) && fits(outbox, batch, room));
+    }
+
+    #[test]
+    fn a_batch_is_one_line_once_it_is_whole_and_then_frees_its_room() {
+        let outbox = &mut outbox(1024);
+        let [silent, batch] = [1, 3].map(|size| Some(outbox.open_batch(size)));
+        outbox.leave_unanswered(silent);
+        assert!(fits(outbox, batch, 1024) && outbox.is_full_of_batches());
+        assert!(!fits(outbox, batch, 100) && outbox.is_empty());
+        outbox.short_result(&reply_to(2, batch), object! {});
+        outbox.leave_unanswered(batch);
+        let line = read(outbox);
+        assert!(
+            line.starts_with("[{")
+                && line.ends_with("},{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{}}]\n")
+        );
+        assert!(!outbox.is_full_of_batches());
+    }
+
+    #[test]
+    fn progress_stops_at_half_the_limit_and_results_at_the_limit() {
+        let outbox = &mut outbox(1024);
+        assert!(fits(outbox, None, 511) && outbox.has_room_to_spare());
+        read(outbox);
+        assert!(fits(outbox, None, 512) && !outbox.has_room_to_spare());
+        assert!(fits(outbox, None, 512) && outbox.is_full() && !fits(outbox, None, 100));
+    }
+
+    #[test]
+    fn an_error_with_no_request_has_a_null_id_only_in_the_older_revisions() {
+        for (revision, id) in [("2025-06-18", r#""id":null,"#), ("2025-11-25", "")] {
+            let outbox = &mut outbox(1024);
+            outbox.speak(revision);
+            outbox.error(None, None, &RpcError::internal("m"));
+            let error = r#""error":{"code":-32603,"message":"m"}}"#;
+            assert_eq!(
+                read(outbox),
+                [r#"{"jsonrpc":"2.0","#, id, error, "\n"].concat()
+            );
+        }
+    }
+
+    #[test]
+    fn the_tool_list_is_the_same_in_a_batch_and_alone() {
+        let outbox = &mut outbox(usize::MAX);
+        let batch = outbox.open_batch(1);
+        let [whole, streamed] = [Some(batch), None].map(|batch| {
+            outbox.tool_list(&reply_to(1, batch), &[]);
+            read(outbox)
+        });
+        assert!(Json::parse(&whole).is_some() && whole.contains("wu_click"));
+        assert_eq!(whole, ["[", streamed.trim_end(), "]\n"].concat());
+    }
+}

@@ -5,6 +5,8 @@
 mod holder;
 mod page_host;
 mod peer;
+#[cfg(test)]
+mod tests;
 
 pub(super) use holder::Holder;
 pub(super) use page_host::PageHost;

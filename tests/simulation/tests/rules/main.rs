@@ -14,5 +14,6 @@ mod random;
 mod reloading;
 mod sharing;
 mod stalls;
+mod timers;
 mod tool_runs;
 mod uploads;
