@@ -1,12 +1,11 @@
 //! A command's outcome as MCP's tool result.
 
 use alloc::borrow::Cow;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::content::{self, Block};
-use crate::json::{Json, Scanner, push_quoted, quoted};
+use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, LongText, Members, Scanner, object};
 use crate::link::PageResult;
 use crate::text::is_base64;
 use crate::{CallError, Reply};
@@ -71,12 +70,12 @@ impl<'a> Envelope<'a> {
         }
     }
 
-    /// The agent profile's easements: a refusal is an error, and a result is never a bare array.
-    pub fn eased(command: &str, result: PageResult<'a>) -> Self {
+    /// In the agent profile a refusal is an error, and a result is never a bare array.
+    pub fn for_agent(command: &str, result: PageResult<'a>) -> Self {
         let mut envelope = Self::of_result(command, result);
         envelope.is_error |= result.is_refusal;
         if result.json.is_array() {
-            envelope.text = format!(r#"{{"items":{}}}"#, result.json).into();
+            envelope.text = object! { "items": result.json }.into_text().into();
         } else if let Some(blocks) = content::blocks_in(result.json) {
             let texts = blocks.iter().filter_map(|block| match block {
                 Block::Text(text) => Some(text.as_str()),
@@ -93,38 +92,48 @@ impl<'a> Envelope<'a> {
         self.image.is_none() && self.note.is_none() && self.blocks.is_empty()
     }
 
-    pub fn write_members(&self, out: &mut Vec<u8>) {
-        let push_text = |out: &mut Vec<u8>, text: &str| {
-            out.extend_from_slice(br#"{"type":"text","text":"#);
-            push_quoted(out, text);
-            out.extend_from_slice(b"},");
-        };
-        out.extend_from_slice(br#""content":["#);
+    /// Those of MCP's `CallToolResult`.
+    pub fn members(&self) -> impl Members {
+        object! { "content": Array(self.content()), "isError": self.is_error }
+    }
+
+    fn content(&self) -> impl Iterator<Item = Content<'_>> {
         let is_text_joined = self.blocks.is_empty() || self.continuation.is_some();
-        if is_text_joined {
-            push_text(out, &self.text);
-        }
-        self.continuation
-            .iter()
-            .for_each(|text| push_text(out, text));
-        for block in &self.blocks {
-            match block {
-                Block::Text(_) if is_text_joined => {}
-                Block::Text(text) => push_text(out, text),
-                Block::Media(json) => out.extend(json.bytes().chain(*b",")),
+        let blocks = self.blocks.iter().filter_map(move |block| match block {
+            Block::Text(text) => (!is_text_joined).then_some(Content::Text(text)),
+            Block::Media(json) => Some(Content::Media(json)),
+        });
+        let before = [
+            is_text_joined.then_some(Content::Text(&self.text)),
+            self.continuation.as_deref().map(Content::Text),
+        ];
+        let after = [
+            self.image.as_ref().map(Content::Image),
+            self.note.as_deref().map(Content::Text),
+        ];
+        (before.into_iter().flatten())
+            .chain(blocks)
+            .chain(after.into_iter().flatten())
+    }
+}
+
+/// One entry of a result's `content`.
+enum Content<'a> {
+    Text(&'a str),
+    Image(&'a Image),
+    Media(&'a JsonBuf),
+}
+
+impl IntoJson for Content<'_> {
+    fn write(self, out: &mut Vec<u8>) {
+        match self {
+            Self::Text(text) => object! { "type": "text", "text": LongText(text) }.write(out),
+            Self::Image(Image { mime_type, base64 }) => {
+                object! { "type": "image", "mimeType": *mime_type, "data": LongText(base64) }
+                    .write(out);
             }
+            Self::Media(json) => json.write(out),
         }
-        if let Some(image) = &self.image {
-            out.extend_from_slice(br#"{"type":"image","mimeType":"#);
-            push_quoted(out, image.mime_type);
-            out.extend_from_slice(br#","data":"#);
-            push_quoted(out, &image.base64);
-            out.extend_from_slice(b"},");
-        }
-        self.note.iter().for_each(|text| push_text(out, text));
-        out.pop();
-        out.extend_from_slice(br#"],"isError":"#);
-        out.extend_from_slice(if self.is_error { b"true" } else { b"false" });
     }
 }
 
@@ -141,11 +150,8 @@ fn split_image(result: Json<'_>) -> Option<(String, Image)> {
         _ => "image/png",
     };
     let others = result.members().filter(|(key, _)| key != "base64");
-    let others: Vec<String> = others
-        .map(|(key, value)| format!("{}:{value}", quoted(&key)))
-        .collect();
     Some((
-        format!("{{{}}}", others.join(",")),
+        Entries(others).into_text(),
         Image {
             mime_type,
             base64: base64.into(),
@@ -192,13 +198,79 @@ impl ToolResult {
     /// MCP's `CallToolResult`: `{"content":[...],"isError":...}`.
     pub fn to_json(&self) -> String {
         let (image, is_error) = (self.image.clone(), self.is_error);
-        let mut members = Vec::new();
-        Envelope {
+        let envelope = Envelope {
             image,
             is_error,
             ..Envelope::success(&*self.text)
+        };
+        object! { ..envelope.members() }.into_text()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn for_agent<'a>(command: &str, result: &'a str) -> Envelope<'a> {
+        Envelope::for_agent(
+            command,
+            PageResult::scan(&mut Scanner::new(result)).unwrap(),
+        )
+    }
+
+    /// Each block's text, or else its media type.
+    fn blocks(envelope: &Envelope<'_>) -> Vec<String> {
+        let written = object! { ..envelope.members() }.into_json();
+        let [content] = written.as_json().fields(["content"]);
+        let describe = |block: Json<'_>| {
+            let [text, media] = block.fields(["text", "mimeType"]);
+            text.or(media).and_then(Json::as_str).unwrap().into_owned()
+        };
+        content.unwrap().elements().map(describe).collect()
+    }
+
+    #[test]
+    fn only_a_screenshot_with_real_base64_gives_an_image() {
+        for (format, media) in [
+            ("jpg", "image/jpeg"),
+            ("image/webp", "image/webp"),
+            ("x", "image/png"),
+        ] {
+            let result = object! { "base64": "data:;base64,AA==", "format": format }.into_text();
+            let envelope = for_agent("screenshot", &result);
+            assert_eq!(
+                blocks(&envelope),
+                [&object! { "format": format }.into_text(), media]
+            );
+            assert!(!envelope.is_bare() && for_agent("status", &result).is_bare());
         }
-        .write_members(&mut members);
-        format!("{{{}}}", String::from_utf8_lossy(&members))
+        for data in ["", "AAA", "A===", "AA A"] {
+            assert!(for_agent("screenshot", &object! { "base64": data }.into_text()).is_bare());
+        }
+    }
+
+    #[test]
+    fn a_pages_own_blocks_stay_apart_unless_their_text_was_cut() {
+        let result = r#"{"$content":[{"type":"text","text":"a"},{"type":"audio","format":"audio/wav","base64":"AAAA"},{"type":"image","format":"x","base64":"?"}]}"#;
+        let (mut envelope, unfit) = (
+            for_agent("a", result),
+            r#"{"type":"image","format":"x","base64":"?"}"#,
+        );
+        assert_eq!(blocks(&envelope), ["a", "audio/wav", unfit]);
+        (envelope.continuation, envelope.note) = (Some("more".into()), Some("note".into()));
+        assert_eq!(
+            blocks(&envelope),
+            [&["a\n", unfit].concat(), "more", "audio/wav", "note"]
+        );
+    }
+
+    #[test]
+    fn an_agent_gets_a_refusal_as_an_error_and_an_array_in_an_object() {
+        let results = [r#"{"success":false}"#, r#"{"error":"a"}"#, r#"{"error":0}"#];
+        assert_eq!(
+            results.map(|result| for_agent("a", result).is_error),
+            [true, true, false]
+        );
+        assert_eq!(for_agent("a", "[1]").text, r#"{"items":[1]}"#);
     }
 }

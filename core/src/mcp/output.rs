@@ -5,7 +5,8 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::listing::{self, LONGEST_BUILT_IN_LIST};
+use super::listing;
+use crate::json::IntoJson;
 
 /// A buffer that a huge answer has stretched is not kept.
 const LARGEST_KEPT_BUFFER: usize = 2 << 20;
@@ -19,6 +20,9 @@ pub(crate) struct Output {
     read: (usize, usize),
     /// What is left of the tool that is being read.
     tool: VecDeque<u8>,
+    /// The size of one gap's tools, once there has been a gap.
+    gap_size: Option<usize>,
+    unread_in_gaps: usize,
 }
 
 impl Output {
@@ -29,21 +33,44 @@ impl Output {
             is_agent,
             read: (0, 0),
             tool: VecDeque::new(),
+            gap_size: None,
+            unread_in_gaps: 0,
         }
     }
 
-    /// At least as many bytes as are left to read.
-    pub fn size(&self) -> usize {
-        self.bytes.len() - self.read.0 + self.gaps.len() * LONGEST_BUILT_IN_LIST
+    pub(super) fn unread(&self) -> usize {
+        self.stored() + self.unread_in_gaps
     }
 
-    /// For appending to.
-    pub(super) fn end(&mut self) -> &mut Vec<u8> {
-        &mut self.bytes
+    /// The unread bytes that take up memory.
+    pub(super) fn stored(&self) -> usize {
+        self.bytes.len() - self.read.0
     }
 
-    /// The built-in tools go at this place in [`end`](Self::end), which has more after it.
+    pub(super) fn push_line(&mut self, message: impl IntoJson) {
+        message.write(&mut self.bytes);
+        self.bytes.push(b'\n');
+    }
+
+    /// Says whether the line fitted in `room` bytes. If not, none of it stays.
+    pub(super) fn push_line_within(&mut self, room: usize, message: impl IntoJson) -> bool {
+        let start = self.bytes.len();
+        self.push_line(message);
+        let fits = self.bytes.len() - start <= room;
+        if !fits {
+            self.bytes.truncate(start);
+        }
+        fits
+    }
+
+    /// The built-in tools go at this place in the last line.
     pub(super) fn leave_gap(&mut self, place: usize) {
+        let measure = || {
+            listing::all_built_in(self.is_agent)
+                .map(|tool| tool.len())
+                .sum()
+        };
+        self.unread_in_gaps += *self.gap_size.get_or_insert_with(measure);
         self.gaps.push_back(place);
     }
 
@@ -60,7 +87,7 @@ impl Output {
             let next = listing::built_in(self.is_agent, self.read.1);
             self.read.1 = next.as_ref().map_or(0, |_| self.read.1 + 1);
             match next {
-                Some(tool) => self.tool = tool.into_bytes().into(),
+                Some(tool) => self.tool = tool.into(),
                 None => (self.tool, _) = (VecDeque::new(), self.gaps.pop_front()),
             }
         }
@@ -68,6 +95,7 @@ impl Output {
             let count = self.tool.len().min(room);
             take(&self.tool.make_contiguous()[..count]);
             self.tool.drain(..count);
+            self.unread_in_gaps -= count;
             return count;
         }
         let end = self.gaps.front().copied().unwrap_or(self.bytes.len());
@@ -98,24 +126,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pieces_of_any_size_give_the_same_bytes_and_the_size_bounds_them() {
+    fn pieces_of_any_size_give_the_same_bytes_and_each_is_counted() {
         for (is_agent, room) in [(true, 1), (false, 7), (true, 5000)] {
-            let tools: String = (0..)
-                .map_while(|at| listing::built_in(is_agent, at))
-                .collect();
+            let tools = listing::all_built_in(is_agent);
+            let tools = String::from_utf8(tools.flatten().collect()).unwrap();
             let mut output = Output::new(is_agent);
-            output.end().extend(b"[] []\n");
+            output.bytes.extend(b"[] []\n");
             [1, 4].into_iter().for_each(|place| output.leave_gap(place));
             let mut read = Vec::new();
             while read.len() < tools.len() + 500 {
-                assert!(output.size() + read.len() >= 2 * tools.len() + 6);
+                assert_eq!(output.unread() + read.len(), 2 * tools.len() + 6);
                 let count = output.take_some(room, |piece| read.extend(piece));
                 assert!((1..=room).contains(&count));
             }
-            output.end().extend(b"more");
+            output.bytes.extend(b"more");
             output.take_all(&mut read);
             assert!(read == ["[", &tools, "] [", &tools, "]\nmore"].concat().as_bytes());
-            assert_eq!(output.size(), 0);
+            assert_eq!(output.unread(), 0);
         }
     }
 }

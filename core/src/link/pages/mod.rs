@@ -14,9 +14,10 @@ use core::time::Duration;
 pub(crate) use self::first_tab::FirstTab;
 pub use self::page::PageInfo;
 pub(crate) use self::page::{Actions, Page, Seat};
-use self::page::{Presence, Watch};
+use self::page::{Liveness, Presence};
 use super::absence::Absence;
 use super::context::Context;
+use super::timers::{PageTimer, Timer};
 use crate::json::Json;
 use crate::text::prefix;
 use crate::{ClientId, EventKind, SocketId, Task};
@@ -41,6 +42,9 @@ pub(super) struct Pages {
     choices: BTreeMap<ClientId, String>,
     absence: Absence,
     first_tab: FirstTab,
+    /// Until the loop has said that it has the port or seeks it, or a page has come.
+    may_await_first_tab_again: bool,
+    last_absence: u64,
     has_changed: bool,
     news: VecDeque<News>,
 }
@@ -91,6 +95,8 @@ impl Pages {
             choices: BTreeMap::new(),
             absence: Absence::Untried,
             first_tab: FirstTab::Unexpected,
+            may_await_first_tab_again: true,
+            last_absence: 0,
             has_changed: false,
             news: VecDeque::new(),
         }
@@ -110,9 +116,17 @@ impl Pages {
         cx.schedule(Task::Changed);
     }
 
-    /// The relay has started, so open tabs will soon find it.
-    pub fn open(&mut self, cx: &mut Context) {
+    /// The relay runs, so open tabs will soon find it. Only the first call does anything.
+    pub fn start(&mut self, cx: &mut Context) {
         self.first_tab.expect(cx);
+    }
+
+    /// The loop has only now come to its port, so no tab could have found it before.
+    pub fn open(&mut self, cx: &mut Context) {
+        if mem::take(&mut self.may_await_first_tab_again) {
+            self.first_tab = FirstTab::Unexpected;
+            self.start(cx);
+        }
     }
 
     pub fn first_tab(&self) -> FirstTab {
@@ -153,23 +167,32 @@ impl Pages {
         } = arrival;
         let presence = Presence::Here {
             seat,
-            watch: Watch::Idle,
-            introduced_by: is_unasked.then(|| cx.deadline_in(INTRODUCTION)),
+            liveness: Liveness::Idle,
+            has_yet_to_introduce_itself: is_unasked,
         };
         let mut page = Page::new(arrival.id, arrival.origin, presence);
-        if !is_unasked {
+        if is_unasked {
+            cx.start_timer(
+                Timer::Page(PageTimer::Introduction(seat.number)),
+                INTRODUCTION,
+            );
+        } else {
             report_arrival(&page, cx);
         }
         if let Some(earlier) = self.all.iter_mut().find(|earlier| earlier.id == page.id) {
             page.actions = earlier.actions.take().filter(|_| seat.features.actions);
+            earlier.stop_timers(cx);
             *earlier = page;
         } else {
             if arrival.is_only_place {
                 // With one place, whoever comes next is the page that calls were waiting for.
-                self.all.retain(|page| page.seat().is_some());
+                while let Some(away) = self.all.iter().position(Page::is_away) {
+                    self.remove(away, cx);
+                }
             }
             self.all.push(page);
         }
+        self.may_await_first_tab_again = false;
         self.first_tab
             .arrive(seat.features.actions || is_unasked, cx);
         self.news.push_back(News::Described(seat.number));
@@ -177,8 +200,13 @@ impl Pages {
     }
 
     /// Takes a page off the list without a word, and gives its id.
-    pub fn withdraw(&mut self, number: u64) -> Option<String> {
-        Some(self.all.remove(self.index_of(number)?).id)
+    pub fn withdraw(&mut self, number: u64, cx: &mut Context) -> Option<String> {
+        Some(self.remove(self.index_of(number)?, cx).id)
+    }
+
+    fn remove(&mut self, index: usize, cx: &mut Context) -> Page {
+        self.all[index].stop_timers(cx);
+        self.all.remove(index)
     }
 
     pub fn leave(&mut self, number: u64, how: Leaving, cx: &mut Context) {
@@ -200,18 +228,20 @@ impl Pages {
         if !grace.is_zero() {
             self.expect_back(index, grace, cx);
         } else {
-            self.all.remove(index);
+            self.remove(index, cx);
         }
         self.note_change(cx);
     }
 
     fn expect_back(&mut self, index: usize, within: Duration, cx: &mut Context) {
-        self.all[index].presence = Presence::AwayUntil(cx.deadline_in(within));
-        let is_away = |page: &Page| page.seat().is_none();
-        if self.all.iter().filter(|page| is_away(page)).count() > MOST_PAGES
-            && let Some(oldest) = self.all.iter().position(is_away)
+        self.last_absence += 1;
+        self.all[index].stop_timers(cx);
+        self.all[index].presence = Presence::Away(self.last_absence);
+        cx.start_timer(Timer::Page(PageTimer::Return(self.last_absence)), within);
+        if self.all.iter().filter(|page| page.is_away()).count() > MOST_PAGES
+            && let Some(oldest) = self.all.iter().position(Page::is_away)
         {
-            self.all.remove(oldest);
+            self.remove(oldest, cx);
         }
     }
 
@@ -219,7 +249,7 @@ impl Pages {
     pub fn expect(&mut self, id: &str, origin: &str, actions: Json<'_>, cx: &mut Context) {
         let grace = cx.config().reload_grace();
         if self.with_id(id).is_none() && !grace.is_zero() {
-            let page = Page::new(id.into(), origin.into(), Presence::AwayUntil(cx.now()));
+            let page = Page::new(id.into(), origin.into(), Presence::Away(0));
             let actions = Actions::of(actions);
             self.all.push(Page { actions, ..page });
             self.expect_back(self.all.len() - 1, grace, cx);
@@ -242,8 +272,8 @@ impl Pages {
     }
 
     pub fn clear(&mut self, cx: &mut Context) {
-        self.all.clear();
-        self.first_tab = FirstTab::Settled;
+        self.all.drain(..).for_each(|page| page.stop_timers(cx));
+        self.first_tab.settle(cx);
         self.note_change(cx);
     }
 
@@ -284,7 +314,7 @@ impl Pages {
     pub fn set_actions(&mut self, number: u64, list: Json<'_>, cx: &mut Context) {
         if let Some(index) = self.index_of(number).filter(|_| list.is_array()) {
             self.all[index].actions = Actions::of(list);
-            self.first_tab = FirstTab::Settled;
+            self.first_tab.settle(cx);
             self.news.push_back(News::Actions(number));
             self.note_change(cx);
         }
@@ -325,12 +355,12 @@ impl Pages {
         visible.filter_map(|page| page.actions.as_ref())
     }
 
-    fn watch_at(&mut self, number: u64) -> Option<(&Seat, &mut Watch)> {
+    fn liveness_at(&mut self, number: u64) -> Option<(&Seat, &mut Liveness)> {
         self.all
             .iter_mut()
             .find_map(|page| match &mut page.presence {
-                Presence::Here { seat, watch, .. } if seat.number == number => {
-                    Some((&*seat, watch))
+                Presence::Here { seat, liveness, .. } if seat.number == number => {
+                    Some((&*seat, liveness))
                 }
                 _ => None,
             })
@@ -338,59 +368,66 @@ impl Pages {
 
     /// The page has been sent a command.
     pub fn expect_answer(&mut self, number: u64, cx: &mut Context) {
-        if let Some((seat, watch @ Watch::Idle)) = self.watch_at(number)
+        if let Some((seat, liveness @ Liveness::Idle)) = self.liveness_at(number)
             && seat.features.ping
         {
-            *watch = Watch::Expecting(cx.deadline_in(ASK_AFTER));
+            *liveness = Liveness::Expecting;
+            cx.start_timer(Timer::Page(PageTimer::Silence(number)), ASK_AFTER);
         }
     }
 
     /// `false` when the page's script has sent a frame.
     pub fn set_frozen(&mut self, number: u64, is_frozen: bool) {
         let wanted = if is_frozen {
-            Watch::Frozen
+            Liveness::Frozen
         } else {
-            Watch::Idle
+            Liveness::Idle
         };
-        if let Some((_, watch)) = self.watch_at(number)
-            && (mem::replace(watch, wanted) == Watch::Frozen) != is_frozen
+        if let Some((_, liveness)) = self.liveness_at(number)
+            && (mem::replace(liveness, wanted) == Liveness::Frozen) != is_frozen
         {
             self.news.push_back(News::Described(number));
         }
     }
 
-    pub fn expire(&mut self, cx: &mut Context) {
-        let before = self.all.len();
-        (self.all)
-            .retain(|page| !matches!(page.presence, Presence::AwayUntil(time) if cx.is_due(time)));
-        let mut has_changed = self.first_tab.expire(cx) || self.all.len() != before;
-        for page in &mut self.all {
-            let Presence::Here {
-                seat,
-                watch,
-                introduced_by,
-            } = &mut page.presence
-            else {
-                continue;
-            };
-            match *watch {
-                Watch::Expecting(due) if cx.is_due(due) => {
-                    *watch = Watch::Asked(cx.deadline_in(FROZEN_AFTER - ASK_AFTER));
-                    self.news.push_back(News::Silent(seat.socket));
-                }
-                Watch::Asked(due) if cx.is_due(due) => {
-                    *watch = Watch::Frozen;
-                    self.news.push_back(News::Described(seat.number));
-                }
-                _ => {}
+    pub fn handle_timer(&mut self, timer: PageTimer, cx: &mut Context) {
+        match timer {
+            PageTimer::Silence(number) => return self.handle_silence(number, cx),
+            PageTimer::Return(absence) => {
+                (self.all)
+                    .retain(|page| !matches!(page.presence, Presence::Away(n) if n == absence));
             }
-            if introduced_by.take_if(|time| cx.is_due(*time)).is_some() {
-                report_arrival(page, cx);
-                has_changed = true;
-            }
+            PageTimer::FirstTab => self.first_tab.settle(cx),
+            PageTimer::Introduction(number) => self.end_introduction(number, cx),
         }
-        if has_changed {
-            self.note_change(cx);
+        self.note_change(cx);
+    }
+
+    fn handle_silence(&mut self, number: u64, cx: &mut Context) {
+        match self.liveness_at(number) {
+            Some((&Seat { socket, .. }, liveness @ Liveness::Expecting)) => {
+                *liveness = Liveness::Asked;
+                cx.start_timer(
+                    Timer::Page(PageTimer::Silence(number)),
+                    FROZEN_AFTER - ASK_AFTER,
+                );
+                self.news.push_back(News::Silent(socket));
+            }
+            Some((_, Liveness::Asked)) => self.set_frozen(number, true),
+            // It has spoken since. To stop the timer at each frame would cost every call.
+            _ => {}
+        }
+    }
+
+    fn end_introduction(&mut self, number: u64, cx: &mut Context) {
+        if let Some(page) = self.index_of(number).map(|index| &mut self.all[index])
+            && let Presence::Here {
+                has_yet_to_introduce_itself,
+                ..
+            } = &mut page.presence
+        {
+            *has_yet_to_introduce_itself = false;
+            report_arrival(page, cx);
         }
     }
 }

@@ -15,15 +15,16 @@ use core::net::{IpAddr, SocketAddr};
 use core::time::Duration;
 
 use self::queue::Queue;
-pub(super) use self::stage::{Close, Parting};
-use self::stage::{Pulse, Stage};
+pub(super) use self::stage::{Close, CloseCause};
+use self::stage::{Heartbeat, Stage};
 use super::absence::Absence;
 use super::context::Context;
 use super::port::Obstacle;
+use super::timers::Timer;
 use super::wire::hello::Hello;
 use super::wire::proof::Role;
 use crate::config::LARGEST_PAYLOAD;
-use crate::{Config, Incoming, Outgoing, SocketId, Task};
+use crate::{CallId, Config, Incoming, Outgoing, SocketId, Task};
 
 /// Each ping has until the next one is due, so an idle relay wakes once for both.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -45,15 +46,14 @@ pub(super) struct Sockets {
     news: VecDeque<News>,
 }
 
+/// Its timer is for the end of its stage. Once it has a place, it is for its heartbeat.
 struct Socket {
     stage: Stage,
     role: Role,
     origin: String,
     is_dialed: bool,
     is_unasked: bool,
-    /// When the stage runs out; once it has a place, when the pulse moves on.
-    deadline: Duration,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
     bytes_before_login: usize,
     queue: Queue,
 }
@@ -62,14 +62,14 @@ struct Socket {
 pub(super) enum News {
     /// With its origin. It waits for [`Sockets::seat`] or a close.
     PageLoggedIn(SocketId, String, Hello),
-    PageGone(SocketId, Parting),
+    PageGone(SocketId, CloseCause),
     ProbeAnswered,
     TurnedAway(Absence),
     PeerLoggedIn(SocketId),
     PeerGone(SocketId),
     /// With the holder's payload limit.
     Joined(SocketId, usize),
-    HolderGone(SocketId),
+    HolderGone,
     DialFailed(Obstacle),
 }
 
@@ -117,14 +117,16 @@ impl Sockets {
             origin: String::new(),
             is_dialed,
             is_unasked: false,
-            deadline: cx.deadline_in(time_to_log_in),
-            pulse: Pulse::Resting,
+
+            heartbeat: Heartbeat::Resting,
             bytes_before_login: 0,
             queue: Queue::default(),
         };
         self.last_id += 1;
-        self.all.insert(SocketId(self.last_id), socket);
-        SocketId(self.last_id)
+        let id = SocketId(self.last_id);
+        self.all.insert(id, socket);
+        cx.start_timer(Timer::Socket(id), time_to_log_in);
+        id
     }
 
     /// Oldest first.
@@ -133,7 +135,7 @@ impl Sockets {
         found.map(|(id, _)| *id).collect()
     }
 
-    pub fn ids(&self) -> Vec<SocketId> {
+    fn ids(&self) -> Vec<SocketId> {
         self.ids_where(|_| true)
     }
 
@@ -145,7 +147,8 @@ impl Sockets {
         cx: &mut Context,
     ) -> Option<&mut Socket> {
         let socket = self.all.get_mut(&id)?;
-        (socket.stage, socket.deadline) = (stage, cx.deadline_in(time));
+        socket.stage = stage;
+        cx.start_timer(Timer::Socket(id), time);
         Some(socket)
     }
 
@@ -165,8 +168,8 @@ impl Sockets {
             if socket.bytes_before_login > LOGIN_BYTES {
                 self.close(id, Close::TOO_LARGE, cx);
             }
-        } else if socket.pulse == Pulse::Pinged {
-            socket.pulse = Pulse::Resting;
+        } else if socket.heartbeat == Heartbeat::Pinged {
+            socket.heartbeat = Heartbeat::Resting;
         }
     }
 
@@ -213,20 +216,22 @@ impl Sockets {
     fn take_pong(&mut self, id: SocketId, cx: &mut Context) {
         self.take_traffic(id, 0, cx);
         if let Some(socket) = self.all.get_mut(&id).filter(|socket| socket.is_probed()) {
-            (socket.pulse, socket.deadline) = (Pulse::Resting, cx.deadline_in(HEARTBEAT));
+            socket.heartbeat = Heartbeat::Resting;
+            cx.start_timer(Timer::Socket(id), HEARTBEAT);
             self.news.push_back(News::ProbeAnswered);
         }
     }
 
     /// Finds out soon whether a page's socket is alive. It answers, or it is gone.
     pub fn probe(&mut self, id: SocketId, cx: &mut Context) {
-        let may_ask = |socket: &Socket| matches!(socket.pulse, Pulse::Resting | Pulse::Pinged);
+        let may_ask =
+            |socket: &Socket| matches!(socket.heartbeat, Heartbeat::Resting | Heartbeat::Pinged);
         if self
             .all
             .get(&id)
             .is_some_and(|socket| socket.stage.has_place() && may_ask(socket))
         {
-            self.ping(id, Pulse::Probed, PROBE_PATIENCE, cx);
+            self.ping(id, Heartbeat::Probed, PROBE_PATIENCE, cx);
         }
     }
 
@@ -234,10 +239,11 @@ impl Sockets {
         self.all.get(&id).is_some_and(Socket::is_probed)
     }
 
-    fn ping(&mut self, id: SocketId, pulse: Pulse, patience: Duration, cx: &mut Context) {
+    fn ping(&mut self, id: SocketId, heartbeat: Heartbeat, patience: Duration, cx: &mut Context) {
         if let Some(socket) = self.all.get_mut(&id) {
-            (socket.pulse, socket.deadline) = (pulse, cx.deadline_in(patience));
-            socket.push(id, Outgoing::Ping, cx);
+            socket.heartbeat = heartbeat;
+            cx.start_timer(Timer::Socket(id), patience);
+            socket.push(id, Outgoing::Ping, None, cx);
         }
     }
 
@@ -251,15 +257,24 @@ impl Sockets {
     }
 
     pub fn send_text(&mut self, id: SocketId, text: String, cx: &mut Context) {
+        self.send(id, text, None, cx);
+    }
+
+    /// Sends a call's command, which can be [withdrawn](Self::withdraw) until it leaves.
+    pub fn send_command(&mut self, id: SocketId, call: CallId, text: String, cx: &mut Context) {
+        self.send(id, text, Some(call), cx);
+    }
+
+    fn send(&mut self, id: SocketId, text: String, call: Option<CallId>, cx: &mut Context) {
         let socket = self.all.get_mut(&id);
         if let Some(socket) = socket.filter(|socket| !matches!(socket.stage, Stage::Closing)) {
-            socket.push(id, Outgoing::Text(text), cx);
+            socket.push(id, Outgoing::Text(text), call, cx);
         }
     }
 
-    /// Takes back a text that has not left yet, and says whether there was one.
-    pub fn withdraw(&mut self, id: SocketId, opening: &str) -> bool {
-        (self.all.get_mut(&id)).is_some_and(|socket| socket.queue.withdraw(opening))
+    /// Takes back a command that has not left yet, and says whether there was one.
+    pub fn withdraw(&mut self, id: SocketId, call: CallId) -> bool {
+        (self.all.get_mut(&id)).is_some_and(|socket| socket.queue.withdraw(call))
     }
 
     /// Keeps a closing socket from sending commands whose callers are told that they failed.
@@ -285,7 +300,7 @@ impl Sockets {
         self.leave_stage(id, cause);
         if let Some(socket) = self.wind_down(id, cx) {
             let Close(code, reason) = close;
-            socket.queue.push(Outgoing::Close { code, reason });
+            socket.queue.push(Outgoing::Close { code, reason }, None);
             cx.schedule(Task::Send(id));
         }
     }
@@ -295,13 +310,14 @@ impl Sockets {
         self.enter(id, Stage::Closing, CLOSE_GRACE, cx)
     }
 
-    pub fn forget(&mut self, id: SocketId) {
+    pub fn forget(&mut self, id: SocketId, cx: &mut Context) {
         self.leave_stage(id, None);
         self.all.remove(&id);
+        cx.stop_timer(Timer::Socket(id));
     }
 
     pub fn cut(&mut self, id: SocketId, cx: &mut Context) {
-        self.forget(id);
+        self.forget(id, cx);
         cx.schedule(Task::Cut(id));
     }
 
@@ -312,9 +328,9 @@ impl Sockets {
         let is = |close: Close| code == Some(close.0);
         self.news
             .push_back(match mem::replace(&mut socket.stage, Stage::Closing) {
-                Stage::Page | Stage::Applying => News::PageGone(id, Parting::of(code)),
+                Stage::Page | Stage::Applying => News::PageGone(id, CloseCause::of(code)),
                 Stage::Peer => News::PeerGone(id),
-                Stage::Holder => News::HolderGone(id),
+                Stage::Holder => News::HolderGone,
                 Stage::Joining(_) if is(Close::NO_PLACE) => News::DialFailed(Obstacle::Full),
                 Stage::Joining(_) if is(Close::BAD_LOGIN) => {
                     News::DialFailed(Obstacle::OtherRelease)
@@ -338,18 +354,13 @@ impl Sockets {
         }
     }
 
-    /// Acts on the socket's deadline, if that has come.
-    pub fn expire(&mut self, id: SocketId, cx: &mut Context) {
-        let Some(socket) = self
-            .all
-            .get(&id)
-            .filter(|socket| cx.is_due(socket.deadline))
-        else {
+    pub fn handle_timer(&mut self, id: SocketId, cx: &mut Context) {
+        let Some(socket) = self.all.get(&id) else {
             return;
         };
         match socket.stage {
-            Stage::Page | Stage::Peer | Stage::Holder if socket.pulse == Pulse::Resting => {
-                self.ping(id, Pulse::Pinged, HEARTBEAT, cx);
+            Stage::Page | Stage::Peer | Stage::Holder if socket.heartbeat == Heartbeat::Resting => {
+                self.ping(id, Heartbeat::Pinged, HEARTBEAT, cx);
             }
             Stage::Upgraded | Stage::Challenged(_) => {
                 if socket.role == Role::Page {
@@ -375,19 +386,20 @@ impl Socket {
     }
 
     fn is_probed(&self) -> bool {
-        self.stage.has_place() && self.pulse == Pulse::Probed
+        self.stage.has_place() && self.heartbeat == Heartbeat::Probed
     }
 
-    fn push(&mut self, id: SocketId, frame: Outgoing, cx: &mut Context) {
+    fn push(&mut self, id: SocketId, frame: Outgoing, call: Option<CallId>, cx: &mut Context) {
         // Past `has_room` only notices are queued. A reader that lets those pile up too is gone.
         let config = cx.config();
         let ceiling = config
             .max_queued_bytes()
             .saturating_add(self.message_limit(config));
         if self.queue.bytes() / 2 > ceiling {
-            (self.pulse, self.deadline) = (Pulse::Overrun, cx.deadline_in(Duration::ZERO));
+            self.heartbeat = Heartbeat::Overrun;
+            cx.start_timer(Timer::Socket(id), Duration::ZERO);
         } else {
-            self.queue.push(frame);
+            self.queue.push(frame, call);
             cx.schedule(Task::Send(id));
         }
     }

@@ -39,10 +39,9 @@ fn frames(sockets: &mut Sockets, id: SocketId) -> Vec<Outgoing> {
 
 /// Sleeps until the socket's own deadline.
 fn expire(sockets: &mut Sockets, id: SocketId, cx: &mut Context) -> u128 {
-    cx.wake();
-    sockets.expire(id, cx);
-    let time = cx.sleep();
-    sockets.expire(id, cx);
+    let (time, timer) = cx.sleep();
+    assert_eq!(timer, Timer::Socket(id));
+    sockets.handle_timer(id, cx);
     time
 }
 
@@ -106,7 +105,7 @@ fn any_bytes_answer_the_heartbeat_but_only_a_pong_answers_a_probe() {
     assert_eq!(expire(sockets, page, cx), 32_000);
     assert_eq!(
         sockets.poll_news(),
-        Some(News::PageGone(page, Parting::Other))
+        Some(News::PageGone(page, CloseCause::Other))
     );
 }
 
@@ -121,7 +120,7 @@ fn nothing_follows_a_close_and_unsent_commands_can_be_dropped() {
     (0..2).for_each(|_| _ = sockets.take_message(page, Incoming::Close(Some(1001)), cx));
     assert_eq!(
         [(); 2].map(|()| sockets.poll_news()),
-        [Some(News::PageGone(page, Parting::Navigated)), None]
+        [Some(News::PageGone(page, CloseCause::Navigated)), None]
     );
     sockets.drop_unsent(page);
     sockets.send_text(page, "late".into(), cx);
@@ -142,7 +141,12 @@ fn a_reader_that_lets_notices_pile_up_is_cut() {
     assert!(!sockets.has_room(page, cx.config()));
     for is_cut in (0..67).map(|sent| sent == 66) {
         sockets.send_text(page, notice.clone(), cx);
-        sockets.expire(page, cx);
+        if cx
+            .timers_mut()
+            .take_if_due(Timer::Socket(page), Duration::ZERO)
+        {
+            sockets.handle_timer(page, cx);
+        }
         assert_eq!(sockets.count() == 0, is_cut);
     }
 }

@@ -1,15 +1,19 @@
 //! The core's rules, on a virtual clock.
 
 mod agent;
-mod errands;
+mod composed_schemas;
+mod direct_calls;
 mod hosts;
 mod json;
 mod limits;
 mod listing;
 mod liveness;
 mod login;
+mod own_loop;
 mod random;
 mod reloading;
 mod sharing;
 mod stalls;
+mod timers;
+mod tool_runs;
 mod uploads;

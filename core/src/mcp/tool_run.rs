@@ -3,7 +3,6 @@
 //! No act is ever sent twice.
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
@@ -12,18 +11,19 @@ use core::time::Duration;
 use super::arguments::Checked;
 use super::tool::{Effect, Tool};
 use super::upload::{Next, Upload};
-use crate::json::{Json, quoted};
-use crate::link::{Bridge, Command, Face, PageResult};
+use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
+use crate::link::{Bridge, ClientLink, Command, PageResult};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// A page that reloads without end must not keep a call alive.
 const MOST_COMMANDS: u8 = 20;
 
-pub(super) struct Errand {
+pub(super) struct ToolRun {
     tool: &'static Tool,
     /// Where its commands go, once that is known.
     page: Option<String>,
     needs: Bridge,
+    is_agent: bool,
     client_tag: Option<u32>,
     started: Duration,
     /// For all its commands together.
@@ -34,14 +34,18 @@ pub(super) struct Errand {
 
 enum Stage {
     Once,
-    /// With its parameters.
-    Reading(String),
+    Reading {
+        /// Its parameters, but for the wait.
+        params: JsonBuf,
+        /// The wait's name among them, and its whole time.
+        wait: Option<(&'static str, Duration)>,
+    },
     Uploading(Box<Upload>),
     Acting,
     Following {
-        params: String,
+        params: JsonBuf,
         /// The page's own result for the case that no document answers.
-        otherwise: String,
+        otherwise: JsonBuf,
     },
 }
 
@@ -50,48 +54,92 @@ pub(super) enum Step {
     /// The outcome stands.
     Done,
     /// This result stands in its place.
-    Replaced(String),
+    Replaced(JsonBuf),
     Failed(CallError),
 }
 
-impl Errand {
+impl ToolRun {
     pub fn start(
         tool: &'static Tool,
-        checked: Checked,
+        checked: Checked<'_>,
         client_tag: Option<u32>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<(CallId, Self), CallError> {
         let is_agent = link.config().is_agent();
-        let mut errand = Self {
+        let waiting_time = tool.waiting_time(&checked.params, is_agent);
+        let mut run = Self {
             tool,
             page: checked.page,
             needs: checked.needs,
+            is_agent,
             client_tag,
-            started: link.context().now(),
-            timeout: link.config().timeout() + tool.waiting_time(&checked.params, is_agent),
+            started: link.now(),
+            timeout: link.config().timeout() + waiting_time,
             commands: 0,
             stage: Stage::Once,
         };
         if tool.has_files() {
             let upload = Box::new(Upload::new(&checked.params)?);
-            return Ok((errand.upload_on(upload, link)?, errand));
+            return Ok((run.upload_on(upload, link)?, run));
         }
-        let call = errand.send(tool.command, &checked.params, errand.timeout, link)?;
-        errand.stage = match tool.effect {
-            Effect::Reads if is_agent => Stage::Reading(checked.params),
+        let params = checked.params.to_json();
+        let call = run.send(tool.command, &params, run.timeout, link)?;
+        run.stage = match tool.effect {
+            Effect::Reads if is_agent => match tool.waits {
+                Some((name, _)) => Stage::Reading {
+                    params: checked.params.to_json_without(Some(name)),
+                    wait: Some((name, waiting_time)),
+                },
+                None => Stage::Reading { params, wait: None },
+            },
             Effect::Acts if is_agent => Stage::Acting,
             _ => Stage::Once,
         };
-        errand.keep_to_page(link);
-        Ok((call, errand))
+        run.keep_to_page(link);
+        Ok((call, run))
+    }
+
+    /// Goes on from a direct call's first command, which has been sent in the agent profile.
+    pub fn after(
+        tool: &'static Tool,
+        first: &Command<'_>,
+        waiting_time: Duration,
+        link: &ClientLink<'_>,
+    ) -> Self {
+        let stage = match tool.effect {
+            Effect::Reads => {
+                let wait = tool.waits.map(|(name, _)| (name, waiting_time));
+                let is_wait = |given: &str| wait.is_some_and(|(name, _)| name == given);
+                let others = first.params.members().filter(|(name, _)| !is_wait(name));
+                Stage::Reading {
+                    params: Entries(others).into_json(),
+                    wait,
+                }
+            }
+            Effect::Acts => Stage::Acting,
+            Effect::Changes => Stage::Once,
+        };
+        let mut run = Self {
+            tool,
+            page: None,
+            needs: first.needs,
+            is_agent: first.is_agent,
+            client_tag: first.client_tag,
+            started: link.now(),
+            timeout: first.timeout,
+            commands: 1,
+            stage,
+        };
+        run.keep_to_page(link);
+        run
     }
 
     pub fn tool(&self) -> &'static Tool {
         self.tool
     }
 
-    /// Notes the page that the client has or gets first, so that no later choice redirects the errand.
-    pub fn keep_to_page(&mut self, link: &Face<'_>) {
+    /// Notes the page that the client has or gets first, so that no later choice redirects the run.
+    pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
         if self.page.is_none() && !matches!(self.stage, Stage::Once) {
             self.page = link.choice().map(Into::into);
         }
@@ -100,25 +148,24 @@ impl Errand {
     pub fn advance(
         &mut self,
         outcome: &Result<PageResult<'_>, CallError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Step {
         let is_cut_off = |error: &CallError| error.kind() == ErrorKind::Disconnected;
-        let call = match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
+        match (outcome, mem::replace(&mut self.stage, Stage::Once)) {
             (Ok(result), Stage::Uploading(mut upload)) => {
                 let [transfer] = result.json.fields(["transfer"]);
                 let Some(transfer) = transfer.and_then(Json::as_unsigned) else {
                     return Step::Done;
                 };
                 upload.name_transfer(transfer);
-                return self
-                    .upload_on(upload, link)
-                    .map_or_else(Step::Failed, Step::Sent);
+                self.upload_on(upload, link)
+                    .map_or_else(Step::Failed, Step::Sent)
             }
             (Err(error), Stage::Uploading(_))
                 if error.may_have_run() && error.kind() != ErrorKind::Page =>
             {
                 let message = "The page left or stopped answering before it had the files, so nothing was uploaded. Try again.";
-                return Step::Failed(CallError::unsent(error.kind(), message));
+                Step::Failed(CallError::unsent(error.kind(), message))
             }
             (Ok(result), Stage::Acting | Stage::Following { .. }) => {
                 let [Some(params), Some(otherwise)] = result.json.fields(["$follow", "$otherwise"])
@@ -127,22 +174,19 @@ impl Errand {
                 };
                 self.needs = Bridge::Agent;
                 self.follow(
-                    format!(r#"{{"act":{params}}}"#),
-                    otherwise.text().into(),
+                    object! { "act": params }.into_json(),
+                    otherwise.into_json(),
                     link,
                 )
             }
             (Err(error), Stage::Following { params, otherwise }) if is_cut_off(error) => {
                 self.follow(params, otherwise, link)
             }
-            (Err(_), Stage::Following { otherwise, .. }) => return Step::Replaced(otherwise),
-            (Err(error), Stage::Reading(params)) if is_cut_off(error) => self.read_on(params, link),
-            _ => None,
-        };
-        match (call, &mut self.stage) {
-            (Some(call), _) => Step::Sent(call),
-            (None, Stage::Following { otherwise, .. }) => Step::Replaced(mem::take(otherwise)),
-            (None, _) => Step::Done,
+            (Err(_), Stage::Following { otherwise, .. }) => Step::Replaced(otherwise),
+            (Err(error), Stage::Reading { params, wait }) if is_cut_off(error) => {
+                self.read_on(params, wait, link)
+            }
+            _ => Step::Done,
         }
     }
 
@@ -150,7 +194,7 @@ impl Errand {
         &mut self,
         request: &FileRequest,
         content: Result<Vec<u8>, FileError>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         let Stage::Uploading(mut upload) = mem::replace(&mut self.stage, Stage::Once) else {
             return Err(CallError::closed(false));
@@ -163,9 +207,9 @@ impl Errand {
     fn upload_on(
         &mut self,
         mut upload: Box<Upload>,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
-        (self.started, self.commands) = (link.context().now(), 0);
+        (self.started, self.commands) = (link.now(), 0);
         let (call, stage) = match upload.next(link.config().files(), link.payload_limit())? {
             Next::Read(request) => (link.start_read(request), Stage::Uploading(upload)),
             Next::Piece(params) => (
@@ -182,38 +226,38 @@ impl Errand {
         Ok(call)
     }
 
-    fn follow(&mut self, params: String, otherwise: String, link: &mut Face<'_>) -> Option<CallId> {
-        let call = self.send_again("follow", &params, link);
+    fn follow(&mut self, params: JsonBuf, otherwise: JsonBuf, link: &mut ClientLink<'_>) -> Step {
+        let Some(call) = self.send_again("follow", &params, link) else {
+            return Step::Replaced(otherwise);
+        };
         self.stage = Stage::Following { params, otherwise };
-        call
+        Step::Sent(call)
     }
 
     /// A wait goes on for what is left of its time.
-    fn read_on(&mut self, params: String, link: &mut Face<'_>) -> Option<CallId> {
-        let waited = link.context().now() - self.started;
-        let wait = self.tool.waits.map(|(name, _)| name);
-        let mut members: Vec<String> = Json::checked_before(&params)
-            .members()
-            .filter(|(name, _)| Some(&**name) != wait)
-            .map(|(name, value)| format!("{}:{value}", quoted(&name)))
-            .collect();
-        if let Some(name) = wait {
-            let left = self.tool.waiting_time(&params, true).saturating_sub(waited);
-            let (left, waited) = (left.as_millis(), waited.as_millis());
-            members.push(format!(r#""{name}":{left},"$waited":{waited}"#));
-        }
-        self.stage = Stage::Reading(params);
-        self.send_again(
-            self.tool.command,
-            &format!("{{{}}}", members.join(",")),
-            link,
-        )
+    fn read_on(
+        &mut self,
+        params: JsonBuf,
+        wait: Option<(&'static str, Duration)>,
+        link: &mut ClientLink<'_>,
+    ) -> Step {
+        let waited = link.now() - self.started;
+        let times = wait.map(|(name, time)| {
+            Entries([(name, time.saturating_sub(waited)), ("$waited", waited)])
+        });
+        let rest = object! { ..params.as_json(), ..times }.into_json();
+        self.stage = Stage::Reading { params, wait };
+        self.send_again(self.tool.command, &rest, link)
+            .map_or(Step::Done, Step::Sent)
     }
 
-    fn send_again(&mut self, name: &str, params: &str, link: &mut Face<'_>) -> Option<CallId> {
-        let left = self
-            .timeout
-            .saturating_sub(link.context().now() - self.started);
+    fn send_again(
+        &mut self,
+        name: &str,
+        params: &JsonBuf,
+        link: &mut ClientLink<'_>,
+    ) -> Option<CallId> {
+        let left = self.timeout.saturating_sub(link.now() - self.started);
         if self.commands == MOST_COMMANDS || left.is_zero() {
             return None;
         }
@@ -223,17 +267,17 @@ impl Errand {
     fn send(
         &mut self,
         name: &str,
-        params: &str,
+        params: &JsonBuf,
         timeout: Duration,
-        link: &mut Face<'_>,
+        link: &mut ClientLink<'_>,
     ) -> Result<CallId, CallError> {
         self.commands += 1;
         let command = Command {
             name,
-            params,
+            params: params.as_json(),
             timeout,
             page: self.page.as_deref(),
-            is_agent: link.config().is_agent(),
+            is_agent: self.is_agent,
             client_tag: self.client_tag,
             needs: self.needs,
         };
