@@ -39,6 +39,7 @@ const withoutDom = keeping('/on-first-use.js', './dom.js');
 const forNode: BuildOptions = { platform: 'node', external: ['vite'] };
 const plugins = { vite: 'src/dev/vite.ts', next: 'src/dev/next.ts', nuxt: 'src/dev/nuxt.ts' };
 const commands = { launcher: 'src/cli/launcher.ts', 'edit-config': 'src/cli/edit/main.ts' };
+const server = { 'mcp-server': 'src/server/index.ts' };
 
 await rm('dist', { recursive: true, force: true });
 await build([
@@ -51,7 +52,11 @@ await build([
     output: { ...forPages, sourcemap: false },
   },
   { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
-  { ...forNode, input: { ...plugins, ...commands }, output: { dir: 'dist', chunkFileNames: 'node-[name].js' } },
+  {
+    ...forNode,
+    input: { ...plugins, ...commands, ...server },
+    output: { dir: 'dist', chunkFileNames: 'node-[name].js' },
+  },
   // For configs that are CommonJS, or are compiled to it.
   {
     ...forNode,

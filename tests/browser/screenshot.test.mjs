@@ -261,3 +261,23 @@ test('a picture that cannot be drawn is an error', async (t) => {
   const { refusal } = await drive(t, chromium, withLastImage(broken));
   assert.match(await refusal('wu_screenshot'), /could not draw/);
 });
+
+test('a table keeps its rows and columns, and a box has no scrollbar that the real one lacks', async (t) => {
+  const row =
+    '<tr><td>a</td><td style="width: 60%; max-width: 0; background: red"></td><td style="background: blue">b</td></tr>';
+  const session = await drive(
+    t,
+    chromium,
+    `<style>body { margin: 0 } tr { height: 50px } tr:nth-child(2) td { background: #0f0 !important }</style>
+    <div style="height: 100px; overflow: auto"><div style="height: 900px; width: 900px; background: blue"></div></div>
+    <table style="width: 100%; border-spacing: 0">${row.repeat(20)}</table>`,
+  );
+  const gutter = await session.page.$eval('div', (box) => box.offsetWidth - box.clientWidth);
+  const { colours } = await shoot(session, {}, [
+    [600, 145],
+    [600, 155],
+    [600, 205],
+    [795 - gutter, 50],
+  ]);
+  assert.deepEqual(colours, [RED, GREEN, RED, BLUE]);
+});

@@ -10,6 +10,24 @@ function nodesByPath(node, path, found) {
   return found;
 }
 
+/** The matched rules of one element at a time. It reads the page's style sheets only once, and not its whole DOM. */
+export async function watchStyles(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('DOM.enable');
+  await session.send('CSS.enable');
+  return {
+    async matchedStyles(path) {
+      await session.send('DOM.getDocument', { depth: 0 });
+      const { result } = await session.send('Runtime.evaluate', { expression: `witness.atPath('${path}')` });
+      if (!result.objectId) return { matchedCSSRules: [] };
+      return session.send(
+        'CSS.getMatchedStylesForNode',
+        await session.send('DOM.requestNode', { objectId: result.objectId }),
+      );
+    },
+  };
+}
+
 /** Runs `work` with the page as it is now. Elements are named by their paths. */
 export async function withDevtools(page, work) {
   const session = await page.context().newCDPSession(page);

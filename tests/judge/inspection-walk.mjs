@@ -4,7 +4,7 @@ import { Agent } from './agent.mjs';
 import { checkRules } from './checks/cascade.mjs';
 import { checkPicture } from './checks/picture.mjs';
 import { checkComponent, checkRuleLines, checkThrow, parseSource } from './checks/source.mjs';
-import { withDevtools } from './devtools.mjs';
+import { watchStyles } from './devtools.mjs';
 import { Editor } from './edits.mjs';
 import { picking, randomSteps } from './steps.mjs';
 
@@ -27,7 +27,7 @@ export async function inspectionWalk(court, { url, project }, seed, length, coun
   const { relay, page, close } = await court.openOurs(url);
   const [agent, pick, nextStep] = [new Agent(relay, page), picking(seed), randomSteps(seed, Infinity)];
   const editor = new Editor(project, page, pick);
-  const findings = [];
+  const [devtools, findings] = [await watchStyles(page), []];
   let done = 0;
 
   function note(check, texts) {
@@ -46,7 +46,7 @@ export async function inspectionWalk(court, { url, project }, seed, length, coun
     const answer = markup && (await ask());
     if (!answer || answer.error) return undefined;
     const line = markup.slice(0, 120);
-    const ofRules = await withDevtools(page, (devtools) => checkRules(answer, { line, path }, agent, devtools));
+    const ofRules = await checkRules(answer, { line, path }, agent, devtools);
     // An element that has moved on was not the same for the two readers.
     if (ofRules.length && JSON.stringify((await ask()).rules) !== JSON.stringify(answer.rules)) return undefined;
     done++;

@@ -1,5 +1,5 @@
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 pub enum Binary {
     Std,
     Smol,
+    /// The npm package's launcher, which finds no native relay and runs the core as WebAssembly.
+    Node,
     /// The example of a loop on the core alone.
     Mio,
 }
@@ -32,11 +34,38 @@ static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
     directory
 });
 
+/// A script that starts the launcher, since a test gives its relay no PATH on which to find Node.
+static ON_NODE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let dist = Path::new(env!("CARGO_MANIFEST_DIR")).join("../bridge/dist");
+    assert!(
+        dist.join("relay.wasm").exists(),
+        "run `npm ci && npm run build` in bridge/ first"
+    );
+    let script = BUILT.join("wu-mcp-server-node");
+    // Another process writes it: a file that a thread of this one had open could not be run.
+    let writer = r#"const [, script, launcher] = process.argv, fs = require('fs'), draft = script + process.pid;
+        fs.writeFileSync(draft, `#!/bin/sh\nPATH= exec '${process.execPath}' '${launcher}' "$@"\n`, { mode: 0o755 });
+        fs.renameSync(draft, script);"#;
+    let mut node = Command::new("node");
+    node.args(["-e", writer]).arg(&script);
+    let status = node.arg(dist.join("launcher.js")).status();
+    assert!(status.expect("Node.js is on the PATH").success());
+    script
+});
+
 impl Binary {
+    /// What the process takes beyond the relay's own memory: Node itself, and its garbage.
+    pub fn host_megabytes(self) -> usize {
+        match self {
+            Self::Node => 80,
+            _ => 0,
+        }
+    }
+
     pub fn other(self) -> Self {
         match self {
             Self::Std => Self::Smol,
-            Self::Smol | Self::Mio => Self::Std,
+            Self::Smol | Self::Node | Self::Mio => Self::Std,
         }
     }
 
@@ -46,6 +75,7 @@ impl Binary {
         directory.join(match self {
             Self::Std => "wu-mcp-server",
             Self::Smol => "wu-mcp-server-smol",
+            Self::Node => return ON_NODE.clone(),
             Self::Mio => return example("mio_loop"),
         })
     }

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// `npx wu-mcp-server`: starts the native relay that fits this machine.
+// `npx wu-mcp-server`: starts the native relay that fits this machine, or else runs the WebAssembly one.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -25,7 +25,7 @@ function candidates(): string[] {
   return [own, ...installed].filter((path) => existsSync(path) && !tried.includes(path));
 }
 
-async function runRelay(args: string[]): Promise<number> {
+async function runRelay(args: string[]): Promise<number | undefined> {
   let cause = `this package has no relay for ${PLATFORM}`;
   for (const program of candidates()) {
     process.env[TRIED] = [process.env[TRIED], program].join(delimiter);
@@ -40,10 +40,7 @@ async function runRelay(args: string[]): Promise<number> {
     const [code, signal] = (await once(relay, 'exit')) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
   }
-  throw new Error(
-    `${cause}. Build one with Rust (https://rustup.rs), in a clone of wu-mcp: \`bridge/pack\` makes this package ` +
-      'for the machine that it runs on, and `cargo install --locked --path runtime-std` puts the relay on the PATH.',
-  );
+  return (await import('./portable.js')).runPortable(args, cause);
 }
 
 const args = process.argv.slice(2);

@@ -46,10 +46,24 @@ export function projectFolderOf(start: string): string {
   }
 }
 
+/** The variables with which a relay serves the project. Throws as `readCredentials` does. */
+export function storedVariables(start: string): Record<string, string> {
+  const [{ folder, stored }, hosts] = [findProject(start), readHosts(start).join()];
+  return {
+    ...(hosts && { WU_MCP_ALLOW_HOSTS: hosts }),
+    WU_MCP_FILES: folder,
+    WU_MCP_PORT: new URL(readCredentials(start).url).port,
+    WU_MCP_PROFILE: 'agent',
+    WU_MCP_TOKEN_FILE: join(stored, 'token'),
+  };
+}
+
+export const storedFolderOf = (folder: string): string =>
+  join(homedir(), STORE, 'projects', createHash('sha256').update(folder).digest('hex').slice(0, 16));
+
 function findProject(start: string): { folder: string; stored: string } {
   for (let folder = realpathSync.native(start); ; folder = dirname(folder)) {
-    const key = createHash('sha256').update(folder).digest('hex').slice(0, 16);
-    const stored = join(homedir(), STORE, 'projects', key);
+    const stored = storedFolderOf(folder);
     if (existsSync(join(stored, 'project.json'))) return { folder, stored };
     // A worktree kept inside its checkout must not get the checkout's token.
     if (existsSync(join(folder, '.git')) || folder === dirname(folder)) {

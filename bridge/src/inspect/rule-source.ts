@@ -14,19 +14,23 @@ const asWritten = (selector: string): string =>
     .replace(/\[data-(v|astro-cid)-\w+\]|:where\(\.s(velte)?-[\w-]+\)|\.s(velte)?-[\w-]{6,}/g, '')
     .replace(/\._([\w-]+?)_[a-z\d]{5}_\d+/g, '.$1');
 
-function sameInSheet(rule: CSSStyleRule): CSSRule[] {
-  const all = (owner: { cssRules?: CSSRuleList } | null): CSSRule[] =>
-    [...(owner?.cssRules ?? [])].flatMap((one) => [one, ...all(one as CSSGroupingRule)]);
-  return all(rule.parentStyleSheet).filter((one) => (one as CSSStyleRule).selectorText === rule.selectorText);
+const rulesIn = (owner: { cssRules?: CSSRuleList } | null): CSSRule[] =>
+  [...(owner?.cssRules ?? [])].flatMap((one) => [one, ...rulesIn(one as CSSGroupingRule)]);
+
+/** A rule, with all that have its selector in its sheet. */
+interface Sought {
+  rule: CSSStyleRule;
+  same: () => CSSRule[];
 }
 
-function offsetIn(text: string, rule: CSSStyleRule, selector: string): number | undefined {
+function offsetIn(text: string, { rule, same: findSame }: Sought, selector: string): number | undefined {
   const loose = escapeRegExp(selector.replace(/^& /, ''))
     .replace(/ ?(,|>|\\\+|~) ?/g, '\\s*$1\\s*')
     .replace(/ /g, '\\s+')
     .replace(/"/g, `["']?`);
   const found = [...text.matchAll(new RegExp(`(?<=(?:^|[{};>]|\\*/)\\s*)(?:& ?)?${loose}\\s*\\{([^{}]*)`, 'g'))];
-  const same = sameInSheet(rule);
+  if (!found.length) return undefined;
+  const same = findSame();
   if (found.length === same.length) return found[same.indexOf(rule)]?.index;
   const bare = (css: string): string => css.replace(/\s+/g, '');
   const holding = found.filter(([, block = '']) => bare(block).includes(bare(rule.style.cssText.split(';')[0] ?? '')));
@@ -37,6 +41,8 @@ export class RuleSources {
   readonly #page: Page;
   readonly #texts = new Map<string, Promise<string | undefined>>();
 
+  readonly #rules = new Map<CSSStyleSheet | null, CSSRule[]>();
+
   constructor(page: Page) {
     this.#page = page;
   }
@@ -46,10 +52,19 @@ export class RuleSources {
     return this.#texts.get(key) as Promise<string | undefined>;
   }
 
+  #sought(rule: CSSStyleRule): Sought {
+    const { parentStyleSheet: sheet, selectorText } = rule;
+    const same = (): CSSRule[] => {
+      if (!this.#rules.has(sheet)) this.#rules.set(sheet, rulesIn(sheet));
+      return this.#rules.get(sheet)?.filter((one) => (one as CSSStyleRule).selectorText === selectorText) ?? [];
+    };
+    return { rule, same };
+  }
+
   /** A dev server writes imported files into the one that imports them. */
   async #inSaved(url: string, rule: CSSStyleRule, depth = 0): Promise<string | undefined> {
     const text = (await this.#once(`saved ${url}`, () => sourceOf(this.#page, url))) ?? '';
-    const offset = offsetIn(text, rule, asWritten(rule.selectorText));
+    const offset = offsetIn(text, this.#sought(rule), asWritten(rule.selectorText));
     if (offset !== undefined) return describePlace(this.#page, { path: pathOf(url), line: lineAt(text, offset), text });
     for (const [, name = ''] of depth < DEEPEST_IMPORT
       ? text.matchAll(/@import\s+(?:url\()?["']([^"']+\.\w+)["']/g)
@@ -61,7 +76,7 @@ export class RuleSources {
   }
 
   async #inServed(text: string, url: string, rule: CSSStyleRule, isTheFile: boolean): Promise<string | undefined> {
-    const offset = offsetIn(text, rule, rule.selectorText);
+    const offset = offsetIn(text, this.#sought(rule), rule.selectorText);
     if (offset === undefined) return undefined;
     const line = lineAt(text, offset);
     const map = await mapAt(this.#page, mapNamedIn(text), url);

@@ -37,8 +37,10 @@ function weightOf(nodes: Node[]): number {
 /** With `parent` in place of each `&`, but not of one in a name or a text. */
 export function resolveNesting(selector: string, parent: string | undefined): string {
   if (!selector.includes('&')) return selector;
+  const isOne = !!parent && !parent.includes(',');
+  // The usual case, of which a utility framework has thousands.
+  if (isOne && /^&(?![\w-])[^&]*$/.test(selector)) return parent + selector.slice(1);
   const root = parser().astSync(selector);
-  const isOne = parser().astSync(parent ?? '').length === 1;
   root.walkNesting((nesting) => {
     const isPrefix =
       isOne && nesting.parent?.parent?.type === 'root' && !nesting.prev() && nesting.next()?.type !== 'tag';

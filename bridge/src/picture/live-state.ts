@@ -9,7 +9,26 @@ interface LiveState {
   scroll?: [left: number, top: number];
   selected?: boolean;
   onTop?: boolean;
+  hasNoScrollbar?: boolean;
   style?: object;
+}
+
+/** A picture would give it scrollbars that take room, where the real ones lie over the content or are hidden. */
+function scrollsWithoutBars(element: Element): boolean {
+  const { scrollHeight, scrollWidth, clientHeight, clientWidth, clientLeft, clientTop } = element;
+  if (scrollHeight <= clientHeight && scrollWidth <= clientWidth) return false;
+  if (element === document.scrollingElement) return innerWidth === clientWidth && innerHeight === clientHeight;
+  const { offsetWidth, offsetHeight } = element as HTMLElement;
+  const hasGutter = offsetWidth - clientWidth > clientLeft * 2 + 2 || offsetHeight - clientHeight > clientTop * 2 + 2;
+  return !hasGutter && /auto|scroll/.test(getComputedStyle(element).overflow);
+}
+
+/** A copy has its original's size as a fixed one, which a table would share out anew among the rows that are left. */
+function loosenTable({ style, localName }: HTMLElement): void {
+  // The library leaves out a style that the tag has anyway.
+  const kind = style.display || localName;
+  if (/^(table-cell|td|th)$/.test(kind)) style.maxWidth = style.maxInlineSize = 'none';
+  if (/^(table|tbody|table-row-group)$/.test(kind)) style.height = style.blockSize = 'auto';
 }
 
 /** Returns the function that takes the marks off again. */
@@ -25,6 +44,7 @@ export function markLiveState(
       state.scroll = [scrollLeft, scrollTop];
     if (is(element, 'option') && element.selected !== element.defaultSelected) state.selected = element.selected;
     if (element.matches(':modal,:popover-open')) state.onTop = true;
+    if (scrollsWithoutBars(element)) state.hasNoScrollbar = true;
     if (restyled.has(element)) state.style = restyled.get(element);
     if (!Object.keys(state).length) return false;
     element.setAttribute(MARK, JSON.stringify(state));
@@ -50,9 +70,11 @@ function restoreScroll(copy: HTMLElement, [left, top]: [number, number]): void {
 export function restoreLiveState(node: Node, mask: (text: string) => string): void {
   if (!isElement(node)) return;
   const copy = node as HTMLElement;
-  const { scroll, selected, onTop, style } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
+  const { scroll, selected, onTop, hasNoScrollbar, style } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
   // A frame's copy comes here twice: as the frame, and as its document.
   copy.removeAttribute(MARK);
+  if (copy.style) loosenTable(copy);
+  if (hasNoScrollbar) copy.style.scrollbarWidth = 'none';
   if (style) Object.assign(copy.style, style);
   if (scroll) restoreScroll(copy, scroll);
   if (selected !== undefined) copy.toggleAttribute('selected', selected);

@@ -70,12 +70,17 @@ export async function checkRules({ rules: ours = [], note = '' }, { line, path }
   if (!isPlainFlow) return [];
   const winners = winnersOf(rules);
   const own = ours.filter(({ on }) => !on);
-  const longhandsOf = (name) =>
-    agent.page.evaluate((name) => {
-      const { style } = document.createElement('i');
-      style.setProperty(name, 'inherit');
-      return [...style];
-    }, name);
+  const longhands = await agent.page.evaluate(
+    (names) => {
+      const longhandsOf = (name) => {
+        const { style } = document.createElement('i');
+        style.setProperty(name, 'inherit');
+        return [...style];
+      };
+      return Object.fromEntries(names.map((name) => [name, longhandsOf(name)]));
+    },
+    own.flatMap(({ sets, overridden }) => [...namesIn(sets), ...namesIn(overridden)]),
+  );
 
   const found = [];
   for (const { selector, sets, unconfirmed, overridden } of own) {
@@ -89,7 +94,7 @@ export async function checkRules({ rules: ours = [], note = '' }, { line, path }
       [namesIn(overridden).filter((name) => !namesIn(sets).includes(name)), false],
     ]) {
       for (const name of names) {
-        const contested = (await longhandsOf(name)).map(physical).filter((longhand) => winners.has(longhand));
+        const contested = longhands[name].map(physical).filter((longhand) => winners.has(longhand));
         if (contested.length && contested.some((longhand) => winners.get(longhand) === same[0]) !== wins)
           found.push(
             `${selector} is said to ${wins ? 'set' : 'lose'} ${name} on ${line}, and ${winners.get(contested[0]).selector} wins it`,

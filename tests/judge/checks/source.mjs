@@ -20,8 +20,8 @@ function checkLine(project, source, what, isThere) {
   return !line || isThere(lines[0] ?? '', lines) ? [] : [`${what} is said to be at ${source}: ${lines[0]?.trim()}`];
 }
 
-/** A component's tag may be any name that the file has for it. */
-const COMPONENT_TAG = /<([A-Z_]|\w+[.-]|component\b|transition\b|svelte:)/;
+/** A component's tag may be any name that the file has for it. A library's function may make the element, too. */
+const COMPONENT_TAG = /<([A-Z_]|\w+[.-]|component\b|transition\b|svelte:)|(Render|createElement|\bh)\(/;
 
 export function checkComponent({ component, via, owners = [] }, tag, project) {
   const hasTag = (line) => COMPONENT_TAG.test(line) || (!via && new RegExp(`<${tag}(?![\\w-])`, 'i').test(line));

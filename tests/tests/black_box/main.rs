@@ -16,6 +16,12 @@ mod smol {
 }
 
 #[path = "."]
+mod node {
+    const BINARY: wu_mcp_tests::Binary = wu_mcp_tests::Binary::Node;
+    mod topics;
+}
+
+#[path = "."]
 mod mio {
     const BINARY: wu_mcp_tests::Binary = wu_mcp_tests::Binary::Mio;
     #[path = "topics/of_any_loop.rs"]

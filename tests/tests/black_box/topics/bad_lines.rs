@@ -111,7 +111,7 @@ fn a_huge_name_is_not_echoed_into_a_line_that_clients_hang_up_on() {
 #[test]
 fn a_huge_line_gets_one_error_and_is_not_kept() {
     let (mut relay, page) = linked(launch());
-    for _ in 0..100 {
+    for _ in 0..100 + BINARY.host_megabytes() {
         relay.write(vec![b'x'; 1 << 20]);
     }
     relay.send(r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#);
@@ -122,7 +122,11 @@ fn a_huge_line_gets_one_error_and_is_not_kept() {
     );
     relay.assert_in_step(&page);
     #[cfg(target_os = "linux")]
-    assert!(relay.peak_megabytes() < 80, "{} MB", relay.peak_megabytes());
+    assert!(
+        relay.peak_megabytes() < 80 + BINARY.host_megabytes(),
+        "{} MB",
+        relay.peak_megabytes()
+    );
 }
 
 #[test]

@@ -218,7 +218,11 @@ fn three_hundred_idle_sockets_neither_keep_the_page_out_nor_push_it_out() {
     relay.assert_in_step(&page);
     #[cfg(target_os = "linux")]
     {
-        assert!(relay.peak_megabytes() < 64, "{} MB", relay.peak_megabytes());
+        assert!(
+            relay.peak_megabytes() < 64 + BINARY.host_megabytes(),
+            "{} MB",
+            relay.peak_megabytes()
+        );
         eventually("most sockets are closed", || relay.count("fd") < 200);
     }
 }

@@ -151,12 +151,12 @@ fn pings_from_a_page_that_reads_no_pong_do_not_pile_up() {
     let pings = [&b"\x89\xfd\0\0\0\0"[..], &[b'p'; 125]]
         .concat()
         .repeat(8000);
-    for _ in 0..30 {
+    for _ in 0..30 + BINARY.host_megabytes() {
         page.send_bytes(&pings);
     }
     relay.assert_quiet();
     assert!(
-        relay.peak_megabytes() < before + 12,
+        relay.peak_megabytes() < before + 12 + BINARY.host_megabytes(),
         "{} MB",
         relay.peak_megabytes()
     );
