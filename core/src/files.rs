@@ -67,7 +67,10 @@ impl FileRequest {
 
     /// The last name as it was written, which is what a person who picked the file would see.
     pub(crate) fn name(&self) -> &str {
-        names_in(&self.path).last().unwrap_or_default()
+        // Outside Windows, a backslash is a letter like any other.
+        let is_unix = self.folder.starts_with('/');
+        let mut names = self.path.rsplit(|c| c == '/' || c == '\\' && !is_unix);
+        (names.find(|name| !matches!(*name, "" | "."))).unwrap_or_default()
     }
 
     pub(crate) fn explain(&self, error: &FileError) -> String {

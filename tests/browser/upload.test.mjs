@@ -59,6 +59,12 @@ for (const binary of ['wu-mcp-server', 'wu-mcp-server-smol']) {
       await received(page),
       ['a.txt', 'a.txt', 'near.txt'].map((name) => [name, 'text/plain', digest('public')]),
     );
+
+    writeFileSync(join(folder, 'a.txt'), 'plain');
+    writeFileSync(join(folder, ' a.txt'), 'spaced');
+    await json('wu_upload', upload(' a.txt'));
+    assert.deepEqual(await received(page), [[' a.txt', 'text/plain', digest('spaced')]]);
+    assert.match(await refusal('wu_upload', upload('a.txt ')), /Cannot upload "a.txt ": No such file/);
   });
 
   test(`${binary} is not led outside by a link that is swapped in and out`, async (t) => {

@@ -86,7 +86,7 @@ fn source_of(file: Json<'_>) -> Result<Source, &'static str> {
     let is_empty_file = path.is_none() && (text.is_some() || base64.is_some());
     let [text, base64] = [text, base64].map(|value| value.filter(|text| !text.is_empty()));
     let content = match (path, text, base64) {
-        (Some(path), None, None) => Content::Path(path.trim().into()),
+        (Some(path), None, None) => Content::Path(path.into()),
         _ if name.is_none() => return Err(SHAPE),
         (None, Some(text), None) => Content::Bytes(text.as_bytes().into()),
         (None, None, Some(base64)) => {

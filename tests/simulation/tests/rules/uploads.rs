@@ -50,6 +50,24 @@ fn a_file_goes_ahead_in_pieces_that_fit_a_message() {
 }
 
 #[test]
+fn a_path_is_read_and_named_as_it_was_written() {
+    for (path, name) in [
+        (" a.txt", " a.txt"),
+        ("docs/a.txt ", "a.txt "),
+        ("\u{3000}a.txt", "\u{3000}a.txt"),
+        ("docs/a\\b.txt", "a\\b.txt"),
+    ] {
+        let (mut scene, page, read) = start(path);
+        let asked = scene.net.with(scene.process, |relay, _| {
+            relay.file_request(read).unwrap().path().to_owned()
+        });
+        assert_eq!(asked, path);
+        finish(&mut scene, read, Ok(Vec::new()));
+        assert_eq!(scene.texts(page)[0]["params"]["files"][0]["name"], name);
+    }
+}
+
+#[test]
 fn a_reload_between_pieces_is_known_to_have_uploaded_nothing() {
     let (mut scene, page, read) = start("a");
     finish(&mut scene, read, Ok(vec![0; 3000]));
