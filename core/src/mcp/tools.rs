@@ -124,7 +124,8 @@ impl ToolCalls {
                         },
                         errand,
                         note,
-                        reporter: progress_token.map(|token| Reporter::new(token.text()).into()),
+                        reporter: progress_token
+                            .map(|token| Reporter::new(token.text(), link.context()).into()),
                     };
                     self.pending.insert(call, pending);
                     return Ok(());

@@ -8,6 +8,7 @@ mod limits;
 mod listing;
 mod liveness;
 mod login;
+mod progress;
 mod random;
 mod reloading;
 mod sharing;
