@@ -1,6 +1,6 @@
 //! Why no page is connected.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt;
 
 /// The last thing that a page did here, other than log in.
@@ -17,6 +17,20 @@ pub(super) enum Absence {
     Left,
     /// In the words of the relay that holds the port.
     Reported(String),
+}
+
+impl Absence {
+    /// `init` chooses the agent profile, and there a plugin connects the page with no code in the app.
+    pub fn explain(&self, is_agent: bool) -> String {
+        let words = self.to_string();
+        // By its words, since that is all that a holder reports.
+        if !is_agent || words != Self::Untried.to_string() {
+            return words;
+        }
+        "No page has tried to connect. Start the dev server, and open or reload the app on \
+         localhost. If it is open, the dev server's terminal or `wu-mcp-server doctor` may say why."
+            .into()
+    }
 }
 
 impl fmt::Display for Absence {

@@ -128,13 +128,13 @@ impl<'a> Router<'a> {
         if let Some(error) = self.port.error() {
             return error;
         }
-        let absence = self.pages.absence();
+        let absence = self.pages.absence().explain(self.config.is_agent());
         let why = match (self.pages.hidden_origin(), self.port.holder()) {
             (Some(origin), _) => Absence::Origin(Some(origin.into())).to_string(),
             (None, Some(_)) => format!(
                 "{absence} Another wu-mcp-server holds the port, so its settings decide who gets in."
             ),
-            (None, None) => absence.to_string(),
+            (None, None) => absence,
         };
         let url = self.config.page_url(self.port.number());
         CallError::unsent(

@@ -41,6 +41,24 @@ fn the_first_list_gives_a_tab_half_a_second_to_tell_its_actions() {
 }
 
 #[test]
+fn with_no_page_the_remedy_fits_the_profile() {
+    let remedy = |mut scene: Scene| {
+        scene.wait(2500);
+        scene.call(1, "wu_status", json!({}));
+        scene.answer().unwrap_err()
+    };
+    let through_a_peer = Scene::as_peer(config(), config().profile(Profile::Agent));
+    for text in [remedy(agent()), remedy(through_a_peer)] {
+        assert!(
+            text.contains("Start the dev server") && text.contains("doctor"),
+            "{text}"
+        );
+        assert!(!text.contains("wu.mcp.connect"), "{text}");
+    }
+    assert!(remedy(Scene::new(config())).contains("have it call wu.mcp.connect"));
+}
+
+#[test]
 fn progress_keeps_a_call_alive_for_ten_minutes() {
     let hasty = || config().timeout(Duration::from_secs(2));
     for mut scene in [Scene::new(hasty()), Scene::as_peer(config(), hasty())] {
