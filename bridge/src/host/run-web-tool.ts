@@ -4,7 +4,7 @@ import { ours } from '../privacy/authorship.js';
 import type { Outcome } from '../types.js';
 import { type Fields, isRecord, messageOf } from '../util.js';
 import { findFault } from './schema.js';
-import { describe, type ModelContext, type WebMcpTool } from './web-tool.js';
+import { currentModelContext, describe, type WebMcpTool } from './web-tool.js';
 
 /** The browser writes a value as JSON but leaves a string bare. What it cannot have written so was a string. */
 function revive(text: unknown): unknown {
@@ -34,6 +34,10 @@ function contentOf(result: Fields): Fields[] | undefined {
   return text && !blocks.some((block) => block.text === text) ? [...blocks, { type: 'text', text }] : blocks;
 }
 
+/** Browsers take an object, and polyfills JSON text. To try one and then the other could run a tool twice. */
+const asObjectAndText = (params: object): object =>
+  Object.defineProperty({ ...params }, Symbol.toPrimitive, { value: () => JSON.stringify(params) });
+
 export async function runWebTool(
   tool: WebMcpTool,
   params: object,
@@ -44,8 +48,9 @@ export async function runWebTool(
   const reason = findFault(describe(tool).parameters, params);
   if (reason) return { success: false, reason };
   try {
-    const { modelContext } = document as unknown as { modelContext: ModelContext };
-    const text = await modelContext.executeTool(tool, params, { signal });
+    const context = currentModelContext();
+    if (!context) return { success: false, reason: 'The page has removed its WebMCP tools. List the actions again' };
+    const text = await context.executeTool(tool, asObjectAndText(params), { signal });
     const result = revive(text);
     // Tools written for MCP report a failure in their result.
     const success = !isRecord(result) || result.isError !== true;

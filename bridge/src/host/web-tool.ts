@@ -9,6 +9,8 @@ export interface WebMcpTool {
   description: string;
   inputSchema?: unknown;
   annotations?: Annotations & { consequentialHint?: boolean };
+  source?: Window | null;
+  /** The name of `source` before Chrome 160, and in polyfills. */
   window?: Window;
 }
 
@@ -16,6 +18,9 @@ export interface ModelContext extends EventTarget {
   getTools(): Promise<WebMcpTool[]>;
   executeTool(tool: WebMcpTool, input: object, options: { signal?: AbortSignal }): Promise<unknown>;
 }
+
+export const currentModelContext = (): ModelContext | undefined =>
+  (document as { modelContext?: ModelContext }).modelContext;
 
 export function describe({ name, title, description, inputSchema, annotations }: WebMcpTool): Tool {
   return {

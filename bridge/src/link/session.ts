@@ -12,8 +12,8 @@ import { startUpLeft } from '../watch/waiting.js';
 import { askUntilFresh } from './clearance.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
-// No event tells of every change of URL or title.
-const LOCATION_POLL = 500;
+// No event tells of every change of URL or title, or of a WebMCP polyfill.
+const POLL = 500;
 
 /** What the page says on one socket: replies, progress, its actions and where it is. It ends with `closed`. */
 export class Session {
@@ -41,8 +41,9 @@ export class Session {
     if (typeof maxPayload === 'number') this.#maxPayload = maxPayload;
     const timer = setInterval(() => {
       this.#sendLocation();
+      void this.#page.catalog.refresh();
       if (!this.#lastActions) this.#sendActions();
-    }, LOCATION_POLL);
+    }, POLL);
     this.#closed.addEventListener('abort', () => clearInterval(timer));
     this.#sendLocation();
     this.#page.catalog.watch(() => this.#sendActions(), this.#closed);

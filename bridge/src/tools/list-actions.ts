@@ -2,7 +2,8 @@ import { ours } from '../privacy/authorship.js';
 import { tool } from './tool.js';
 
 export const list_actions = tool({
-  run(_args, { page }) {
+  async run(_args, { page }) {
+    await page.catalog.refresh();
     const actions = page.catalog.list();
     return { actions: ours(actions), count: actions.length };
   },

@@ -3,8 +3,9 @@ import { list_apps } from './list-apps.js';
 import { tool } from './tool.js';
 
 export const status = tool({
-  run(_args, call) {
+  async run(_args, call) {
     const { host, catalog, events } = call.page;
+    await catalog.refresh();
     return {
       connected: true,
       framework: ours(host.framework),

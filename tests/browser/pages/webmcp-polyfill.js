@@ -1,0 +1,1 @@
+export * from '@mcp-b/webmcp-polyfill';
