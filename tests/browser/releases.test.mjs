@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { relayFor, useChromium } from './harness.mjs';
-import { app, untilConnected } from './page.mjs';
+import { drive, relayFor, useChromium } from './harness.mjs';
+import { ALL_PERMISSIONS, app, untilConnected } from './page.mjs';
 
 const chromium = useChromium();
 const AGENT = { env: { WU_MCP_PROFILE: 'agent' } };
@@ -69,6 +69,65 @@ test('a released relay joins a new holder', async (t) => {
   await openPage(t, { ...holder, token }, '/bridge/');
   await peer.waitForPage();
   await worksAsReleased(peer);
+});
+
+test('in the classic profile, refusals read as in the first release, with the remedy beside them', async (t) => {
+  const action = (name, params) => ['wu_execute_action', { action: name, params }];
+  const whileAllowed = [
+    ...['pay', 'fail', 'ask', 'absent', 'sum'].map((name) => action(name)),
+    action('sum', { a: 'one' }),
+    ...['#absent', ':disabled', 'ref=e99'].map((selector) => ['wu_click', { selector }]),
+    ['wu_type', { selector: 'button', text: 'a' }],
+    ['wu_mount_app', { appName: 'absent' }],
+  ];
+  const whileDenied = [
+    action('sum'),
+    ...['wu_get_state', 'wu_list_events', 'wu_console', 'wu_network', 'wu_snapshot', 'wu_screenshot'].map((name) => [
+      name,
+    ]),
+    ['wu_set_state', { path: 'a', value: 1 }],
+    ['wu_emit_event', { event: 'a' }],
+    ['wu_navigate', { route: '/a' }],
+    ['wu_click', { text: 'Go' }],
+    ['wu_type', { selector: 'input', text: 'a' }],
+    ...['wu_mount_app', 'wu_unmount_app'].map((name) => [name, { appName: 'a' }]),
+  ];
+  async function refusalsOf(binary, folder) {
+    const relay = await relayFor(t, { binary });
+    const page = await openPage(t, relay, folder);
+    await page.evaluate(() => {
+      document.body.insertAdjacentHTML('beforeend', '<button disabled>Off</button>');
+      wu.ai.permissions.configure({ network: false });
+      wu.ai.action('pay', { permissions: ['network'], handler() {} });
+      wu.ai.action('fail', { handler: () => Promise.reject(new Error('Out of stock')) });
+      wu.ai.action('ask', { confirm: true, handler() {} });
+      wu.ai.action('sum', { parameters: { a: { type: 'number', required: true } }, handler() {} });
+      wu.on('ai:tool:confirm', ({ data }) => wu.ai.rejectTool(data.callId));
+    });
+    const answersTo = (calls) =>
+      Promise.all(
+        calls.map(async (call) => {
+          const { isError, content } = await relay.call(...call);
+          return { isError, ...JSON.parse(content[0].text) };
+        }),
+      );
+    const first = await answersTo(whileAllowed);
+    const allOff = Object.fromEntries(Object.keys(ALL_PERMISSIONS).map((flag) => [flag, false]));
+    await page.evaluate((flags) => wu.ai.permissions.configure(flags), allOff);
+    return [...first, ...(await answersTo(whileDenied))];
+  }
+  const [released, now] = await Promise.all([refusalsOf('released', '/released/'), refusalsOf(undefined, '/bridge/')]);
+  assert.equal(released[0].reason, 'Permission denied: network');
+  now.forEach(({ remedy, ...rest }, at) => {
+    assert.deepEqual(rest, released[at]);
+    const [, flag] = /^Permission denied: (\w+)$/.exec(rest.reason ?? rest.error) ?? [];
+    assert.equal(/^Set permissions: { (\w+): true }/.exec(remedy)?.[1], flag);
+  });
+});
+
+test('a note in the classic profile names no tool of the other', async (t) => {
+  const { json } = await drive(t, chromium, '<select><option>a</select>', { profile: 'classic' });
+  assert.equal((await json('wu_click', { selector: 'select' })).note, 'Only a real click opens a select');
 });
 
 const SECOND = 'released-2';

@@ -14,11 +14,12 @@ import { describeElement, refuse } from '../util.js';
 
 const LONGEST_HOLD = 10_000;
 
-function noteOn(element: Element, isPlain: boolean): string | undefined {
+function noteOn(element: Element, isPlain: boolean, isAgent: boolean): string | undefined {
   const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
   if (link && (link.target === '_blank' || !isPlain))
     return 'The link opens a new window, which the browser may block without a real click';
-  return is(element, 'select') ? 'Only a real click opens a select. Use wu_select_option' : undefined;
+  if (!is(element, 'select')) return undefined;
+  return `Only a real click opens a select${isAgent ? '. Use wu_select_option' : ''}`;
 }
 
 export const click = act({
@@ -57,7 +58,7 @@ export const click = act({
     const atOnce = isToggle ? box.checked : undefined;
     // The app may take it back, once its server has refused.
     const checked = (): boolean | undefined => (isToggle && isConnected(box) ? box.checked : atOnce);
-    const note = outcome?.fault ?? (button === 'right' ? undefined : noteOn(element, isPlain));
+    const note = outcome?.fault ?? (button === 'right' ? undefined : noteOn(element, isPlain, stage.isAgent));
     return { ...result, checked, note: ours(note) };
   },
 });

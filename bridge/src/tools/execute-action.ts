@@ -1,5 +1,6 @@
-import { denial, denialWithRemedy, PERMISSIONS } from '../host/permissions.js';
-import { theirs } from '../privacy/authorship.js';
+import { denial, explainDenial, PERMISSIONS } from '../host/permissions.js';
+import { ours, theirs } from '../privacy/authorship.js';
+import type { Permission } from '../types.js';
 import { pollUntil, startUpLeft } from '../watch/waiting.js';
 import { later } from './later.js';
 import { tool } from './tool.js';
@@ -9,11 +10,16 @@ export const execute_action = tool({
   args: { action: 'name', params: 'object?' },
   async run({ action, params = {} }, { page, isAgent, signal, progress, mayStart }) {
     const { host, catalog } = page;
+    const refusalFor = (flag: Permission) => {
+      const { reason, remedy } = explainDenial(flag, isAgent);
+      return { action, success: false, reason: ours(reason), remedy: ours(remedy) };
+    };
     // Just after a reload, the app may not have registered the action again yet.
     const isDecided = (): boolean =>
       !host.allows('executeActions') || catalog.list().some(({ name }) => name === action);
+    if (!isDecided()) await catalog.refresh();
     await pollUntil(isDecided, startUpLeft());
-    if (!host.allows('executeActions')) return { action, success: false, reason: denialWithRemedy('executeActions') };
+    if (!host.allows('executeActions')) return refusalFor('executeActions');
     const webTool = catalog.webTool(action);
     const runWebTool = webTool && (await later(page)).runWebTool;
     await mayStart();
@@ -26,6 +32,6 @@ export const execute_action = tool({
     // The relay looks for this key in the first place.
     if ('$content' in outcome) return outcome;
     const denied = PERMISSIONS.find((flag) => outcome.reason === denial(flag));
-    return { action, ...outcome, result: theirs(outcome.result), ...(denied && { reason: denialWithRemedy(denied) }) };
+    return denied ? refusalFor(denied) : { action, ...outcome, result: theirs(outcome.result) };
   },
 });

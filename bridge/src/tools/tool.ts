@@ -1,7 +1,8 @@
 // What a tool's file says of it. The checks of its permission and its arguments follow from that.
 
-import { denialWithRemedy } from '../host/permissions.js';
+import { explainDenial } from '../host/permissions.js';
 import type { Call } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { quote } from '../privacy/mask.js';
 import type { Permission } from '../types.js';
 import { type Fields, refuse } from '../util.js';
@@ -40,8 +41,10 @@ export interface Tool<Declared extends Shape = Shape> {
 
 export const tool = <const Declared extends Shape>(definition: Tool<Declared>): Tool<Declared> => definition;
 
-export function demand(flag: Permission, { page }: Call): void {
-  if (!page.host.allows(flag)) throw refuse(denialWithRemedy(flag));
+export function demand(flag: Permission, { page, isAgent }: Call): void {
+  if (page.host.allows(flag)) return;
+  const { reason, remedy } = explainDenial(flag, isAgent);
+  throw refuse(reason, { remedy: ours(remedy) });
 }
 
 /** The relay checks arguments too, but it may be newer than the page, and a program that embeds it may send anything. */
