@@ -17,6 +17,8 @@ const BUNDLED = {
   '@babel/parser': 'LICENSE',
   'magic-string': 'LICENSE',
   'on-headers': 'LICENSE',
+  'html-encoding-sniffer': 'LICENSE.txt',
+  '@exodus/bytes': 'LICENSE',
 };
 
 const forPages: OutputOptions = {

@@ -11,7 +11,7 @@ import { bridgeDist, bridgeRoot } from '../support/paths.mjs';
 import { freePort } from '../support/ports.mjs';
 import { serveSite } from '../support/site.mjs';
 import { until } from '../support/wait.mjs';
-import { ask } from './shell.mjs';
+import { ask, startServer } from './shell.mjs';
 import { newUser, write } from './user.mjs';
 
 const { wuMcp, tokenHandler } = await import(pathToFileURL(join(bridgeDist(), 'vite.js')));
@@ -72,6 +72,67 @@ test('the script comes first in the head, however the page is written and cut in
       assert.equal((await ask(port, asTab)).body, marked.replace('|', TAG));
     }
   }
+});
+
+test('a UTF-16 page gets the script in its own encoding', async (t) => {
+  let answer;
+  const { user, root, port, page, url } = await serve(t, (request, response) => answer(response));
+  const marked = '<!doctype html><!-- 🛒 --><html><head>|<title>店</title></head><button>Añadir</button>';
+  const little = (text) => Buffer.from(text, 'utf16le');
+  const big = (text) => little(text).swap16();
+  for (const [type, mark, encode] of [
+    ['text/html; charset=utf-16', '\ufeff', big],
+    ['text/html; charset=UTF-16BE', '', big],
+    ['text/html;charset="unicode"', '', little],
+    ['text/html; charset=utf-16', '\ufeff', (text) => Buffer.from(text)],
+    ['text/html; charset=utf-8', '\ufeff', little],
+    ['text/html', '\ufeff', little],
+  ]) {
+    const bytes = encode(mark + marked.replace('|', ''));
+    for (const size of [1, 7, 1000]) {
+      answer = (response) => {
+        response.writeHead(200, { 'content-type': type });
+        for (let at = 0; at < bytes.length; at += size) response.write(bytes.subarray(at, at + size));
+        response.end();
+      };
+      assert.deepEqual((await ask(port, asTab)).bytes, encode(mark + marked.replace('|', TAG)), type);
+    }
+  }
+  const editor = await user.openEditor(root);
+  await page.goto(url);
+  await editor.waitForPage();
+  assert.match((await editor.json('wu_snapshot')).snapshot, /^- button "Añadir" \S+$/);
+});
+
+test('the tag has the nonce that the policy has for scripts', async (t) => {
+  let headers;
+  const { port } = await serve(t, (request, response) => response.writeHead(200, { ...HTML, ...headers }).end('<p>'));
+  for (const [nonce, policy, name = 'content-security-policy'] of [
+    ['js', "style-src 'nonce-css'; script-src 'self' 'nonce-js'"],
+    ['all', "style-src 'nonce-css';default-src 'nonce-all'"],
+    ['js', "default-src 'nonce-all'; script-src-attr 'nonce-attr'; SCRIPT-SRC\t'NONCE-js'"],
+    ['elem', "script-src 'nonce-js'; script-src-elem 'nonce-elem'"],
+    ['js', ["style-src 'nonce-css'", "script-src 'nonce-js'"]],
+    ['js', "script-src 'self', default-src 'nonce-js'"],
+    ['js', "script-src 'nonce-js'", 'content-security-policy-report-only'],
+    [undefined, "default-src 'nonce-all'; style-src 'nonce-css'; script-src 'self'"],
+  ]) {
+    headers = { [name]: policy };
+    assert.equal(/ nonce="(.*?)"/.exec((await ask(port, asTab)).body)?.[1], nonce, String(policy));
+  }
+});
+
+test('a part of a page is left as it is, and a page with the script offers no parts', async (t) => {
+  const own = { ...HTML, 'content-length': '3', etag: '"a"', 'accept-ranges': 'bytes' };
+  const { port } = await serve(t, ({ headers }, response) =>
+    response
+      .writeHead(headers.range ? 206 : 200, { ...own, ...(headers.range && { 'content-range': 'bytes 0-2/9' }) })
+      .end('<p>'),
+  );
+  const { status, headers, body } = await ask(port, { ...asTab, range: 'bytes=0-2' });
+  assert.deepEqual([status, body, headers['content-length'], headers.etag], [206, '<p>', '3', '"a"']);
+  const whole = await ask(port, asTab);
+  assert.deepEqual([whole.body, whole.headers['accept-ranges']], [`${TAG}<p>`, undefined]);
 });
 
 test('frames, fetched fragments, downloads and other types are left as they are', async (t) => {
@@ -149,6 +210,36 @@ test('the terminal is told when another server makes the HTML', async (t) => {
   user.defer(site.close);
   await page.goto(site.url);
   await says(/wu-mcp-server script ORIGIN/);
+});
+
+test('`script` prints a policy that is enough, and says when its token request is blocked', async (t) => {
+  const user = newUser(t);
+  const { root } = await user.newProject();
+  const port = await freePort();
+  const own = `http://127.0.0.1:${port}`;
+  let policy;
+  const html = `<script src="${own}/@wu-mcp/connect" crossorigin></script><button>Buy</button>`;
+  const site = await serveSite({
+    '/': (_, response) => response.writeHead(200, { ...HTML, 'content-security-policy': policy }).end(html),
+  });
+  user.defer(site.close);
+  const command = ['node', join(bridgeDist(), 'launcher.js'), 'script', site.url, '--port', port];
+  const server = await startServer(user, root, command, `${own}/@wu-mcp/connect`);
+  const page = await browser.newPage();
+  user.defer(() => page.close());
+
+  await until(() => server.output().includes('Leave this running'));
+  const [printed] = /script-src .*/.exec(server.output()) ?? assert.fail(server.output());
+  policy = `default-src 'none'; ${printed}`;
+  await page.goto(site.url);
+  const editor = await user.openEditor(root);
+  await editor.waitForPage();
+  assert.match((await editor.json('wu_snapshot')).snapshot, /Buy/);
+
+  policy = `script-src ${own}; connect-src 'self' ws://127.0.0.1:*`;
+  const warned = page.waitForEvent('console', (line) => line.text().includes(`Add ${own} to connect-src`));
+  await Promise.all([warned, page.goto(site.url)]);
+  await until(() => new RegExp(`did not ask for the token.*add ${own} `).test(server.output()));
 });
 
 test('a name is refused until init allows it, in the plugin and the relay at once', async (t) => {

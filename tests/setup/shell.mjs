@@ -70,5 +70,6 @@ export async function ask(port, { method = 'POST', path = '/__wu-mcp/token', ...
   const headers = Object.fromEntries(Object.entries(wanted).filter(([, value]) => value !== null));
   const asking = request({ host: '127.0.0.1', port, method, path, headers, agent: false }).end();
   const [response] = await once(asking, 'response');
-  return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) };
+  const bytes = await buffer(response);
+  return { status: response.statusCode, headers: response.headers, bytes, body: String(bytes) };
 }

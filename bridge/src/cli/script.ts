@@ -1,12 +1,12 @@
 // `wu-mcp-server script`: the bridge and its token, for a dev server that we have no plugin for.
 
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage } from 'node:http';
 import { parseArgs } from 'node:util';
 import { isLocalName } from '../dev/guard.js';
 import { pathOf } from '../dev/handler.js';
-import { devMiddleware } from '../dev/middleware.js';
-import { FILES_PATH, SCRIPT_PATH } from '../dev/paths.js';
+import { devMiddleware, TIME_TO_ASK } from '../dev/middleware.js';
+import { FILES_PATH, SCRIPT_PATH, TOKEN_PATH } from '../dev/paths.js';
 import { readCredentials, readHosts } from '../dev/project.js';
 import { PERMISSIONS } from '../host/permissions.js';
 import type { Permission } from '../types.js';
@@ -40,6 +40,20 @@ function flagsIn(typed: string): Permission[] {
   return flags;
 }
 
+/** A page cannot tell us that its policy blocks requests to here. The sign is a script that is followed by none. */
+function warnOfBlockedTokenRequests(origin: string): (request: IncomingMessage) => void {
+  const warning =
+    '[wu-mcp] A page loaded the script, but did not ask for the token. If it has a Content-Security-Policy, ' +
+    `add ${origin} and ws://127.0.0.1:* to connect-src in development.`;
+  let patience: NodeJS.Timeout | undefined;
+  return (request) => {
+    const path = pathOf(request);
+    const isScript = path === `/${SCRIPT_PATH}` && request.headers['sec-fetch-dest'] === 'script';
+    if (isScript || path === `/${TOKEN_PATH}`) clearTimeout(patience);
+    if (isScript) patience = setTimeout(() => console.warn(warning), TIME_TO_ASK);
+  };
+}
+
 /** Resolves once it is serving. Throws the cause and the remedy. */
 export async function serveScript(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -55,15 +69,18 @@ export async function serveScript(args: string[]): Promise<void> {
   const origins = positionals.map((typed) => originOf(typed.trim()));
   const flags = values.permissions === undefined ? FOR_DEVELOPMENT : flagsIn(values.permissions);
 
-  const base = `http://127.0.0.1:${port}/`;
+  const origin = `http://127.0.0.1:${port}`;
+  const base = `${origin}/`;
   const middleware = devMiddleware(
     { permissions: Object.fromEntries(flags.map((flag) => [flag, true])), connect: false },
     { base, origins, warn: (line) => console.warn(line) },
   );
+  const noteRequest = warnOfBlockedTokenRequests(origin);
   const server = createServer((request, response) => {
     const path = pathOf(request);
     if (path === `/${SCRIPT_PATH}` && request.headers['sec-fetch-mode'] === 'no-cors')
       return response.writeHead(200, { 'content-type': 'text/javascript' }).end(NEEDS_CROSSORIGIN);
+    noteRequest(request);
     // These files are the same for everyone.
     if (path.startsWith(`/${FILES_PATH}`)) response.setHeader('access-control-allow-origin', '*');
     middleware(request, response, () => response.writeHead(404).end());
@@ -74,6 +91,10 @@ export async function serveScript(args: string[]): Promise<void> {
   console.log(`Put this first in the <head> of the pages at ${origins.join(' and ')}, in development only:
 
     <script src="${base}${SCRIPT_PATH}" crossorigin></script>
+
+If the app has a Content-Security-Policy, add these sources to it in development:
+
+    script-src ${origin}; connect-src ${origin} ws://127.0.0.1:*
 
 Permissions: ${flags.join(', ') || 'only actions'}. Leave this running; Ctrl+C stops it.`);
 }

@@ -3,13 +3,16 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import onHeaders from 'on-headers';
 import { pathOf } from './handler.js';
+import { scriptNonceOf } from './nonce.js';
+import { codecOf, LONGEST_BYTE_ORDER_MARK } from './page-encoding.js';
 
-/** All that may stand before the head's first element, read as Latin-1. */
+/** All that may stand before the head's first element. `\s` covers UTF-16's byte order mark. */
 const OPENING =
   /^(?:\xef\xbb\xbf|\s|<!--[^]*?-->|<[!?](?!--)[^>]*>|<(?:html|head)(?:\s(?:"[^"]*"|'[^']*'|[^"'>])*)?>)*/i;
 /** What follows the opening, while it may yet turn out to be a part of it. */
-const UNDECIDED = /^(?:$|\xef\xbb?$|<[^>]*$|<!--|<(?:html|head)\s)/i;
+const UNDECIDED = /^(?:$|<[^>]*$|<!--|<(?:html|head)\s)/i;
 const LONGEST_OPENING = 1 << 16;
+const PARTIAL_CONTENT = 206;
 
 /** A tab's own page. Frames, and paths such as `/__devtools`, hold the tools of the dev server itself. */
 export function isForPage(request: IncomingMessage): boolean {
@@ -20,7 +23,7 @@ export function isForPage(request: IncomingMessage): boolean {
 }
 
 function tagFor(source: string, response: ServerResponse): string {
-  const nonce = /'nonce-([\w+/=-]+)'/.exec(String(response.getHeader('content-security-policy')))?.[1];
+  const nonce = scriptNonceOf(response);
   return `<script src="${source}"${nonce ? ` nonce="${nonce}"` : ''}></script>`;
 }
 
@@ -36,25 +39,30 @@ export function injectScript(
   const source = new URL(path, 'http://localhost').pathname;
   let isDecided = false;
   let held: Buffer | undefined;
+  const header = (name: string): string => String(response.getHeader(name) ?? '');
 
   function decide(): void {
     if (isDecided) return;
     isDecided = true;
-    const header = (name: string): string => String(response.getHeader(name) ?? '');
+    // Its bytes must fit the other parts.
+    if (response.statusCode === PARTIAL_CONTENT) return;
     if (!/^text\/html/i.test(header('content-type')) || /^attachment/i.test(header('content-disposition'))) return;
     onPage();
     if (!/^(identity)?$/.test(header('content-encoding'))) return;
-    for (const name of ['content-length', 'etag', 'last-modified']) response.removeHeader(name);
+    for (const name of ['content-length', 'etag', 'last-modified', 'accept-ranges']) response.removeHeader(name);
     held = Buffer.alloc(0);
   }
 
   function release(bytes: Buffer, isLast: boolean): Buffer {
-    const text = bytes.toString('latin1', 0, LONGEST_OPENING);
-    const at = OPENING.exec(text)?.[0].length ?? 0;
-    held = !isLast && bytes.length < LONGEST_OPENING && UNDECIDED.test(text.slice(at)) ? bytes : undefined;
+    const codec = codecOf(bytes, header('content-type'));
+    const text = codec.read(bytes.subarray(0, LONGEST_OPENING));
+    const opening = OPENING.exec(text)?.[0] ?? '';
+    const isUndecided = bytes.length < LONGEST_BYTE_ORDER_MARK || UNDECIDED.test(text.slice(opening.length));
+    held = !isLast && bytes.length < LONGEST_OPENING && isUndecided ? bytes : undefined;
     if (held) return Buffer.alloc(0);
     if (text.includes(`src="${source}"`)) return bytes;
-    return Buffer.concat([bytes.subarray(0, at), Buffer.from(tagFor(source, response)), bytes.subarray(at)]);
+    const at = codec.write(opening).length;
+    return Buffer.concat([bytes.subarray(0, at), codec.write(tagFor(source, response)), bytes.subarray(at)]);
   }
 
   onHeaders(response, decide);

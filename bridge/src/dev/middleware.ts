@@ -23,7 +23,7 @@ interface Surroundings {
 }
 
 /** Our script is the first thing that a page runs, so a page that has not asked by then does not have it. */
-const TIME_TO_ASK = 5000;
+export const TIME_TO_ASK = 5000;
 const MOST_WARNINGS = 20;
 
 const NOT_IN_PAGE =

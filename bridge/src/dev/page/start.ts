@@ -18,6 +18,17 @@ function warnIfUnconnected(bridge: Bridge): void {
   setTimeout(() => wu.mcp.isConnected() && !bridge.isConnected() && console.warn('[wu-mcp]', text), TIME_TO_CONNECT);
 }
 
+/** A policy refuses the first request for `url` at once, or none. */
+function whenBlocked(url: URL, listener: () => void): void {
+  addEventListener(
+    'securitypolicyviolation',
+    // A browser may tell only the origin.
+    ({ blockedURI, disposition }) =>
+      void (disposition === 'enforce' && [url.href, url.origin].includes(blockedURI) && listener()),
+    { signal: AbortSignal.timeout(TIME_TO_CONNECT) },
+  );
+}
+
 /** Starts capture at once, and connects when the token has come. Only a page's first call counts. */
 export function start({ base, permissions }: PageSettings): void {
   if (shared[ON_OWN_STORE]) return;
@@ -26,19 +37,20 @@ export function start({ base, permissions }: PageSettings): void {
   wu.ai.permissions.configure(permissions);
   // Taken before capture begins, which must not record the token's request.
   const send = fetch;
+  const urlOf = (path: string): URL => new URL(base + path, location.origin);
   const post = (path: string): Promise<Response> =>
-    send(new URL(base + path, location.origin), { method: 'POST', referrerPolicy: 'strict-origin' });
+    send(urlOf(path), { method: 'POST', referrerPolicy: 'strict-origin' });
   const endCapture = wu.mcp.capture();
 
   async function connect(): Promise<void> {
+    const tokenUrl = urlOf(TOKEN_PATH);
+    const remedy = `Add ${tokenUrl.origin} to connect-src in development.`;
+    whenBlocked(tokenUrl, () =>
+      console.warn("[wu-mcp] The Content-Security-Policy forbids the token's request.", remedy),
+    );
     const { url, token, error } = (await (await post(TOKEN_PATH)).json()) as Record<string, string>;
     if (!url) throw new Error(error);
-    // A policy refuses the first dial at once, or none.
-    addEventListener(
-      'securitypolicyviolation',
-      ({ blockedURI }) => void (blockedURI.startsWith(url) && post(BLOCKED_PATH).catch(() => {})),
-      { signal: AbortSignal.timeout(TIME_TO_CONNECT) },
-    );
+    whenBlocked(new URL(url), () => void post(BLOCKED_PATH).catch(() => {}));
     await wu.mcp.connect(url, { token });
   }
   connect().catch((error: unknown) => {
