@@ -1,13 +1,14 @@
 // Configs as people write them are edited rightly, or left whole.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { loadConfigFromFile } from 'vite';
-import { bridgeRoot, repoRoot } from '../support/paths.mjs';
-import { newUser, write } from './user.mjs';
+import { bridgeRoot, releasedPath, repoRoot } from '../support/paths.mjs';
+import { newUser, run, write } from './user.mjs';
 
 const GRANTED =
   'readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies';
@@ -27,7 +28,8 @@ async function initWith(user, files, { args = [], isInstalled = true, manifest =
     assert.equal(code, 0, stderr);
     return stdout;
   }
-  return { root, init, printed: await init(...args), read: (path) => readFileSync(join(root, path), 'utf8') };
+  const doctor = async () => (await user.cli(root, ['doctor', '--wait', '0'], { PATH: process.env.PATH })).stdout;
+  return { root, init, doctor, printed: await init(...args), read: (path) => readFileSync(join(root, path), 'utf8') };
 }
 
 /** Edits one config, checks that it only gained text in its own style, and that a second run changes nothing. */
@@ -166,7 +168,7 @@ test('a config that cannot be edited safely is left whole, with the cause and th
     ['vite.config.ts', '', /no single `export default`/],
     ['vite.config.ts', "export { default } from '../base'", /no single `export default`/],
     ['vite.config.ts', "import base from '../base'\nexport default base", /not written out in it \(line 2\)/],
-    ['vite.config.ts', "import make from '../base'\nexport default make({ port: 1 })", /not written out/],
+    ['vite.config.ts', "import make from '../base'\nexport default make({ port: 1 })", /`make` is not the framework's/],
     ['vite.config.ts', "import base from '../base'\nexport default { ...base }", /may come from another object/],
     ['vite.config.ts', "import base from '../base'\nexport default { plugins: [], ...base }", /another object/],
     ['vite.config.ts', 'const c = { plugins: [] }\nc.plugins = []\nexport default c', /assigns to `plugins`/],
@@ -248,13 +250,155 @@ test('the config is the one that the dev server reads, and is made where there i
 
 test('doctor names the framework and the missing step', async (t) => {
   const user = newUser(t);
-  const doctor = async ({ root }) =>
-    (await user.cli(root, ['doctor', '--wait', '0'], { PATH: process.env.PATH })).stdout;
   const [files, manifest] = [{ 'vite.config.js': 'export default {}' }, { devDependencies: { '@sveltejs/kit': '2' } }];
   const bare = await initWith(user, files, { manifest, isInstalled: false });
-  assert.match(await doctor(bare), /FAIL +app +SvelteKit, .*not installed.*npm install/);
+  assert.match(await bare.doctor(), /FAIL +app +SvelteKit, .*not installed.*npm install/);
   const app = await initWith(user, files, { manifest, args: ['--no-edit'] });
-  assert.match(await doctor(app), /FAIL +app +SvelteKit, .*does not load wu-mcp-bridge\/vite.*init/);
+  assert.match(await app.doctor(), /FAIL +app +SvelteKit, .*does not load wu-mcp-bridge\/vite.*init/);
   await app.init();
-  assert.match(await doctor(app), /ok +app +SvelteKit, .*restart its dev server.*\nFAIL +page/);
+  assert.match(await app.doctor(), /ok +app +SvelteKit, .*restart its dev server.*\nFAIL +page/);
+});
+
+const NEXT_TYPE = '/** @typedef {{ basePath?: string }} NextConfig */\n';
+
+test('all that init writes or prints passes the strictest type check', async (t) => {
+  const user = newUser(t);
+  const byHand = await initWith(user, { 'next.config.mjs': 'export default {}' }, { args: ['--no-edit'] });
+  const files = [join(byHand.root, 'next.config.mjs')];
+  write(files[0], `const nextConfig = {}\n${byHand.printed.match(/^ {4}.*/gm).join('\n')}`);
+  for (const [name, before] of [
+    ['next.config.mjs', `${NEXT_TYPE}/** @type {NextConfig} */\nconst config = {};\n\nexport default config;\n`],
+    ['next.config.mjs', `${NEXT_TYPE}const config = {};\n\n/** @type {NextConfig} */\nexport default config;\n`],
+    ['next.config.js', `${NEXT_TYPE}const config = {};\n\n/** @type {NextConfig} */\nmodule.exports = config;\n`],
+    ['next.config.js', `${NEXT_TYPE}/** @type {NextConfig} */\nmodule.exports = { basePath: '/a' };\n`],
+    [
+      'next.config.mjs',
+      '/** @param {string} phase */\nexport default function config(phase) {\n  return { phase }\n}\n',
+    ],
+    ['next.config.ts', 'export default async (phase: string) => ({ phase })\n'],
+    ['vite.config.mjs', `${DEFINE}export default mergeConfig({}, defineConfig({ plugins: [${THEIRS}] }))`],
+    ['vite.config.cjs', "/** @type {import('vite').UserConfig} */\nmodule.exports = {}"],
+    ['vite.config.ts', "import type { UserConfig } from 'vite'\nexport default {} satisfies UserConfig"],
+    [
+      'astro.config.mjs',
+      "/** @type {{ vite?: import('vite').UserConfig }} */\nconst config = {}\nexport default config",
+    ],
+    ['nuxt.config.ts', 'export default {}'],
+  ])
+    files.push((await edited(user, name, before)).path);
+
+  const flags =
+    'strict checkJs allowJs noEmit exactOptionalPropertyTypes noUnusedLocals noUnusedParameters skipLibCheck';
+  const compilerOptions = {
+    ...Object.fromEntries(flags.split(' ').map((flag) => [flag, true])),
+    target: 'es2022',
+    types: ['node'],
+    typeRoots: [join(bridgeRoot, 'node_modules/@types')],
+    // One Vite for the app and for our package, as in an install.
+    paths: { vite: [join(bridgeRoot, 'node_modules/vite/dist/node/index.d.ts')] },
+  };
+  // Next set up projects with `node10` for years, and that reads no `exports`.
+  for (const [resolution, checked] of [
+    [{ module: 'preserve', moduleResolution: 'bundler' }, files],
+    [
+      { module: 'esnext', moduleResolution: 'node10', ignoreDeprecations: '6.0' },
+      files.filter((path) => /next\.config/.test(path)),
+    ],
+  ]) {
+    const project = join(user.home, 'tsconfig.json');
+    write(project, JSON.stringify({ compilerOptions: { ...compilerOptions, ...resolution }, files: checked }));
+    const { code, stdout } = await run(join(bridgeRoot, 'node_modules/.bin/tsc'), ['--project', project]);
+    assert.deepEqual([stdout, code], ['', 0]);
+  }
+});
+
+test("init mends a Next config that the second release wrote, and leaves one that is the user's", async (t) => {
+  const user = newUser(t);
+  const [name, before] = ['next.config.mjs', 'const config = {}\n\nexport default config\n'];
+  const editor = releasedPath('bridge/dist/edit-config.js', 'released-2');
+  const { text } = JSON.parse(execFileSync('node', [editor, 'next', name], { input: before }));
+  const released = text.replace('  readBodies: true,\n', '');
+  const app = await initWith(user, { [name]: released }, { args: ['--no-edit'] });
+  assert.equal(app.read(name), released);
+  assert.match(app.printed, /unchanged; it has the plugin/);
+  assert.match(await app.doctor(), /note +app .*type check.*init.*\nok +app .*is set up/);
+  assert.match(await app.init(), /\(edited\)/);
+  assert.equal(app.read(name), released.replace('(...args) =>', '(/** @type {unknown[]} */ ...args) =>'));
+  assert.match(await app.init(), /unchanged; it has the plugin/);
+  assert.doesNotMatch(await app.doctor(), /note +app/);
+
+  const typed = released.replace('async (', '/** @param {any[]} args */ async (');
+  assert.equal((await initWith(user, { [name]: typed })).read(name), typed);
+});
+
+test('a helper is trusted for where it comes from, and not for its name', async (t) => {
+  const user = newUser(t);
+  const appWith = (config) => initWith(user, { 'vite.config.ts': config, 'index.html': '' });
+  for (const before of [
+    "import { defineConfig } from '@acme/vite-config'\nexport default defineConfig(async () => ({ vite: {} }))",
+    "const { defineConfig } = require('./shared')\nmodule.exports = defineConfig({})",
+    "import { withPreset } from 'preset'\nexport default withPreset({ port: 1 })",
+    "import { mergeOptions } from './shared'\nexport default mergeOptions({}, {})",
+  ]) {
+    const app = await appWith(before);
+    assert.equal(app.read('vite.config.ts'), before);
+    assert.match(app.printed, /not edited, because `\w+` is not the framework's own/);
+    assert.match(await app.doctor(), /FAIL +app/);
+  }
+  for (const before of [
+    "import { defineConfig as define } from 'vitest/config'\nexport default define({})",
+    "import * as vite from 'vite'\nexport default vite.defineConfig({})",
+    "const { defineConfig: define } = require('vite')\nmodule.exports = define({})",
+    "module.exports = require('vite').defineConfig({})",
+  ]) {
+    const app = await appWith(before);
+    assert.match(app.printed, /\(edited\)/);
+    assert.doesNotMatch(app.printed, /no effect/);
+  }
+  assert.doesNotMatch(
+    (await initWith(user, { 'nuxt.config.ts': 'export default defineNuxtConfig({})' })).printed,
+    /not edited|no effect/,
+  );
+
+  // A helper that is given plugins probably passes them on. The second file is as the second release edited it.
+  const foreign = "import { defineConfig } from '@acme/vite-config'\nexport default defineConfig";
+  for (const before of [
+    `${foreign}({ plugins: [] })`,
+    `import wuMcp from 'wu-mcp-bridge/vite'\n${foreign}({ vite: {}, plugins: [wuMcp()] })`,
+  ]) {
+    const app = await appWith(before);
+    assert.match(app.read('vite.config.ts'), /plugins: \[wuMcp\(/);
+    const found = await app.doctor();
+    for (const text of [app.printed, found]) assert.match(text, /may have no effect, because `defineConfig` is not/);
+    assert.doesNotMatch(found, /is set up/);
+  }
+});
+
+test('where another server may make the HTML, init and doctor say so, and name `script`', async (t) => {
+  const user = newUser(t);
+  const config = { 'vite.config.js': 'export default { plugins: [] }' };
+  for (const server of ['composer.json', 'Gemfile', 'manage.py']) {
+    const app = await initWith(user, { ...config, [server]: '', 'vendor/docs/api/index.html': '' });
+    assert.equal(app.read('vite.config.js'), config['vite.config.js']);
+    for (const text of [app.printed, await app.doctor()]) {
+      assert.match(text, new RegExp(`another server seems to make the HTML.*${server}[^]*script ORIGIN`));
+      assert.doesNotMatch(text, /\(edited\)|is set up|FAIL +app/);
+    }
+  }
+  const withPlugin = "import wuMcp from 'wu-mcp-bridge/vite'\nexport default { plugins: [wuMcp()] }";
+  const editedEarlier = await initWith(user, { 'vite.config.js': withPlugin, 'composer.json': '' });
+  // A plugin may render the pages, as TanStack Start's does.
+  const unknown = await initWith(user, config);
+  assert.match(unknown.read('vite.config.js'), /wuMcp\(/);
+  for (const app of [editedEarlier, unknown])
+    for (const text of [app.printed, await app.doctor()]) {
+      assert.match(text, /may have no effect.*index\.html[^]*script ORIGIN/);
+      assert.doesNotMatch(text, /is set up/);
+    }
+
+  for (const page of ['index.html', 'src/client/index.html']) {
+    const app = await initWith(user, { ...config, 'composer.json': '', [page]: '' });
+    assert.doesNotMatch(app.printed, /no effect|not edited/);
+    assert.match(await app.doctor(), /ok +app .*is set up/);
+  }
 });

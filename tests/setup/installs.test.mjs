@@ -14,6 +14,7 @@ import { ask, envOf, filesIn, npmInstall, startServer, succeed } from './shell.m
 import { entryIn, newUser, run, write } from './user.mjs';
 
 const PNPM = join(repoRoot, 'tests/node_modules/.bin/pnpm');
+const YARN = join(repoRoot, 'tests/node_modules/.bin/yarn');
 const VITE = { vite: '8.4.6' };
 
 let browser;
@@ -92,6 +93,28 @@ test('in a pnpm workspace, the entry outlives the store, and only the app that a
   assert.equal(readFileSync(join(admin, 'vite.config.js'), 'utf8'), 'export default {}\n');
   await openApp(user, shop);
   await assertSeesPage(await user.openEditor(root));
+});
+
+test("under Yarn's Plug'n'Play, the package is found, and yarn is what starts it", async (t) => {
+  const user = newUser(t);
+  const root = join(user.home, 'app');
+  write(join(root, 'package.json'), JSON.stringify({ devDependencies: { 'wu-mcp-bridge': `file:${fullTarball()}` } }));
+  for (const name of ['index.html', 'yarn.lock']) write(join(root, name), '');
+  write(join(root, 'vite.config.mjs'), 'export default {}');
+  const env = { ...envOf(user), YARN_ENABLE_NETWORK: '0', YARN_ENABLE_TELEMETRY: '0' };
+  env.PATH = dirname(YARN) + delimiter + env.PATH;
+  await succeed(root, [YARN, 'install', '--no-immutable'], env);
+  assert.ok(!existsSync(join(root, 'node_modules')));
+
+  const printed = await succeed(root, [YARN, 'wu-mcp-server', 'init'], env);
+  assert.match(printed, /\(edited\)[^]*`yarn wu-mcp-server doctor`/);
+  // As an editor starts it, without Yarn's loader.
+  const { stdout } = await run(entryIn(root).command, ['doctor', '--wait', '0'], { cwd: root, env });
+  assert.match(stdout, /ok +client[^]*ok +app .*is set up/);
+
+  await succeed(root, [YARN, 'wu-mcp-server', 'init', '--shared'], env);
+  assert.deepEqual([entryIn(root).command, entryIn(root).args], ['yarn', ['wu-mcp-server']]);
+  assert.equal((await (await user.openEditor(root, { cwd: root, env })).json('wu_conexion')).app_conectada, false);
 });
 
 test("in an npm workspace, a teammate's clone works with the shared entry, under its own name", async (t) => {

@@ -5,12 +5,15 @@ import { FOR_DEVELOPMENT } from '../permissions.js';
 import { Draft } from './draft.js';
 import { Source, Unsafe } from './source.js';
 
-export type Outcome = { text: string } | { isPresent: true } | { cause: string };
+/** `doubt` is why the plugin may have no effect. `mended` is the file without a fault that an earlier release wrote. */
+export type Outcome =
+  { text: string; doubt?: string } | { isPresent: true; doubt?: string; mended?: string } | { cause: string };
 
 interface Kind {
   entryPoint: string;
   /** Returns the imports that it needs. `options` is the code of our options. */
   add(draft: Draft, options: string): string[];
+  mend?(source: Source): string | undefined;
 }
 
 const mentionsOf = (source: Source, entryPoint: string): T.Node[] =>
@@ -56,6 +59,10 @@ const nuxt: Kind = {
   },
 };
 
+/** `next build` checks the types of a JavaScript config too, where the project has `checkJs`. */
+const TYPED_IN_COMMENT = '/** @type {unknown[]} */ ...args';
+const UNTYPED = /(?<=: async \()\.\.\.args(?=\) => {\s+const { withWuMcp } = await import\()/;
+
 /** `next start` reads the config too, often where development packages are not installed. So there is no import. */
 const next: Kind = {
   entryPoint: 'wu-mcp-bridge/next',
@@ -68,7 +75,7 @@ const next: Kind = {
     const name = value.type === 'Identifier' ? value.name : declared ? declared.name : draft.freeName('appConfig');
     const wrapped = draft.styled(`process.env.NODE_ENV === 'production'
 \t? ${name}
-\t: async (...args${source.isTypeScript ? ': unknown[]' : ''}) => {
+\t: async (${source.isTypeScript ? '...args: unknown[]' : TYPED_IN_COMMENT}) => {
 \t\t\tconst { withWuMcp } = await import('${this.entryPoint}');
 \t\t\treturn withWuMcp(${name}, ${options})(...args);
 \t\t}`);
@@ -83,6 +90,8 @@ const next: Kind = {
     );
     return [];
   },
+  mend: ({ text, isTypeScript }) =>
+    !isTypeScript && UNTYPED.test(text) ? text.replace(UNTYPED, TYPED_IN_COMMENT) : undefined,
 };
 
 const KINDS: Record<string, Kind> = {
@@ -92,13 +101,23 @@ const KINDS: Record<string, Kind> = {
   next,
 };
 
+/** Follows the way that an edit would take. A file that we could not edit may still be right. */
+function doubtAbout(source: Source, kind: Kind): string | undefined {
+  try {
+    kind.add(new Draft(source), '');
+  } catch (error) {
+    if (!(error instanceof Unsafe)) throw error;
+  }
+  return source.doubt;
+}
+
 export function editConfig(kindName: string, fileName: string, text: string): Outcome {
   const kind = KINDS[kindName];
   if (!kind) return { cause: 'this version of wu-mcp-bridge does not know the framework' };
   try {
     const source = new Source(text, fileName);
     if (mentionsOf(source, kind.entryPoint).length && !(kind.entryPoint === VITE && idleImport(source, VITE)))
-      return { isPresent: true };
+      return { isPresent: true, doubt: doubtAbout(source, kind), mended: kind.mend?.(source) };
     const draft = new Draft(source);
     const name = draft.freeName('agentPermissions');
     const imports = kind.add(draft, `{ permissions: ${name} }`);
@@ -107,7 +126,7 @@ export function editConfig(kindName: string, fileName: string, text: string): Ou
       imports,
       `// What an AI agent may do in the page, under the dev server only.\nconst ${name} = {\n${flags}};`,
     );
-    return { text: new Source(draft.code.toString(), fileName).text };
+    return { text: new Source(draft.code.toString(), fileName).text, doubt: source.doubt };
   } catch (error) {
     if (error instanceof Unsafe) return { cause: error.message };
     throw error;

@@ -2,13 +2,12 @@
 
 import { parse } from '@babel/parser';
 import type * as T from '@babel/types';
+import { helperOf } from './helpers.js';
 
 /** The file cannot be edited safely. The message follows "because". */
 export class Unsafe extends Error {}
 
 const FUNCTION = /Function|Method/;
-/** Calls that give back the config that they are given, by the names that such helpers have. */
-const PASSES_ON = /^(define\w*Config|merge\w*|with[A-Z]\w*|defu)$/;
 const DEEPEST = 40;
 
 const isNode = (value: unknown): value is T.Node => typeof (value as T.Node | null)?.type === 'string';
@@ -28,6 +27,8 @@ export function bare(node: T.Node): T.Node {
 
 export class Source {
   readonly program: T.Program;
+  /** Why the objects that were found may not be the config. It follows "because". */
+  doubt?: string;
   private readonly parents = new Map<T.Node, T.Node>();
 
   constructor(
@@ -136,14 +137,21 @@ export class Source {
     if (FUNCTION.test(node.type)) return ofEach(this.resultsOf(node as T.FunctionExpression));
     if (node.type !== 'CallExpression') return undefined;
 
-    const ownResult = ofEach([node.callee]);
+    const ownResult = bare(node.callee).type === 'CallExpression' ? undefined : ofEach([node.callee]);
     if (ownResult) return ownResult;
-    const name = /\w+$/.exec(this.textOf(node.callee))?.[0] ?? '';
+    const { name, passesConfigOn } = helperOf(node, this.program);
     // Of merged configs the last one wins. Elsewhere, what follows the config is the wrapper's own options.
     const configs = /^merge/.test(name) ? node.arguments.filter(({ type }) => type !== 'BooleanLiteral') : undefined;
     const given = ofEach([configs?.at(-1) ?? node.arguments[0]]);
-    const isConfig = PASSES_ON.test(name) || given?.every(({ properties }) => properties.map(keyOf).includes(key));
-    return isConfig ? given : undefined;
+    if (passesConfigOn || !given) return given;
+    const fault = this.unsafe(
+      node,
+      `\`${name}\` is not the framework's own, and may take \`${key}\` elsewhere or not at all`,
+    );
+    this.doubt = fault.message;
+    // A helper that is given the key already is likely to use it.
+    if (given.every(({ properties }) => properties.map(keyOf).includes(key))) return given;
+    throw fault;
   }
 
   /** Whether a member of an object, other than a plain property, may set `key`. */

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use wu_mcp_std::{Config, ErrorKind, PageInfo, PortState, Server};
 
-use crate::app::{self, App};
+use crate::app::{self, App, Html};
 use crate::client::{Client, Entry, HOSTS, PORT, TOKEN, TOKEN_FILE};
 use crate::package::{self, Edit};
 use crate::project::{Project, Store};
@@ -66,7 +66,7 @@ fn check_all(report: &mut Report, options: &visit::Options) -> Option<()> {
     if let Some(project) = &project {
         check_apps(report, project, presence.is_ok());
     }
-    let remedy = "If the app is open already, reload it and read its console.";
+    let remedy = "The page's console may say more.";
     report.require(
         "page",
         presence.map_err(|error| format!("{error} {remedy}")),
@@ -124,10 +124,13 @@ fn entry_fault(entry: &Entry, project: &Project) -> Option<String> {
     let differs = |name, wanted: &str| entry.env.get(name).map(|v| v.trim()) != Some(wanted);
     let command = Path::new(&entry.command);
     let fault = if entry.is_shared() {
-        if entry.command != "npx" || package::has_launcher(&project.root) {
+        let runner = entry.command.as_str();
+        if !matches!(runner, "npx" | "yarn") || package::runner(&project.root).is_some() {
             return settings::config_of(entry, project).err();
         }
-        return Some("npx finds no wu-mcp-server here. Install the project's packages.".into());
+        return Some(format!(
+            "{runner} finds no wu-mcp-server here. Install the project's packages."
+        ));
     } else if entry.env.contains_key(TOKEN) {
         "the entry holds a token"
     } else if differs(TOKEN_FILE, &project.token_file.to_string_lossy())
@@ -148,32 +151,47 @@ fn entry_fault(entry: &Entry, project: &Project) -> Option<String> {
 fn check_apps(report: &mut Report, project: &Project, has_page: bool) {
     let apps = app::all_in(&project.root);
     if apps.is_empty() && !has_page {
-        report.note("app", app::FOR_OTHER_SERVERS);
+        report.note("app", app::for_other_servers(&project.root));
     }
     for app in apps {
-        match missing_step(&app) {
-            Some(step) if has_page => report.note("app", format_args!("{app}: {step}")),
-            Some(step) => drop(report.check("app", Err(format!("{app}: {step}")))),
-            None if has_page => drop(report.check("app", Ok(app.to_string()))),
-            None => {
-                let step = "Start or restart its dev server, and open it on localhost.";
-                report.check("app", Ok(format!("{app} is set up. {step}")));
-            }
-        }
+        check_app(report, &app, has_page);
     }
 }
 
-fn missing_step(app: &App) -> Option<String> {
-    match package::edit(app) {
-        Edit::Present => None,
-        Edit::NoPackage(cause) => Some(format!(
-            "{cause}. {} Then run `npx wu-mcp-server init`.",
-            package::HOW_TO_INSTALL
-        )),
-        Edit::Changed { .. } | Edit::Refused(_) => Some(format!(
-            "the config does not load {}. `npx wu-mcp-server init` adds it, or prints the lines.",
+fn check_app(report: &mut Report, app: &App, has_page: bool) {
+    let init = format!(
+        "`{} wu-mcp-server init`",
+        package::runner_to_suggest(&app.folder)
+    );
+    let missing_step = match (package::edit(app), app.html()) {
+        (Edit::Present { doubt, mend }, _) => {
+            if mend.is_some() {
+                let fault = "our lines would fail a strict type check";
+                report.note("app", format_args!("{app}: {fault}. {init} mends them."));
+            }
+            let step = "Start or restart its dev server, and open it on localhost.";
+            return match app.warning(doubt.as_deref()) {
+                _ if has_page => drop(report.check("app", Ok(app.to_string()))),
+                Some(warning) => report.note("app", format_args!("{app}: {warning}")),
+                None => drop(report.check("app", Ok(format!("{app} is set up. {step}")))),
+            };
+        }
+        (Edit::NoPackage(cause), _) => {
+            format!("{cause}. {} Then run {init}.", package::HOW_TO_INSTALL)
+        }
+        (_, Html::FromOtherServer(_)) if has_page => return,
+        (_, html @ Html::FromOtherServer(_)) => {
+            let (cause, remedy) = (html.doubt().unwrap_or_default(), app.for_other_html());
+            return report.note("app", format_args!("{app}: {cause}. {remedy}"));
+        }
+        (Edit::Changed { .. } | Edit::Refused(_), _) => format!(
+            "the config does not load {}. {init} adds it, or prints the lines.",
             app.framework.entry_point()
-        )),
+        ),
+    };
+    match has_page {
+        true => report.note("app", format_args!("{app}: {missing_step}")),
+        false => drop(report.check("app", Err(format!("{app}: {missing_step}")))),
     }
 }
 

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use similar::TextDiff;
 use wu_mcp_std::Config;
 
-use crate::app::{self, App};
+use crate::app::{self, App, Html};
 use crate::client::{Client, Entry, TOKEN};
-use crate::package::{self, Edit};
+use crate::package::{self, Change, Edit};
 use crate::project::{Project, Store, current_folder};
 use crate::writer::Writer;
 use crate::{Result, files, say, warn};
@@ -76,7 +76,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         set_up(app, options.no_edit, &writer);
     }
     if apps.is_empty() {
-        say(format_args!("\n{}", app::FOR_OTHER_SERVERS));
+        say(format_args!("\n{}", app::for_other_servers(root)));
     }
     if let Some(outer) = outer {
         say(format_args!(
@@ -101,13 +101,9 @@ fn say_what_is_next(clients: &[Client], root: &Path) {
     let mut steps: Vec<_> = clients.iter().map(|client| client.next_step()).collect();
     steps.dedup();
     steps.iter().for_each(say);
-    let npx = if package::has_launcher(root) {
-        "npx "
-    } else {
-        ""
-    };
+    let runner = package::runner(root).map_or(String::new(), |name| format!("{name} "));
     say(format_args!(
-        "With the page open, `{npx}wu-mcp-server doctor` checks the link."
+        "With the page open, `{runner}wu-mcp-server doctor` checks the link."
     ));
     for objection in clients.iter().filter_map(|client| client.objection(root)) {
         warn(objection);
@@ -197,17 +193,39 @@ fn add_entry(client: Client, root: &Path, entry: &Entry, writer: &Writer) -> Res
 
 /// A config that cannot be edited is no failure: the lines do the same.
 fn set_up(app: &App, no_edit: bool, writer: &Writer) {
-    let (cause, first) = match package::edit(app) {
-        Edit::Present => {
-            return say(format_args!(
-                "App      {app} (unchanged; it has the plugin)"
-            ));
+    let apply = |change: &Change| {
+        writer.write(&app.config, &change.new)?;
+        show_change(app, change);
+        Result::Ok(())
+    };
+    let (cause, first) = match (package::edit(app), app.html()) {
+        (Edit::Present { doubt, mend }, _) => {
+            let outcome = mend.filter(|_| !no_edit).map(|change| apply(&change));
+            if outcome != Some(Ok(())) {
+                say(format_args!(
+                    "App      {app} (unchanged; it has the plugin)"
+                ));
+            }
+            outcome.and_then(Result::err).into_iter().for_each(warn);
+            return app.warning(doubt.as_deref()).into_iter().for_each(say);
         }
-        Edit::NoPackage(cause) => (cause, format!("{} Then add", package::HOW_TO_INSTALL)),
+        (Edit::NoPackage(cause), _) => (cause, format!("{} Then add", package::HOW_TO_INSTALL)),
+        (_, html @ Html::FromOtherServer(_)) => (
+            html.doubt().unwrap_or_default(),
+            format!(
+                "{}\n\nIf Vite does serve the pages, add",
+                app.for_other_html()
+            ),
+        ),
         _ if no_edit => ("of --no-edit".into(), "Add".into()),
-        Edit::Refused(cause) => (cause, "Add".into()),
-        Edit::Changed { old, new } => match writer.write(&app.config, &new) {
-            Ok(()) => return show_change(app, &old, &new),
+        (Edit::Refused(cause), _) => (cause, "Add".into()),
+        (Edit::Changed { doubt, change }, _) => match apply(&change) {
+            Ok(()) => {
+                say(
+                    "Remove any permission that the agent should not have. runScripts, for wu_evaluate, is off.",
+                );
+                return app.warning(doubt.as_deref()).into_iter().for_each(say);
+            }
             Err(cause) => (format!("we {cause}"), "Add".into()),
         },
     };
@@ -219,14 +237,11 @@ fn set_up(app: &App, no_edit: bool, writer: &Writer) {
     ));
 }
 
-fn show_change(app: &App, old: &str, new: &str) {
+fn show_change(app: &App, Change { old, new }: &Change) {
     let outcome = if old.is_empty() { "created" } else { "edited" };
     let diff = TextDiff::from_lines(files::without_bom(old), files::without_bom(new));
     // No lines of context: a config may hold secrets.
     let mut lines = diff.unified_diff();
     say(format_args!("App      {app} ({outcome})\n"));
     say(lines.context_radius(0).missing_newline_hint(false));
-    say(
-        "Remove any permission that the agent should not have. runScripts, for wu_evaluate, is off.",
-    );
 }

@@ -15,10 +15,22 @@ pub const HOW_TO_INSTALL: &str = "Install the tarball that `bridge/pack` builds:
 
 /// What would become of an app's config. The texts are causes, which follow "because".
 pub enum Edit {
-    Present,
-    Changed { old: String, new: String },
+    /// `mend` corrects what an earlier release wrote.
+    Present {
+        doubt: Option<String>,
+        mend: Option<Change>,
+    },
+    Changed {
+        doubt: Option<String>,
+        change: Change,
+    },
     Refused(String),
     NoPackage(String),
+}
+
+pub struct Change {
+    pub old: String,
+    pub new: String,
 }
 
 /// Where Node would find `path` from `folder`.
@@ -29,8 +41,31 @@ fn installed(folder: &Path, path: &str) -> Option<PathBuf> {
     places.find(|place| place.exists())
 }
 
-pub fn has_launcher(folder: &Path) -> bool {
-    installed(folder, ".bin/wu-mcp-server").is_some()
+/// Yarn's Plug'n'Play has no `node_modules`. Its map of the packages is a script.
+fn installed_by_yarn(folder: &Path) -> Option<PathBuf> {
+    const RESOLVE: &str = "const [, map, name, from] = process.argv, yarn = require(map), \
+                           path = yarn.resolveToUnqualified(name, from); \
+                           yarn.resolveVirtual?.(path) ?? path";
+    let mut maps = folder.ancestors().map(|f| f.join(".pnp.cjs"));
+    let output = Command::new("node")
+        .args(["--print", RESOLVE])
+        .arg(maps.find(|map| map.exists())?)
+        .arg(NAME)
+        .arg(folder.join("package.json"))
+        .output()
+        .ok()?;
+    let path = String::from_utf8(output.stdout).ok()?;
+    output.status.success().then(|| path.trim_end().into())
+}
+
+/// The program that starts the package's launcher in `folder`, if it is installed there.
+pub fn runner(folder: &Path) -> Option<&'static str> {
+    let npx = installed(folder, ".bin/wu-mcp-server").map(|_| "npx");
+    npx.or_else(|| installed_by_yarn(folder).map(|_| "yarn"))
+}
+
+pub fn runner_to_suggest(folder: &Path) -> &'static str {
+    runner(folder).unwrap_or("npx")
 }
 
 /// This program. Inside the package, it is named through the package's link, since what pnpm
@@ -54,7 +89,8 @@ pub fn edit(app: &App) -> Edit {
         Ok(text) => text,
         Err(cause) => return Edit::Refused(cause),
     };
-    let Some(package) = installed(&app.folder, NAME) else {
+    let Some(package) = installed(&app.folder, NAME).or_else(|| installed_by_yarn(&app.folder))
+    else {
         return Edit::NoPackage(format!("the package {NAME} is not installed"));
     };
     let editor = package.join("dist").join("edit-config.js");
@@ -67,16 +103,31 @@ pub fn edit(app: &App) -> Edit {
     match answer {
         // The first release's package works as it is, where the config has its plugin.
         Err(_) if app.framework.is_plain_vite() && text.contains(app.framework.entry_point()) => {
-            Edit::Present
+            Edit::Present {
+                doubt: None,
+                mend: None,
+            }
         }
         Err(edit) => edit,
-        Ok(answer) => match (answer["text"].as_str(), answer["cause"].as_str()) {
-            (Some(new), _) => Edit::Changed {
-                old: old.unwrap_or_default(),
-                new: new.to_owned(),
-            },
-            (None, Some(cause)) => Edit::Refused(cause.to_owned()),
-            (None, None) => Edit::Present,
+        Ok(answer) => read_answer(&answer, &old.unwrap_or_default()),
+    }
+}
+
+fn read_answer(answer: &Value, old: &str) -> Edit {
+    let text = |key: &str| answer[key].as_str().map(str::to_owned);
+    let change = |key| {
+        text(key).map(|new| Change {
+            old: old.into(),
+            new,
+        })
+    };
+    let doubt = text("doubt");
+    match (change("text"), text("cause")) {
+        (Some(change), _) => Edit::Changed { doubt, change },
+        (None, Some(cause)) => Edit::Refused(cause),
+        (None, None) => Edit::Present {
+            doubt,
+            mend: change("mended"),
         },
     }
 }

@@ -117,12 +117,15 @@ impl Framework {
                 } else {
                     "export default"
                 };
-                let annotation = if is_typescript { ": unknown[]" } else { "" };
+                let args = match is_typescript {
+                    true => "...args: unknown[]",
+                    false => "/** @type {unknown[]} */ ...args",
+                };
                 format!(
                     "and, with your config as nextConfig, in place of its export:\n\n    \
                      {export} process.env.NODE_ENV === 'production'\n      \
                      ? nextConfig\n      \
-                     : async (...args{annotation}) => {{\n          \
+                     : async ({args}) => {{\n          \
                      const {{ withWuMcp }} = await import('{entry_point}')\n          \
                      return withWuMcp(nextConfig, {options})(...args)\n        }}"
                 )

@@ -1,6 +1,7 @@
 //! The web apps of a project: each one's framework and config file.
 
 mod framework;
+mod html;
 mod workspace;
 
 use std::fmt;
@@ -9,14 +10,25 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use self::framework::Framework;
+pub use self::html::Html;
 use crate::{files, package};
 
-pub const FOR_OTHER_SERVERS: &str = "\
-No Vite, SvelteKit, Astro, Nuxt, React Router or Next app is here. With any other dev server, \
-leave `npx wu-mcp-server script ORIGIN` running, where ORIGIN is like http://localhost:4200, and \
-put this first in the page's <head>, in development only:
+pub fn for_other_servers(root: &Path) -> String {
+    format!(
+        "No Vite, SvelteKit, Astro, Nuxt, React Router or Next app is here. With any other dev \
+         server, {}",
+        script_steps(root)
+    )
+}
 
-    <script src=\"http://127.0.0.1:19180/@wu-mcp/connect\" crossorigin></script>";
+fn script_steps(folder: &Path) -> String {
+    format!(
+        "leave `{} wu-mcp-server script ORIGIN` running, where ORIGIN is like \
+         http://localhost:4200, and put this first in the page's <head>, in development only:\n\n    \
+         <script src=\"http://127.0.0.1:19180/@wu-mcp/connect\" crossorigin></script>",
+        package::runner_to_suggest(folder)
+    )
+}
 
 pub struct App {
     pub folder: PathBuf,
@@ -113,6 +125,31 @@ impl App {
                 Framework::Vite => self.folder.join("index.html").exists(),
                 _ => self.config.exists(),
             }
+    }
+
+    pub fn html(&self) -> Html {
+        match self.framework {
+            Framework::Vite => Html::of_vite_app(&self.folder),
+            _ => Html::FromDevServer,
+        }
+    }
+
+    pub fn for_other_html(&self) -> String {
+        let steps = script_steps(&self.folder);
+        format!("If another server makes the HTML, {steps}")
+    }
+
+    /// A sentence on why the plugin may do nothing, with what to do then.
+    pub fn warning(&self, config_doubt: Option<&str>) -> Option<String> {
+        let remedy =
+            "If no page connects, put it where that function takes the framework's options.";
+        let (cause, remedy) = match config_doubt {
+            Some(doubt) => (doubt.to_owned(), remedy.to_owned()),
+            None => (self.html().doubt()?, self.for_other_html()),
+        };
+        Some(format!(
+            "The plugin may have no effect, because {cause}. {remedy}"
+        ))
     }
 
     /// What to add to the config by hand.

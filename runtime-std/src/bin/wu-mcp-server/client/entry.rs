@@ -60,9 +60,18 @@ impl Entry {
             args: Vec::new(),
             env: BTreeMap::new(),
         };
-        if package::has_launcher(root) {
-            entry.command = "npx".into();
-            entry.args = vec!["--no-install".into(), PROGRAM.into()];
+        let runner = package::runner(root);
+        let (own_flag, folder_flag) = match runner {
+            Some("yarn") => (None, "--cwd"),
+            _ => (Some("--no-install"), "--prefix"),
+        };
+        if let Some(runner) = runner {
+            entry.command = runner.into();
+            entry.args = own_flag
+                .into_iter()
+                .chain([PROGRAM])
+                .map(Into::into)
+                .collect();
         } else if program.iter().any(|part| part == "node_modules") {
             return Err(format!(
                 "a shared entry runs `npx {PROGRAM}` in {}, where it is not installed. \
@@ -75,7 +84,7 @@ impl Entry {
             let folder = "${workspaceFolder}";
             entry.env.insert(PROJECT.into(), folder.into());
             if !entry.args.is_empty() {
-                entry.args.splice(..0, ["--prefix".into(), folder.into()]);
+                entry.args.splice(..0, [folder_flag.into(), folder.into()]);
             }
         }
         Ok(entry)
