@@ -116,7 +116,7 @@ test('in the classic profile, refusals read as in the first release, with the re
     await page.evaluate((flags) => wu.ai.permissions.configure(flags), allOff);
     return [...first, ...(await answersTo(whileDenied))];
   }
-  const [released, now] = await Promise.all([refusalsOf('released', '/released/'), refusalsOf(undefined, '/bridge/')]);
+  const [released, now] = [await refusalsOf('released', '/released/'), await refusalsOf(undefined, '/bridge/')];
   assert.equal(released[0].reason, 'Permission denied: network');
   now.forEach(({ remedy, ...rest }, at) => {
     assert.deepEqual(rest, released[at]);
