@@ -1,10 +1,11 @@
 // How the script gets into a page that a framework renders, and what is said when it does not.
 
 import assert from 'node:assert/strict';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { createLogger, createServer } from 'vite';
 import { launchChromium } from '../support/browsers.mjs';
 import { bridgeDist, bridgeRoot } from '../support/paths.mjs';
@@ -240,6 +241,34 @@ test('`script` prints a policy that is enough, and says when its token request i
   const warned = page.waitForEvent('console', (line) => line.text().includes(`Add ${own} to connect-src`));
   await Promise.all([warned, page.goto(site.url)]);
   await until(() => new RegExp(`did not ask for the token.*add ${own} `).test(server.output()));
+});
+
+test('Mock Service Worker answers the app, and is not troubled by our requests', async (t) => {
+  const html = '<script type="module" src="/main.js"></script>';
+  const plugins = [wuMcp({ permissions: { readDOM: true, modifyDOM: true, readDiagnostics: true } })];
+  const { user, root, page, url } = await serve(t, (_, response) => response.writeHead(200, HTML).end(html), plugins);
+  const contents = `import { http, HttpResponse } from 'msw';
+    import { setupWorker } from 'msw/browser';
+    const mocks = setupWorker(http.get('/user', () => HttpResponse.text('Ada')));
+    await mocks.start();
+    const button = document.body.appendChild(document.createElement('button'));
+    button.textContent = 'Load';
+    button.onclick = async () => document.body.append(await (await fetch('/user')).text());`;
+  await build({
+    stdin: { contents, resolveDir: import.meta.dirname },
+    bundle: true,
+    format: 'esm',
+    outfile: join(root, 'main.js'),
+  });
+  copyFileSync(new URL(import.meta.resolve('msw/mockServiceWorker.js')), join(root, 'mockServiceWorker.js'));
+  const warnings = [];
+  page.on('console', (line) => line.type() === 'warning' && warnings.push(line.text()));
+  const editor = await user.openEditor(root);
+  await page.goto(url);
+  await page.waitForSelector('button');
+  await editor.waitForPage();
+  const { changes } = await editor.json('wu_click', { text: 'Load' });
+  assert.deepEqual([changes.dom, changes.requests.map(({ url }) => url), warnings], ['+ "Ada"', ['/user'], []]);
 });
 
 test('a name is refused until init allows it, in the plugin and the relay at once', async (t) => {

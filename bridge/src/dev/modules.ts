@@ -4,7 +4,7 @@ import type { ServerResponse } from 'node:http';
 import { type Middleware, pathOf } from './handler.js';
 import { FILES_PATH, MODULES_PATH } from './paths.js';
 
-/** Answers `GET …/@wu-mcp/modules?age=MS` with how many scripts, asked for in that time, are still being sent. */
+/** Answers `GET …/@wu-mcp/modules.json?age=MS` with how many scripts, asked for in that time, are still being sent. */
 export function modulesInFlight(): Middleware {
   const startTimes = new Map<ServerResponse, number>();
   return (request, response, next) => {
