@@ -5,10 +5,10 @@ export const FILES_PATH = '@wu-mcp/';
 export const SCRIPT_PATH = `${FILES_PATH}connect`;
 /** A page's word that its Content-Security-Policy forbids the link. */
 export const BLOCKED_PATH = `${FILES_PATH}blocked`;
-/** How many of the app's modules are on their way. */
-export const MODULES_PATH = `${FILES_PATH}modules`;
+/** How many of the app's modules are on their way. Request mockers warn of an unknown path, unless it names a file. */
+export const MODULES_PATH = `${FILES_PATH}modules.json`;
 /** Which file of the project a page means by a path. It takes a `FileQuestion`. */
-export const PROJECT_PATH = `${FILES_PATH}file`;
+export const PROJECT_PATH = `${FILES_PATH}file.json`;
 
 export interface FileQuestion {
   /** As a URL or a source map has it. */

@@ -13,8 +13,8 @@ import { startUpLeft } from '../watch/waiting.js';
 import { askUntilFresh } from './clearance.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
-// No event tells of every change of URL or title.
-const LOCATION_POLL = 500;
+// No event tells of every change of URL or title, or of a WebMCP polyfill.
+const POLL = 500;
 
 /** What the page says on one socket: replies, progress, its actions and where it is. It ends with `closed`. */
 export class Session {
@@ -42,8 +42,9 @@ export class Session {
     if (typeof maxPayload === 'number') this.#maxPayload = maxPayload;
     const stopPolling = repeat(() => {
       this.#sendLocation();
+      void this.#page.catalog.refresh();
       if (!this.#lastActions) this.#sendActions();
-    }, LOCATION_POLL);
+    }, POLL);
     this.#closed.addEventListener('abort', stopPolling);
     this.#sendLocation();
     this.#page.catalog.watch(() => this.#sendActions(), this.#closed);

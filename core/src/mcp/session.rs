@@ -106,7 +106,8 @@ impl Session {
         match timer {
             ClientTimer::HeldResult(number) => self.calls.forget_result(number),
             ClientTimer::Progress(call) => {
-                self.calls.send_held_progress(call, &mut self.outbox, link)
+                self.calls
+                    .handle_progress_timer(call, &mut self.outbox, link)
             }
             ClientTimer::Deferred(number) => {
                 self.deferred.stop_waiting_for_port(number);

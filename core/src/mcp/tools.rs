@@ -91,7 +91,7 @@ impl ToolCalls {
                         run,
                         note,
                         reporter: progress_token
-                            .map(|token| ProgressReporter::new(call, token).into()),
+                            .map(|token| ProgressReporter::new(call, token, link).into()),
                     };
                     self.pending.insert(call, pending);
                     return;
@@ -212,7 +212,7 @@ impl ToolCalls {
         self.held.forget(number);
     }
 
-    pub fn send_held_progress(
+    pub fn handle_progress_timer(
         &mut self,
         call: CallId,
         outbox: &mut Outbox,
@@ -223,7 +223,7 @@ impl ToolCalls {
             .values_mut()
             .flat_map(|pending| &mut pending.reporter);
         if let Some(reporter) = reporters.find(|reporter| reporter.is_for(call)) {
-            reporter.send_held(outbox, link);
+            reporter.handle_timer(outbox, link);
         }
     }
 

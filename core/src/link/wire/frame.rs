@@ -70,7 +70,7 @@ pub(crate) struct PageResult<'a> {
 pub(crate) struct ProgressReport<'a> {
     pub done: f64,
     pub total: Option<f64>,
-    message: Option<Cow<'a, str>>,
+    pub message: Option<Cow<'a, str>>,
 }
 
 impl<'a> Frame<'a> {

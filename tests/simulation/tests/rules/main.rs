@@ -10,6 +10,7 @@ mod listing;
 mod liveness;
 mod login;
 mod own_loop;
+mod progress;
 mod random;
 mod reloading;
 mod sharing;
