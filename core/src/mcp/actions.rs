@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::arguments::Checked;
 use super::handshake::Era;
 use super::params::Params;
-use super::schema::{Admits, InputSchema, WorkBudget};
+use super::schema::{self, Admits, InputSchema, Prepared, WorkBudget};
 use super::tool::PAGE;
 use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{Actions, Bridge, ClientLink};
@@ -157,8 +157,12 @@ fn read_list(list: &Actions) -> Vec<Action> {
         let name = name.filter(|name| name.is_truthy())?;
         let suffix = suffix_for(name.as_str()?);
         taken.insert(suffix.clone()).then_some(())?;
-        let (schema, mut admitted) = InputSchema::of(parameters.unwrap_or(Json::NULL), &mut budget);
-        let entry = room.map(|_| describe(entry, name, &suffix, schema));
+        let Prepared {
+            schema,
+            parameters: mut admitted,
+            remark,
+        } = schema::prepare(parameters.unwrap_or(Json::NULL), &mut budget);
+        let entry = room.map(|_| describe(entry, name, &suffix, schema, &remark));
         let takes_page = false;
         let size = entry
             .as_ref()
@@ -193,7 +197,13 @@ fn suffix_for(name: Cow<'_, str>) -> Cow<'_, str> {
     .into()
 }
 
-fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: InputSchema) -> Entry {
+fn describe(
+    entry: Json<'_>,
+    name: Json<'_>,
+    suffix: &str,
+    schema: InputSchema,
+    remark: &str,
+) -> Entry {
     let [description, annotations] = entry.fields(["description", "annotations"]);
     let annotations = annotations.unwrap_or(Json::NULL);
     let [title, read_only] = annotations.fields(["title", "readOnlyHint"]);
@@ -207,8 +217,7 @@ fn describe(entry: Json<'_>, name: Json<'_>, suffix: &str, schema: InputSchema) 
         .filter(|text| !text.trim().is_empty());
     let description =
         description.unwrap_or_else(|| format!("Runs the app's action {title}.").into());
-
-    let description = [&*description, &schema.remark]
+    let description = [&*description, remark]
         .map(|part| prefix(part, LONGEST_DESCRIPTION))
         .concat();
 

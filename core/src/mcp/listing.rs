@@ -68,9 +68,10 @@ fn describe(tool: &'static Tool, is_agent: bool) -> impl IntoJson {
     let arguments = tool.arguments(is_agent);
     let required = arguments.clone().filter(|argument| argument.is_required);
     let required: Vec<&str> = required.map(|argument| argument.name).collect();
+    let properties = arguments.map(move |argument| (argument.name, property(argument, is_agent)));
     let schema = object! {
         "type": "object",
-        "properties": Entries(arguments.map(move |argument| (argument.name, property(argument, is_agent)))),
+        "properties": Entries(properties),
         "required"?: (!required.is_empty()).then_some(Array(required)),
     };
     // The agent profile's list is in every conversation, so it leaves out what MCP assumes anyway.

@@ -117,7 +117,6 @@ impl Sockets {
             origin: String::new(),
             is_dialed,
             is_unasked: false,
-
             heartbeat: Heartbeat::Resting,
             bytes_before_login: 0,
             queue: Queue::default(),

@@ -90,7 +90,6 @@ impl<'a> RelayFrame<'a> {
             frame.fields(["id", "seat", "timeout", "command", "params", "actions"]);
         let (id, seat) = (call_id(id), seat.and_then(Json::as_unsigned));
         let field = |name| frame.fields([name])[0];
-
         Some(match &*kind {
             "call" => Self::Call {
                 id: id?,

@@ -34,29 +34,34 @@ pub(super) struct InputSchema {
     properties: JsonBuf,
     /// An object, with the schema's members that follow its properties.
     constraints: JsonBuf,
+}
 
+/// What a page's schema comes to.
+pub(super) struct Prepared {
+    pub schema: InputSchema,
+    /// What each listed parameter admits.
+    pub parameters: BTreeMap<String, Admits>,
     /// Words for the tool's description on what the schema could not hold.
     pub remark: String,
 }
 
-/// What each listed parameter admits.
-pub(super) type Parameters = BTreeMap<String, Admits>;
-
-impl InputSchema {
-    pub fn of(schema: Json<'_>, budget: &mut WorkBudget) -> (Self, Parameters) {
-        let rewritten = (schema.text().len() <= LONGEST_SCHEMA).then(|| rewrite(schema, budget));
-        let fits =
-            |(schema, _): &(Self, _)| schema.to_json(None).into_text().len() <= LONGEST_SCHEMA;
-        rewritten.flatten().filter(fits).unwrap_or_else(|| {
-            let schema = Self {
+pub(super) fn prepare(schema: Json<'_>, budget: &mut WorkBudget) -> Prepared {
+    let rewritten = (schema.text().len() <= LONGEST_SCHEMA).then(|| rewrite(schema, budget));
+    let fits = |found: &Prepared| found.schema.to_json(None).into_text().len() <= LONGEST_SCHEMA;
+    rewritten
+        .flatten()
+        .filter(fits)
+        .unwrap_or_else(|| Prepared {
+            schema: InputSchema {
                 properties: Json::EMPTY_OBJECT.into_json(),
                 constraints: Json::EMPTY_OBJECT.into_json(),
-                remark: " Its parameters are too many to list here: see wu_list_actions.".into(),
-            };
-            (schema, Parameters::new())
+            },
+            parameters: BTreeMap::new(),
+            remark: " Its parameters are too many to list here: see wu_list_actions.".into(),
         })
-    }
+}
 
+impl InputSchema {
     /// `page` is the schema of the relay's own parameter of that name.
     pub fn to_json(&self, page: Option<JsonBuf>) -> impl IntoJson {
         let properties = object! { "page"?: page, ..self.properties.as_json() };
@@ -65,7 +70,7 @@ impl InputSchema {
 }
 
 /// `None` where it takes too much work.
-fn rewrite(root: Json<'_>, budget: &mut WorkBudget) -> Option<(InputSchema, Parameters)> {
+fn rewrite(root: Json<'_>, budget: &mut WorkBudget) -> Option<Prepared> {
     let [least, most] = WORK_FOR_EACH_BYTE.map(|work| root.text().len() * work);
     // Without references, its depth alone bounds the work.
     let is_multiplied = root.text().contains("$ref") || root.text().contains("\\u00");
@@ -85,13 +90,16 @@ fn rewrite(root: Json<'_>, budget: &mut WorkBudget) -> Option<(InputSchema, Para
     let schema = InputSchema {
         properties: rewrite::properties_json(&top.properties),
         constraints: top.constraints,
-        remark: top.remark,
     };
     let parameters = top
         .properties
         .into_iter()
         .map(|(name, schema)| (name.into(), schema.admits));
-    Some((schema, rewrite::extended(parameters)))
+    Some(Prepared {
+        schema,
+        parameters: rewrite::extended(parameters),
+        remark: top.remark,
+    })
 }
 
 #[cfg(test)]
@@ -104,8 +112,8 @@ mod tests {
     const ANY_OBJECT: &str = r#"{"type":"object","properties":{}}"#;
 
     fn rewritten(schema: &str, budget: &mut WorkBudget) -> String {
-        InputSchema::of(Json::parse(schema).unwrap(), budget)
-            .0
+        prepare(Json::parse(schema).unwrap(), budget)
+            .schema
             .to_json(None)
             .into_text()
     }

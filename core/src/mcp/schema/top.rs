@@ -12,6 +12,8 @@ use crate::json::{IntoJson, Json, JsonBuf, object, quoted};
 use crate::text::is_plain;
 
 const LONGEST_PROPERTY_NAME: usize = 64;
+/// More sentences than a description has room for.
+const MOST_REFUSED_NAMES: usize = 200;
 /// These can bring in parameters, in ways that no list of properties could show.
 const UNLISTED_KEYWORDS: [&str; 5] = [
     "then",
@@ -176,7 +178,7 @@ impl<'a> Shape<'a> {
             .declared
             .iter()
             .filter(|(name, _)| !is_acceptable_name(name));
-        let sentences = refused.map(|(name, schema)| {
+        let sentences = refused.take(MOST_REFUSED_NAMES).map(|(name, schema)| {
             let verb = if required.contains(name) {
                 "requires"
             } else {

@@ -126,8 +126,9 @@ fn the_loop_is_told_once_of_progress_and_gets_the_newest() {
         let command = scene.texts(page).remove(0);
         for round in 1..=2 {
             for done in [1, 2] {
-                let message = "é".repeat(2000);
-                scene.say(page, json!({"type": "progress", "id": command["id"], "progress": done, "total": 3, "message": message}));
+                let mut report = json!({"type": "progress", "id": command["id"], "total": 3});
+                (report["progress"], report["message"]) = (json!(done), json!("é".repeat(2000)));
+                scene.say(page, report);
             }
             assert_eq!(scene.net.other_tasks, vec![Task::Progress(id); round]);
             let [first, second] = [(); 2].map(|()| {
