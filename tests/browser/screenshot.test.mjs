@@ -281,3 +281,12 @@ test('a table keeps its rows and columns, and a box has no scrollbar that the re
   ]);
   assert.deepEqual(colours, [RED, GREEN, RED, BLUE]);
 });
+
+test('an attribute whose name XML does not allow spoils no picture', async (t) => {
+  const session = await drive(
+    t,
+    chromium,
+    '<p @click="a" !p-2 2xl w-1/2 hover:op-5 style="height: 50px; background: red"></p>',
+  );
+  assert.deepEqual((await shoot(session, {}, [[400, 40]])).colours, [RED]);
+});

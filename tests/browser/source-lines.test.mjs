@@ -48,7 +48,7 @@ function Price({ amount, unit }) {
 export default function App() {
   const [first, second] = ['Assam', 'Version 1'];
   return (
-    <>
+    <main>
       <p>{first}</p>
       <p>{second}</p>
       <Price amount={3} />
@@ -57,7 +57,7 @@ export default function App() {
       <Tooltip title="Add">
         <Button onClick={() => first.missing()}>Add</Button>
       </Tooltip>
-    </>
+    </main>
   );
 }`,
 };
@@ -81,6 +81,15 @@ for (const [version, config] of [
         assert.equal((await inspect(selector)).component.source, line('src/App.jsx', text), selector);
       assert.deepEqual((await inspect('i')).owners, [{ name: 'App', source: line('src/App.jsx', 'unit="free"') }]);
     }
+    // An edit that the page has not taken, because its dev server has gone quiet.
+    await page.route(/App\.jsx\?t=/, (route) =>
+      route.request().resourceType() === 'script' ? route.abort() : route.continue(),
+    );
+    const hasFailed = page.waitForEvent('requestfailed');
+    edit('src/App.jsx', (text) => TEN_LINES + text);
+    await hasFailed;
+    for (const [selector, text] of Object.entries(written))
+      assert.equal((await inspect(selector)).component.source, line('src/App.jsx', text), selector);
     assert.ok(await page.evaluate(() => window.isFirstLoad));
   });
 }

@@ -65,11 +65,40 @@ test('the package has no install script and no dependency', async (t) => {
   assert.equal(packages['node_modules/wu-mcp-bridge'].hasInstallScript, undefined);
 });
 
-test('with no binary, the launcher says how to build one, or uses the one that cargo installed', async (t) => {
+test('with no native relay, `init` prints what to add, and the relay on Node serves an agent', async (t) => {
+  const user = newUser(t);
+  const root = join(user.home, 'app');
+  writeApp(root);
+  await npmInstall(root, '--save-dev', fullTarball());
+  rmSync(join(root, 'node_modules/wu-mcp-bridge/native'), { recursive: true });
+  const printed = await npx(user, root, 'init');
+  assert.equal(await npx(user, root, 'init'), printed);
+  const [, entry, config] = /\n(\{\n[^]*?\n\})\n\n2\. Make vite.config.js read:\n\n([^]*)/.exec(printed);
+  write(join(root, '.mcp.json'), entry);
+  write(join(root, 'vite.config.js'), config);
+  const page = await openApp(user, root);
+  const editor = await user.openEditor(root);
+  await assertSeesPage(editor);
+
+  await page.evaluate(() => document.body.insertAdjacentHTML('beforeend', '<input type="file">'));
+  const upload = (path) => editor.json('wu_upload', { selector: 'input', files: [{ path }] });
+  await upload('index.html');
+  assert.match(await page.$eval('input', ({ files }) => files[0].text()), /<button>Buy/);
+  await assert.rejects(upload('.mcp.json'), /is hidden/);
+  await assert.rejects(upload('..'), /is outside/);
+  await assert.rejects(upload('node_modules'), /not a plain file/);
+
+  // A shared entry has no variables, and the native relay reads what was stored.
+  const shared = { command: process.execPath, args: entryIn(root).args, cwd: root, env: { HOME: user.home, PATH: '' } };
+  await assertSeesPage(await user.openEditor(root, shared));
+  assert.match((await user.cli(root, ['call', 'wu_snapshot'])).stdout, /Buy/);
+});
+
+test('with no binary, the launcher says how to build one for `doctor`, or uses the one that cargo installed', async (t) => {
   const user = newUser(t);
   const root = await emptyProject(user, await packBridge(user.home));
   const env = envOf(user);
-  const { code, stderr } = await run('npx', ['wu-mcp-server', 'init'], { cwd: root, env });
+  const { code, stderr } = await run('npx', ['wu-mcp-server', 'doctor'], { cwd: root, env });
   assert.equal(code, 1);
   assert.match(stderr, /no relay for linux-\w+.*bridge\/pack.*cargo install/);
 

@@ -56,6 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
     for figure in [SMALL, PIPELINED, LARGE] {
         compare(Kind::Smol, figure, 1.0, Kind::Node);
         compare(Kind::Smol, figure, 1.0, Kind::Rmcp);
+        compare(Kind::Wasm, figure, 0.6, Kind::Node);
     }
     targets.print();
     Ok(())

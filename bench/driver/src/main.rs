@@ -49,7 +49,7 @@ enum Row {
 #[command(name = "bench/run", bin_name = "bench/run")]
 struct Options {
     /// The relays to run, separated by commas
-    #[arg(long, value_delimiter = ',', default_values = ["std", "smol", "floor", "node", "rmcp"])]
+    #[arg(long, value_delimiter = ',', default_values = ["std", "smol", "wasm", "floor", "node", "rmcp"])]
     relays: Vec<Kind>,
     /// The rows to measure, separated by commas [default: all]
     #[arg(long, value_delimiter = ',')]

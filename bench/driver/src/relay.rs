@@ -22,6 +22,8 @@ pub const TOKEN: &str = "benchmark-token-0123456789";
 pub enum Kind {
     Std,
     Smol,
+    /// Our core as WebAssembly, on Node
+    Wasm,
     Floor,
     Node,
     Rmcp,
@@ -38,6 +40,7 @@ impl Kind {
         match self {
             Self::Std => "wu-mcp-server",
             Self::Smol => "wu-mcp-server-smol",
+            Self::Wasm => "ours on Node",
             Self::Floor => "floor",
             Self::Node => "Node",
             Self::Rmcp => "rmcp",
@@ -50,6 +53,7 @@ impl Kind {
             Self::Std | Self::Smol => Command::new(options.bin_dir.join(self.name())),
             Self::Floor => Command::new(sibling("bench-floor")?),
             Self::Rmcp => Command::new(sibling("bench-rmcp-relay")?),
+            Self::Wasm => node("wasm-relay.mjs"),
             Self::Node => node("node-relay/relay.mjs"),
             Self::Other => Command::new(options.other.as_ref().context("give --other PATH")?),
         })

@@ -4,6 +4,7 @@ import { is, isElement, isText } from '../read/dom.js';
 
 /** Set on an original for as long as the drawing takes, since the library does not say what a copy was made from. */
 const MARK = 'data-wu-state';
+const XML_NAME = /^(xml:|xlink:|xmlns:)?[a-z_][\w.-]*$/i;
 
 interface LiveState {
   scroll?: [left: number, top: number];
@@ -73,6 +74,8 @@ export function restoreLiveState(node: Node, mask: (text: string) => string): vo
   const { scroll, selected, onTop, hasNoScrollbar, style } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
   // A frame's copy comes here twice: as the frame, and as its document.
   copy.removeAttribute(MARK);
+  // One such name, as a template's `@click` or a utility's `2xl`, and the picture cannot be parsed.
+  for (const name of copy.getAttributeNames()) if (!XML_NAME.test(name)) copy.removeAttribute(name);
   if (copy.style) loosenTable(copy);
   if (hasNoScrollbar) copy.style.scrollbarWidth = 'none';
   if (style) Object.assign(copy.style, style);

@@ -96,7 +96,7 @@ export class Hub {
     const { core } = this;
     let isLast = false;
     const take = (): Buffer | undefined => {
-      isLast ||= !!core.call('poll_bytes', handle);
+      if (core.call('poll_bytes', handle)) isLast = true;
       return core.output();
     };
     const outlet = new Outlet(socket, take, () => this.run(party.flush));

@@ -20,7 +20,7 @@ export interface Fiber extends BareFiber {
   elementType: unknown;
   memoizedProps: unknown;
   _debugOwner?: Fiber | null;
-  /** React 18's. */
+  /** React 18's. Of a component's two fibers, one may keep that of an earlier render. */
   _debugSource?: Written | null;
   /** React 19's. It is that of the fiber's first element, and no later render replaces it. */
   _debugStack?: Error | null;
@@ -35,6 +35,7 @@ export interface Made {
   type: unknown;
   props: unknown;
   _owner?: Fiber | null;
+  _source?: Written | null;
   _debugStack?: Error | null;
 }
 
@@ -101,7 +102,7 @@ export function heldElementOf([fiber, ...above]: [Fiber, ...Fiber[]]): Made | un
     const given = holder.memoizedProps;
     for (const one of elementsIn(given).filter(({ type }) => type === elementType)) {
       const isOriginal = found
-        ? one._debugStack === found._debugStack && !isUntracked(one._debugStack)
+        ? !!one._debugStack && one._debugStack === found._debugStack && !isUntracked(one._debugStack)
         : isOnlyChild && field(given, 'children') === one && field(one.props, 'children') === field(props, 'children');
       if (one.props === props || isOriginal) found = one;
     }

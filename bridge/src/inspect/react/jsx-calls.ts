@@ -83,7 +83,10 @@ export class JsxCalls {
     const written = given.properties.filter((one) => keyOf(one) !== undefined);
     const keys = Object.keys(props ?? {});
     if (!written.every((one) => keys.includes(keyOf(one) as string))) return false;
-    if (lastSpread < 0 && keys.length > written.length) return false;
+    // React 18 adds these to an element's props.
+    const defaults = typeof type === 'string' ? {} : ((type as { defaultProps?: object } | null)?.defaultProps ?? {});
+    const isExpected = (key: string): boolean => key in defaults || written.some((one) => keyOf(one) === key);
+    if (lastSpread < 0 && !keys.every(isExpected)) return false;
     return given.properties
       .slice(lastSpread + 1)
       .every((one) => one.type !== 'Property' || this.#holds(one.value, field(props, keyOf(one) as string), depth));

@@ -47,6 +47,8 @@ function placeAt(script: Script, offset: number): Promise<Place | undefined> {
   return script.originalAt(lineAt(script.code, offset), offset - script.code.lastIndexOf('\n', offset));
 }
 
+const isHotUpdated = (line: Fiber[]): boolean => line.some((one) => isAppsCode(one) && mayBeHotUpdated(one));
+
 const tagAt = ({ node }: JsxCall): number => node.arguments[0]?.start ?? node.start;
 
 /** The frames between React's own at the top and at the bottom. */
@@ -114,8 +116,8 @@ async function siteInReact18(scripts: Scripts, line: [Fiber, ...Fiber[]], writte
   if (!script || !calls) return { place: { path, line: lineNumber } };
   const noted = calls.all.find((call) => calls.isWrittenAt(call, lineNumber, columnNumber));
   const author = authorOf(line);
-  const isCurrent = !isAppsCode(author) || script.code.includes(codeOf(author?.type));
-  const place = noted && isCurrent ? await placeAt(script, tagAt(noted)) : await search(script, line);
+  const isCurrent = !isHotUpdated(line) && (!isAppsCode(author) || script.code.includes(codeOf(author?.type)));
+  const place = await (noted && isCurrent ? placeAt(script, tagAt(noted)) : search(script, line, noted?.node.start));
   return { place: place ?? { path }, script };
 }
 
@@ -135,7 +137,9 @@ export async function siteOf(scripts: Scripts, given: Fiber): Promise<Site | und
   const line = 'tag' in given ? currentLineOf(given) : ([given] as [Fiber]);
   const [fiber] = line;
   if (fiber._debugSource)
-    return isLibrary(fiber._debugSource.fileName) ? undefined : siteInReact18(scripts, line, fiber._debugSource);
+    return isLibrary(fiber._debugSource.fileName)
+      ? undefined
+      : siteInReact18(scripts, line, heldElementOf(line)?._source ?? fiber._debugSource);
   const owner = authorOf(line);
   const stacks = [heldElementOf(line)?._debugStack, fiber._debugStack, fiber.debugStack].filter(Boolean);
   const stack = stacks.find((one) => !isUntracked(one));
@@ -158,7 +162,7 @@ export async function siteOf(scripts: Scripts, given: Fiber): Promise<Site | und
   const running = isAppsCode(owner) ? codeOf(owner?.type) : '';
   const isOutdated =
     !owner ||
-    line.some((one) => isAppsCode(one) && mayBeHotUpdated(one)) ||
+    isHotUpdated(line) ||
     !located.some((one) => one && (!one.script.code || one.script.code.includes(running)));
   // An outdated frame may land anywhere in a bundle, even in a library's part of it.
   const isOwn = (one: (typeof located)[number]): boolean =>

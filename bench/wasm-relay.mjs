@@ -1,0 +1,3 @@
+import { main } from '../bridge/dist/mcp-server.js';
+
+await main();
