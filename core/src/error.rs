@@ -40,13 +40,15 @@ pub enum ErrorKind {
     Closed,
     /// The page answered with an error.
     Page,
-    /// The page's bridge lacks the command.
+    /// The page's bridge lacks the command, or the page has actions only.
     Unsupported,
     /// The parameters are not a JSON object.
     InvalidParams,
 }
 
 const MAY_HAVE_RUN: &str = "The command may have run: check the page's state before repeating it.";
+pub(crate) const ACTIONS_ONLY: &str = "This page has actions only: it is a program, with no DOM. \
+    Nothing ran. Use its app_* tools, or wu_list_actions and wu_execute_action.";
 const RAISE_TIMEOUT: &str = "For slow work, raise WU_MCP_TIMEOUT.";
 
 impl CallError {

@@ -46,6 +46,8 @@ pub enum Task {
     ResumeInput(ClientId),
     /// [`poll_progress`](crate::Relay::poll_progress) has a report for this direct call.
     Progress(CallId),
+    /// [`own_page`](crate::Relay::own_page) may have a call or a cancel.
+    OwnPage,
 }
 
 /// What a WebSocket library read from a socket. The library answers pings by itself.

@@ -54,7 +54,8 @@
 //! ```
 //!
 //! With the feature `websocket`, which needs `std`, a `Connection` does all of WebSocket too, and the
-//! loop only moves bytes. To be the page instead, use [`Login`].
+//! loop only moves bytes. To be the page instead, use [`Page`]. To be both, with no socket at all,
+//! use [`Relay::with_page`].
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -73,6 +74,7 @@ mod json;
 mod link;
 mod mcp;
 mod origin;
+mod page;
 mod relay;
 mod reply;
 mod text;
@@ -89,12 +91,14 @@ pub use link::{
     Login, LoginError, LoginStep, PageInfo, PortState, Refusal, Upgrade, token_matches,
 };
 pub use mcp::{Image, ToolResult, is_reserved_event};
+pub(crate) use origin::PROGRAM_ORIGIN;
 pub use origin::{PEER_ORIGIN, is_origin_allowed};
-pub use relay::Relay;
+pub use page::{Action, ActionCall, ActionCallId, Page, PageTask};
+pub use relay::{OwnPage, Relay};
 pub use reply::{CallProgress, Reply};
 /// For our own runtimes, and no part of the promised API.
 #[cfg(feature = "websocket")]
 #[doc(hidden)]
 pub use websocket::codec;
 #[cfg(feature = "websocket")]
-pub use websocket::{Connection, Flow};
+pub use websocket::{Connection, Flow, PageConnection};

@@ -7,6 +7,10 @@ use core::net::Ipv6Addr;
 /// The `Origin` header that a relay sends when it dials another. No web page can send it.
 pub const PEER_ORIGIN: &str = "wu-mcp://peer";
 
+/// The `Origin` header of a program that is a page. No web page can send it, and any other program
+/// could send any, so it is always allowed.
+pub(crate) const PROGRAM_ORIGIN: &str = "wu-mcp://program";
+
 /// Whether a page with this `Origin` header may connect.
 ///
 /// With no list, the allowed origins are `http` and `https` on exactly `localhost`, `127.0.0.1` and

@@ -17,7 +17,7 @@
 //! ```
 //!
 //! `wu-mcp-core` makes every decision, and `wu-mcp-std` offers the same names for blocking code.
-//! Only [`main`] touches stdio and signals.
+//! To be the page instead, use [`Page`]. Only [`main`] touches stdio and signals.
 
 mod client;
 mod connection;
@@ -25,15 +25,17 @@ mod driver;
 mod hub;
 mod listener;
 mod os;
+mod page;
 mod server;
 mod stdio;
 
 pub use driver::Driver;
+pub use page::{Call, Page};
 pub use server::Server;
 pub use stdio::{main, main_with};
 pub use wu_mcp_core::{
-    CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError, ErrorKind, Event,
-    EventKind, Image, LogLevel, PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP,
-    is_origin_allowed, is_reserved_event, token_matches,
+    Action, ActionCall, CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError,
+    ErrorKind, Event, EventKind, Image, LogLevel, LoginError, PageInfo, PortState, Profile, Reply,
+    ToolResult, VARIABLES_HELP, is_origin_allowed, is_reserved_event, token_matches,
 };
 pub use wu_mcp_std::load_config;

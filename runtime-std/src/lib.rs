@@ -11,7 +11,7 @@
 //! ```
 //!
 //! `wu-mcp-core` makes every decision, and `wu-mcp-smol` offers the same names for async code.
-//! Only [`main`] touches stdio and signals.
+//! To be the page instead, use [`Page`]. Only [`main`] touches stdio and signals.
 
 mod client;
 mod files;
@@ -19,16 +19,18 @@ mod hub;
 mod listener;
 mod os;
 mod outlet;
+mod page;
 mod server;
 mod socket;
 mod stdio;
 mod timer;
 
 pub use files::read_file;
+pub use page::{Call, Page};
 pub use server::Server;
 pub use stdio::{load_config, main, main_with};
 pub use wu_mcp_core::{
-    CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError, ErrorKind, Event,
-    EventKind, Image, LogLevel, PageInfo, PortState, Profile, Reply, ToolResult, VARIABLES_HELP,
-    is_origin_allowed, is_reserved_event, token_matches,
+    Action, ActionCall, CallError, CallOptions, CallProgress, Config, ConfigBuilder, ConfigError,
+    ErrorKind, Event, EventKind, Image, LogLevel, LoginError, PageInfo, PortState, Profile, Reply,
+    ToolResult, VARIABLES_HELP, is_origin_allowed, is_reserved_event, token_matches,
 };

@@ -10,7 +10,7 @@ use core::fmt;
 use core::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use core::time::Duration;
 
-use crate::origin::{is_origin_allowed, web_host};
+use crate::origin::{PROGRAM_ORIGIN, is_origin_allowed, web_host};
 
 pub use builder::ConfigBuilder;
 pub(crate) use builder::{LARGEST_PAYLOAD, LONGEST_CALL, SMALLEST_PAYLOAD};
@@ -192,7 +192,8 @@ impl Config {
     }
 
     pub(crate) fn allows_origin(&self, origin: &str) -> bool {
-        is_origin_allowed(origin, self.origins())
+        origin == PROGRAM_ORIGIN
+            || is_origin_allowed(origin, self.origins())
             || web_host(origin).is_some_and(|host| self.allowed_hosts.iter().any(|h| h == host))
     }
 
@@ -215,9 +216,13 @@ impl Config {
 
     /// What a page passes to `connect`.
     pub(crate) fn page_url(&self, port: u16) -> String {
+        format!("ws://{}", self.page_address(port))
+    }
+
+    pub(crate) fn page_address(&self, port: u16) -> String {
         match self.loopback_ip().or(self.listen_ip()) {
-            Some(ip) => format!("ws://{}", SocketAddr::new(ip, port)),
-            None => format!("ws://{}:{port}", self.host),
+            Some(ip) => format!("{}", SocketAddr::new(ip, port)),
+            None => format!("{}:{port}", self.host),
         }
     }
 }
@@ -241,7 +246,7 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    fn new(setting: &'static str, problem: impl Into<String>) -> Self {
+    pub(crate) fn new(setting: &'static str, problem: impl Into<String>) -> Self {
         Self {
             setting,
             problem: problem.into(),
@@ -257,7 +262,7 @@ impl ConfigError {
         Self::new("WU_MCP_HOST", format!("{rule}: {cause}"))
     }
 
-    /// The variable at fault, or the builder's method for a setting that has no variable.
+    /// The variable at fault, or the builder's method or the argument for a setting that has none.
     pub fn setting(&self) -> &'static str {
         self.setting
     }

@@ -15,6 +15,15 @@ pub(crate) struct ClientLink<'a> {
     client: ClientId,
 }
 
+/// What the pages that a client's tool list stands for can do.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Offer {
+    Everything,
+    ActionsOnly,
+    /// The relay's own page is the only one.
+    OwnActionsOnly,
+}
+
 impl<'a> ClientLink<'a> {
     pub(super) fn new(parts: &'a mut Parts, client: ClientId) -> Self {
         Self { parts, client }
@@ -100,6 +109,18 @@ impl<'a> ClientLink<'a> {
     /// Those of every page, or only of the client's own where it has one.
     pub fn actions(&self, of_all: bool) -> impl Iterator<Item = &Actions> {
         self.parts.pages.actions((!of_all).then_some(self.client))
+    }
+
+    /// For the same pages as [`actions`](Self::actions).
+    pub fn offer(&self, of_all: bool) -> Offer {
+        let Parts { sockets, pages, .. } = &*self.parts;
+        if sockets.own().is_some() && pages.all().len() == 1 {
+            Offer::OwnActionsOnly
+        } else if pages.have_actions_only((!of_all).then_some(self.client)) {
+            Offer::ActionsOnly
+        } else {
+            Offer::Everything
+        }
     }
 
     /// The id and the actions of each page that is here or expected back.

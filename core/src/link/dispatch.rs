@@ -11,6 +11,7 @@ use super::routing::Route;
 use super::wire::command::{Command, PageCommand};
 use super::wire::frame::{self, PageResult, ProgressReport};
 use super::wire::relay_frame::RelayFrame;
+use crate::error::ACTIONS_ONLY;
 use crate::json::{Json, flag, object};
 use crate::{CallError, CallId, ClientId, ErrorKind, EventKind, SocketId};
 
@@ -98,6 +99,9 @@ fn send_for_client(
         .pages
         .at(seat)
         .ok_or_else(|| parts.router().no_page())?;
+    if place.features.actions_only && !matches!(command.name, "execute_action" | "list_actions") {
+        return Err(CallError::unsent(ErrorKind::Unsupported, ACTIONS_ONLY));
+    }
     let to = send(
         parts,
         id,

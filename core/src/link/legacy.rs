@@ -6,6 +6,7 @@
 //! | The first release's page | The agent profile | Sends it no parameter that it would ignore |
 //! | The first release's holder | `agent` in its reports | Renames a command that an old page must not run |
 //! | A relay from before `ask` | `ask` and `go` | Does not ask it, and takes its lost calls to have run |
+//! | A relay from before `Page` | A program's own origin | Names a program by [`STAND_IN_ORIGIN`], as the program does itself |
 
 use alloc::borrow::Cow;
 
@@ -13,6 +14,15 @@ use super::absence::Absence;
 use super::wire::proof::token_matches;
 use crate::CallError;
 use crate::json::Json;
+
+/// What stands for a program's origin towards a relay that knows only those of the web.
+pub(crate) const STAND_IN_ORIGIN: &str = "http://localhost";
+const RENAMED: &str = "agent-";
+
+/// For a page that knows the agent profile, and so runs a renamed command too.
+pub(crate) fn plain_command_name(name: &str) -> &str {
+    name.strip_prefix(RENAMED).unwrap_or(name)
+}
 
 /// What a page understands. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +62,7 @@ impl Bridge {
     pub(super) fn name_for(self, command: &str, needs: Self) -> Result<Cow<'_, str>, CallError> {
         match (self, needs) {
             // A page that lacks the feature knows no command by this name, and so runs nothing.
-            (Self::Unknown, Self::Agent) => Ok(["agent-", command].concat().into()),
+            (Self::Unknown, Self::Agent) => Ok([RENAMED, command].concat().into()),
             _ if self >= needs => Ok(command.into()),
             _ => Err(CallError::unsupported(
                 "it would ignore some of these arguments",

@@ -69,6 +69,14 @@ impl Link {
         self.holder.has_peer_calls()
     }
 
+    pub fn add_own_page(&mut self, id: &str) {
+        self.parts.sockets.add_own(id, &mut self.parts.cx);
+    }
+
+    pub fn own_socket(&self) -> Option<SocketId> {
+        self.parts.sockets.own()
+    }
+
     pub fn handle_accept(&mut self, from: IpAddr) -> SocketId {
         let Parts {
             sockets, port, cx, ..
@@ -105,12 +113,7 @@ impl Link {
     ) -> Option<Delivery<'a>> {
         let parts = &mut self.parts;
         match parts.sockets.take_message(id, message, &mut parts.cx)? {
-            (Sender::Page, text) => {
-                let answer = self.page_host.handle_text(parts, id, text);
-                let delivery = answer.and_then(|answer| self.pass_answer_on(id, answer));
-                self.page_host.note_sign_of_life(&mut self.parts, id);
-                delivery
-            }
+            (Sender::Page, text) => self.handle_page_text(id, text),
             (Sender::Holder, text) => {
                 let answer = self.peer.as_mut()?.handle_text(parts, text)?;
                 self.pass_answer_on(id, answer)
@@ -120,6 +123,13 @@ impl Link {
                 None
             }
         }
+    }
+
+    pub fn handle_page_text<'a>(&mut self, id: SocketId, text: &'a str) -> Option<Delivery<'a>> {
+        let answer = self.page_host.handle_text(&mut self.parts, id, text);
+        let delivery = answer.and_then(|answer| self.pass_answer_on(id, answer));
+        self.page_host.note_sign_of_life(&mut self.parts, id);
+        delivery
     }
 
     fn pass_answer_on<'a>(&mut self, from: SocketId, answer: Answer<'a>) -> Option<Delivery<'a>> {

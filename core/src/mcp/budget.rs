@@ -89,6 +89,11 @@ impl HeldResults {
     }
 }
 
+/// Whether a page can send a result that is long enough to be cut.
+pub(super) fn may_cut(config: &Config) -> bool {
+    config.max_payload() > config.result_budget().min(MOST_BYTES)
+}
+
 /// `beside` is the size of the result's other text blocks.
 fn first_part<'a>(text: &'a str, beside: usize, config: &Config) -> &'a str {
     let budget = config.result_budget();

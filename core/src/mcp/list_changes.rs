@@ -6,7 +6,7 @@ use core::mem;
 use super::outbox::{Outbox, ReplyTo};
 use super::rpc::{self, RpcError};
 use crate::json::{Json, JsonBuf, Members, flag, object};
-use crate::link::ClientLink;
+use crate::link::{ClientLink, Offer};
 
 const MOST_SUBSCRIPTIONS: usize = 64;
 const LIST_CHANGED: &str = "notifications/tools/list_changed";
@@ -15,8 +15,8 @@ pub(super) struct ListChanges {
     handshake: Handshake,
     /// The id of each open `subscriptions/listen`, and whether it carries tool changes.
     subscriptions: Vec<(JsonBuf, bool)>,
-    /// Stand for the actions that the client was last told of: its own page's, and every page's.
-    announced: [u64; 2],
+    /// Stand for the tools that the client was last told of: its own page's, and every page's.
+    announced: [(u64, Offer); 2],
     /// Set when the client is far behind: an announcement that it has yet to read covers later changes.
     has_unread: bool,
 }
@@ -136,12 +136,11 @@ fn subscription_meta(id: &JsonBuf) -> impl Members {
 }
 
 /// Two tabs with the same actions give the same list as one.
-fn actions_fingerprints(link: &ClientLink<'_>) -> [u64; 2] {
+fn actions_fingerprints(link: &ClientLink<'_>) -> [(u64, Offer); 2] {
     [false, true].map(|of_all| {
         let mut lists: Vec<u64> = link.actions(of_all).map(|list| list.fingerprint).collect();
         lists.dedup();
-        lists
-            .into_iter()
-            .fold(0_u64, |all, list| all.rotate_left(1) ^ list)
+        let actions = (lists.into_iter()).fold(0_u64, |all, list| all.rotate_left(1) ^ list);
+        (actions, link.offer(of_all))
     })
 }

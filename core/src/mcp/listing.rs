@@ -2,13 +2,16 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::actions::ListedAction;
-use super::catalog;
+use super::handshake::Era;
 use super::rpc::RpcError;
 use super::schema::{any_type, of_type};
 use super::tool::{Argument, Effect, Kind, Tool};
+use super::{budget, catalog};
 use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, object};
+use crate::link::{ClientLink, Offer};
 
 /// The array of tools: the built-in ones, then a page's actions.
 pub(super) struct ToolList<'a> {
@@ -20,6 +23,11 @@ pub(super) enum BuiltIn<'a> {
     Whole {
         is_agent: bool,
     },
+    /// Only those for these commands.
+    Only {
+        commands: &'static [&'static str],
+        is_agent: bool,
+    },
     /// They are left out, and their place in the buffer is noted here.
     Gap(&'a mut Option<usize>),
 }
@@ -27,17 +35,42 @@ pub(super) enum BuiltIn<'a> {
 impl IntoJson for ToolList<'_> {
     fn write(self, out: &mut Vec<u8>) {
         out.push(b'[');
+        let mut is_first = false;
         match self.built_in {
             BuiltIn::Gap(place) => *place = Some(out.len()),
             BuiltIn::Whole { is_agent } => {
                 all_built_in(is_agent).for_each(|tool| out.extend(tool));
             }
+            BuiltIn::Only { commands, is_agent } => {
+                let tools =
+                    catalog::tools(is_agent).filter(|tool| commands.contains(&tool.command));
+                is_first = true;
+                for tool in tools {
+                    out.extend((!mem::take(&mut is_first)).then_some(b','));
+                    describe(tool, is_agent).write(out);
+                }
+            }
         }
         for action in self.actions {
-            out.push(b',');
+            out.extend((!mem::take(&mut is_first)).then_some(b','));
             action.write(out);
         }
         out.push(b']');
+    }
+}
+
+/// The commands of the built-in tools that a client is shown, where that is not all of them.
+///
+/// A stateless client's list must not depend on its choice of page, which another request made.
+pub(super) fn short_list(era: Era, link: &ClientLink<'_>) -> Option<&'static [&'static str]> {
+    let config = link.config();
+    match (link.offer(era == Era::Stateless), config.is_agent()) {
+        // A classic client is never told of a change. Nothing can take an own page's place.
+        (Offer::Everything, _) | (Offer::ActionsOnly, false) => None,
+        (Offer::ActionsOnly, true) => Some(&["list_actions", "execute_action", "pages", "more"]),
+        (Offer::OwnActionsOnly, false) => Some(&["list_actions", "execute_action"]),
+        (Offer::OwnActionsOnly, true) if budget::may_cut(config) => Some(&["more"]),
+        (Offer::OwnActionsOnly, true) => Some(&[]),
     }
 }
 

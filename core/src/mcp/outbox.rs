@@ -108,17 +108,22 @@ impl Outbox {
         }
     }
 
-    pub fn tool_list(&mut self, to: &ReplyTo, actions: &[ListedAction<'_>]) {
+    /// `only` names the built-in tools to list, where that is not all of them.
+    pub fn tool_list(
+        &mut self,
+        to: &ReplyTo,
+        only: Option<&'static [&'static str]>,
+        actions: &[ListedAction<'_>],
+    ) {
         // Read all at once, each list does take its memory.
         if self.is_full() {
             return self.refuse(to);
         }
-        let mut gap = None;
-        let built_in = match to.batch {
-            None => BuiltIn::Gap(&mut gap),
-            Some(_) => BuiltIn::Whole {
-                is_agent: self.is_agent,
-            },
+        let (mut gap, is_agent) = (None, self.is_agent);
+        let built_in = match (only, to.batch) {
+            (Some(commands), _) => BuiltIn::Only { commands, is_agent },
+            (None, None) => BuiltIn::Gap(&mut gap),
+            (None, Some(_)) => BuiltIn::Whole { is_agent },
         };
         let tools = ToolList { built_in, actions };
         match self.try_result(to, object! { "tools": tools, ..to.era.cache_members() }) {
@@ -342,7 +347,7 @@ mod tests {
         let outbox = &mut outbox(usize::MAX);
         let batch = outbox.open_batch(1);
         let [whole, streamed] = [Some(batch), None].map(|batch| {
-            outbox.tool_list(&reply_to(1, batch), &[]);
+            outbox.tool_list(&reply_to(1, batch), None, &[]);
             read(outbox)
         });
         assert!(Json::parse(&whole).is_some() && whole.contains("wu_click"));

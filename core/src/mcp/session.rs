@@ -291,8 +291,9 @@ impl Session {
             ("tools/list", _) => {
                 listing::check_cursor(params)?;
                 self.list_changes.note_list();
+                let only = listing::short_list(reply_to.era, link);
                 self.outbox
-                    .tool_list(reply_to, &self.actions.listed(reply_to.era, link));
+                    .tool_list(reply_to, only, &self.actions.listed(reply_to.era, link));
             }
             ("ping", Era::Handshake) => self.outbox.short_result(reply_to, object! {}),
             ("initialize", _) => {
@@ -303,14 +304,12 @@ impl Session {
                 let revision = *self.revision.insert(handshake::negotiate(requested));
                 self.outbox.speak(revision);
                 self.list_changes.begin_handshake();
-                self.outbox.result(
-                    reply_to,
-                    handshake::initialize_result(revision, link.config()),
-                );
+                self.outbox
+                    .result(reply_to, handshake::initialize_result(revision, link));
             }
             ("server/discover", Era::Stateless) => {
                 self.outbox
-                    .result(reply_to, handshake::discover_result(link.config()));
+                    .result(reply_to, handshake::discover_result(link));
             }
             ("subscriptions/listen", Era::Stateless) => {
                 self.list_changes

@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use core::fmt::Display;
 use core::net::SocketAddr;
 
 use tungstenite::error::ProtocolError;
@@ -76,6 +77,10 @@ pub fn read_request(received: &[u8]) -> Option<(Upgrade, String)> {
 
 /// The request of a [`Task::Dial`](crate::Task::Dial).
 pub fn dial_request(address: SocketAddr) -> Result<ClientRequestBuilder, Error> {
-    let url = format!("ws://{address}/").parse()?;
-    Ok(ClientRequestBuilder::new(url).with_header("Origin", PEER_ORIGIN))
+    request_from(PEER_ORIGIN, address)
+}
+
+pub(super) fn request_from(origin: &str, to: impl Display) -> Result<ClientRequestBuilder, Error> {
+    let url = format!("ws://{to}/").parse()?;
+    Ok(ClientRequestBuilder::new(url).with_header("Origin", origin))
 }

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::net::SocketAddr;
+use core::fmt::Display;
 
 use tungstenite::client::IntoClientRequest;
 use tungstenite::handshake::{client, derive_accept_key};
@@ -13,8 +13,8 @@ use super::codec;
 const LONGEST_RESPONSE: usize = 2 << 10;
 
 /// A request to the port's holder, and the key that its answer must show.
-pub(super) fn request_to(address: SocketAddr) -> Option<(Vec<u8>, String)> {
-    let request = codec::dial_request(address)
+pub(super) fn request_to(address: impl Display, origin: &str) -> Option<(Vec<u8>, String)> {
+    let request = codec::request_from(origin, address)
         .ok()?
         .into_client_request()
         .ok()?;
@@ -41,14 +41,23 @@ pub(super) fn is_accepted(received: &[u8], key: &str) -> Option<bool> {
     }
 }
 
+/// The status of an answer that opened no WebSocket, or 0 where it is not HTTP.
+pub(super) fn status_of(received: &[u8]) -> u16 {
+    // The status is read before any header, so the outcome does not matter.
+    let mut response = httparse::Response::new(&mut []);
+    _ = response.parse(received);
+    response.code.unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_the_answer_to_our_own_request_opens_the_socket() {
-        let address = ([127, 0, 0, 1], 1).into();
-        let [(request, key), (_, other_key)] = [(); 2].map(|()| request_to(address).unwrap());
+        let (address, origin) = ("127.0.0.1:1", crate::PEER_ORIGIN);
+        let [(request, key), (_, other_key)] =
+            [(); 2].map(|()| request_to(address, origin).unwrap());
         let response = codec::read_request(&request).unwrap().1.into_bytes();
         assert_eq!(is_accepted(&response[..response.len() - 1], &key), None);
         assert_eq!(is_accepted(&response, &key), Some(true));

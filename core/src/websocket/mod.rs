@@ -3,6 +3,7 @@
 mod buffers;
 pub mod codec;
 mod handshake;
+mod page;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -15,7 +16,8 @@ use tungstenite::protocol::{Role, WebSocketContext};
 
 use self::buffers::Buffers;
 use self::codec::{CHUNK, Read};
-use crate::{Outgoing, Relay, SocketId, Upgrade};
+pub use self::page::PageConnection;
+use crate::{Outgoing, PEER_ORIGIN, Relay, SocketId, Upgrade};
 
 /// tungstenite zeroes this much before each read.
 const DECODER_STEP: usize = 2 << 10;
@@ -73,7 +75,7 @@ impl Connection {
 
     /// For a [`Task::Dial`](crate::Task::Dial). It has bytes to write as soon as TCP has connected.
     pub fn dial(id: SocketId, address: SocketAddr) -> Self {
-        let (head, stage) = match handshake::request_to(address) {
+        let (head, stage) = match handshake::request_to(address, PEER_ORIGIN) {
             Some((request, key)) => (request, Stage::AwaitingResponse(Vec::new(), key)),
             None => (Vec::new(), Stage::Refused),
         };
@@ -135,10 +137,8 @@ impl Connection {
     }
 
     fn open(&mut self, relay: &Relay, role: Role) {
-        let config = codec::config(relay.message_limit(self.id));
-        let config = config.read_buffer_size(DECODER_STEP).write_buffer_size(0);
         self.stage = Stage::Open {
-            codec: Box::new(WebSocketContext::new(role, Some(config))),
+            codec: new_codec(role, relay.message_limit(self.id)),
             is_reading: true,
         };
     }
@@ -151,19 +151,10 @@ impl Connection {
     /// Appends the next bytes to write: about 64 KiB, or one larger message. Ask only when earlier
     /// bytes have left, so that what waits stays in the relay, which bounds it.
     pub fn poll_bytes(&mut self, relay: &mut Relay, out: &mut Vec<u8>) -> Flow {
-        let full = out.len() + CHUNK;
         out.extend(mem::take(&mut self.head));
         let mut is_last = matches!(self.stage, Stage::Refused);
         if let Stage::Open { codec, .. } = &mut self.stage {
-            // Memory takes every write, so an error says only that the other side has closed.
-            _ = codec.flush(&mut Buffers::new(&[], Some(out)));
-            while out.len() < full
-                && !is_last
-                && let Some(frame) = relay.poll_frame(self.id)
-            {
-                is_last = matches!(frame, Outgoing::Close { .. });
-                _ = codec.write(&mut Buffers::new(&[], Some(out)), codec::message(frame));
-            }
+            is_last = write_frames(codec, out, || relay.poll_frame(self.id));
         }
         if !is_last {
             return Flow::Continue;
@@ -171,6 +162,33 @@ impl Connection {
         self.stage = Stage::Draining;
         Flow::ShutDown
     }
+}
+
+fn new_codec(role: Role, limit: usize) -> Box<WebSocketContext> {
+    let config = codec::config(limit).read_buffer_size(DECODER_STEP);
+    Box::new(WebSocketContext::new(
+        role,
+        Some(config.write_buffer_size(0)),
+    ))
+}
+
+/// Appends pongs and about one chunk of frames, and says whether the last of them was a close.
+fn write_frames(
+    codec: &mut WebSocketContext,
+    out: &mut Vec<u8>,
+    mut next_frame: impl FnMut() -> Option<Outgoing>,
+) -> bool {
+    let (full, mut is_last) = (out.len() + CHUNK, false);
+    // Memory takes every write, so an error says only that the other side has closed.
+    _ = codec.flush(&mut Buffers::new(&[], Some(out)));
+    while out.len() < full
+        && !is_last
+        && let Some(frame) = next_frame()
+    {
+        is_last = matches!(frame, Outgoing::Close { .. });
+        _ = codec.write(&mut Buffers::new(&[], Some(out)), codec::message(frame));
+    }
+    is_last
 }
 
 impl fmt::Debug for Connection {

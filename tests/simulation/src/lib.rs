@@ -1,17 +1,22 @@
 //! The core on a virtual network and clock.
 //!
 //! [`Network`] stands in for the runtimes, and [`Scene`] adds the shorthand that tests of one rule
-//! and fuzz targets want. [`simulate`] plays random pages and clients against several relays.
+//! and fuzz targets want. [`simulate`] plays random pages and clients against several relays, and
+//! [`simulate_program`] plays the core's own page against one.
 
 mod client;
 mod dice;
 mod network;
 mod page;
+mod program;
+mod program_day;
 mod scene;
 mod world;
 
 pub use dice::Dice;
 pub use network::{Network, Process, Wire};
+pub use program::{Program, actions};
+pub use program_day::simulate_program;
 pub use scene::Scene;
 pub use world::{Tally, simulate};
 

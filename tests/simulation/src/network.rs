@@ -28,7 +28,7 @@ pub struct Network {
     pub is_squatted: bool,
     /// The files that relays have asked for, which a test answers or not.
     pub reads: Vec<wu_mcp_core::CallId>,
-    /// The tasks that only tell a loop of room or of progress.
+    /// The tasks that only tell a loop of room, of progress or of its own page.
     pub other_tasks: Vec<Task>,
     /// Every event of every relay.
     pub events: Vec<Event>,
@@ -54,6 +54,15 @@ impl Network {
         seed[..size_of::<usize>()].copy_from_slice(&self.started.to_le_bytes());
         self.relays.insert(process, Relay::new(config, seed));
         self.with(process, |relay, now| relay.share_port(now));
+        process
+    }
+
+    /// Takes in a relay that holds the port from its start.
+    pub fn adopt(&mut self, relay: Relay) -> Process {
+        self.started += 1;
+        let process = Process(self.started);
+        self.relays.insert(process, relay);
+        self.listen(process);
         process
     }
 
@@ -86,7 +95,9 @@ impl Network {
                 Task::Write(client) => _ = self.announced.insert((process, client)),
                 Task::Cut(socket) => _ = self.ends.remove(&Wire(process, socket)),
                 Task::Read(call) => self.reads.push(call),
-                Task::ResumeInput(_) | Task::Progress(_) => self.other_tasks.push(task),
+                Task::ResumeInput(_) | Task::Progress(_) | Task::OwnPage => {
+                    self.other_tasks.push(task)
+                }
                 Task::Listen => self.listen(process),
                 Task::Dial(socket, _) => self.dial(Wire(process, socket)),
                 _ => {}

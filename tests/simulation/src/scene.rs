@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wu_mcp_core::{ClientId, ConfigBuilder, Incoming, Login, LoginStep, Outgoing};
+use wu_mcp_core::{ClientId, ConfigBuilder, Incoming, Login, LoginStep, Outgoing, Relay};
 
 use crate::{Network, ORIGIN, Process, TOKEN, Wire};
 
@@ -40,6 +40,17 @@ impl Scene {
     /// Like [`on`](Self::on), but nothing has passed between the relays yet.
     pub fn joining(mut net: Network, config: ConfigBuilder) -> Self {
         let process = net.start(config.build().unwrap());
+        Self::with_client(net, process)
+    }
+
+    /// For a relay that the test has made, and that holds the port.
+    pub fn around(relay: Relay) -> Self {
+        let mut net = Network::default();
+        let process = net.adopt(relay);
+        Self::with_client(net, process)
+    }
+
+    fn with_client(mut net: Network, process: Process) -> Self {
         let client = net.with(process, |relay, _| relay.open_client());
         Self {
             net,

@@ -33,9 +33,9 @@ fn the_mio_loop_carries_calls_of_any_size_and_ends_cleanly() {
 }
 
 #[test]
-fn the_native_page_offers_its_action_and_ends_with_the_relay() {
+fn the_native_page_offers_its_action_and_outlasts_the_relay() {
     let mut relay = Launch::new(&Binary::Std.path()).agent().start();
-    let mut page = launch_example("native_page").port(&relay.port).spawn();
+    let _page = launch_example("native_page").port(&relay.port).spawn();
     relay.notification("tools/list_changed");
     assert_eq!(
         relay.call("app_sum", json!({"a": 2, "b": 3})).json()["result"]["sum"],
@@ -48,7 +48,10 @@ fn the_native_page_offers_its_action_and_ends_with_the_relay() {
     relay
         .call("app_sum", json!({"a": 2}))
         .assert_error(&["must be numbers"]);
-    relay.call("wu_snapshot", "{}").assert_error(&["snapshot"]);
+    relay
+        .call("wu_snapshot", "{}")
+        .assert_error(&["actions only"]);
+    assert_eq!(relay.tools().len(), 5);
 
     let refused = launch_example("native_page")
         .port(&relay.port)
@@ -57,7 +60,14 @@ fn the_native_page_offers_its_action_and_ends_with_the_relay() {
     assert_mentions(&String::from_utf8(refused.stderr).unwrap(), &["refused"]);
 
     relay.end_input();
-    assert!(page.exit_status().success());
+    assert!(relay.exit_status().success());
+    let mut next = Launch::new(&Binary::Smol.path()).port(&relay.port).start();
+    next.await_page();
+    let call = json!({"action": "sum", "params": {"a": 1, "b": 1}});
+    assert_eq!(
+        next.call("wu_execute_action", call).json()["result"]["sum"],
+        2.0
+    );
 }
 
 #[test]

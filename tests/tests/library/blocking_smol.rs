@@ -7,7 +7,10 @@ use std::{io, thread};
 
 use smol::Async;
 use smol::future::block_on;
-use wu_mcp_smol::{CallError, CallOptions, CallProgress, Config, Driver, Event, Reply, ToolResult};
+use wu_mcp_smol::{
+    Action, Call, CallError, CallOptions, CallProgress, Config, Driver, Event, LoginError, Reply,
+    ToolResult,
+};
 
 #[derive(Debug)]
 pub struct Server(wu_mcp_smol::Server);
@@ -68,4 +71,44 @@ impl Deref for Server {
 pub fn serve(server: &Server, stream: UnixStream) -> io::Result<()> {
     let stream = Async::new(stream)?;
     block_on(server.0.serve(&stream, &stream))
+}
+
+#[derive(Debug)]
+pub struct Program(wu_mcp_smol::Page);
+
+impl Program {
+    pub fn connect<const N: usize>(
+        config: Config,
+        id: &str,
+        actions: [Action; N],
+    ) -> io::Result<Self> {
+        let (page, driver) = wu_mcp_smol::Page::connect(config, id, actions)?;
+        thread::spawn(|| block_on(driver));
+        Ok(Self(page))
+    }
+
+    pub fn next_call(&self) -> Result<Option<Call>, LoginError> {
+        block_on(self.0.next_call())
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.0.is_connected()
+    }
+
+    pub fn close(&self) {
+        block_on(self.0.close());
+    }
+}
+
+pub fn wait_for_cancel(call: &Call) {
+    block_on(call.wait_for_cancel());
+}
+
+#[test]
+fn dropping_a_pages_driver_closes_the_page() {
+    let config = Config::builder().insecure(true).port(0).build().unwrap();
+    let (page, driver) = wu_mcp_smol::Page::connect(config, "device", []).unwrap();
+    drop(driver);
+    let next = block_on(smol::future::poll_once(page.next_call()));
+    assert!(matches!(next, Some(Ok(None))));
 }

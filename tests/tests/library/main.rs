@@ -10,7 +10,11 @@ mod blocking {
     use std::os::unix::net::UnixStream;
 
     use wu_mcp_std as library;
-    use wu_mcp_std::Server;
+    use wu_mcp_std::{Call, Page as Program, Server};
+
+    fn wait_for_cancel(call: &Call) {
+        call.wait_for_cancel();
+    }
 
     fn serve(server: &Server, stream: UnixStream) -> std::io::Result<()> {
         server.serve(&stream, &stream)
@@ -23,7 +27,7 @@ mod blocking {
 mod smol {
     use wu_mcp_smol as library;
 
-    use crate::blocking_smol::{Server, serve};
+    use crate::blocking_smol::{Program, Server, serve, wait_for_cancel};
 
     mod topics;
 }

@@ -171,6 +171,7 @@ impl Pages {
             has_yet_to_introduce_itself: is_unasked,
         };
         let mut page = Page::new(arrival.id, arrival.origin, presence);
+        page.has_actions_only = seat.features.actions_only;
         if is_unasked {
             cx.start_timer(
                 Timer::Page(PageTimer::Introduction(seat.number)),
@@ -346,13 +347,21 @@ impl Pages {
 
     /// The actions of the client's page; while it has none, those of every page.
     pub fn actions(&self, client: Option<ClientId>) -> impl Iterator<Item = &Actions> {
+        self.visible(client)
+            .filter_map(|page| page.actions.as_ref())
+    }
+
+    /// Whether those same pages all have actions only, and there is one.
+    pub fn have_actions_only(&self, client: Option<ClientId>) -> bool {
+        !self.all.is_empty() && self.visible(client).all(|page| page.has_actions_only)
+    }
+
+    fn visible(&self, client: Option<ClientId>) -> impl Iterator<Item = &Page> {
         let choice = client.and_then(|client| self.choice(client));
         let choice = choice.filter(|id| self.with_id(id).is_some());
-        let visible = self
-            .all
+        self.all
             .iter()
-            .filter(move |page| choice.is_none_or(|id| page.id == id));
-        visible.filter_map(|page| page.actions.as_ref())
+            .filter(move |page| choice.is_none_or(|id| page.id == id))
     }
 
     fn liveness_at(&mut self, number: u64) -> Option<(&Seat, &mut Liveness)> {

@@ -32,6 +32,8 @@ pub(crate) struct Page {
     pub title: String,
     /// Kept through a reload, so that the tool list does not flicker.
     pub actions: Option<Actions>,
+    /// Kept through a reload too.
+    pub has_actions_only: bool,
     pub(super) presence: Presence,
 }
 
@@ -92,6 +94,7 @@ impl Page {
             origin,
             title: String::new(),
             actions: None,
+            has_actions_only: false,
             presence,
         }
     }

@@ -69,6 +69,7 @@ impl Peer {
             // The holder does the pinging, and knows which other features the page has.
             let features = Features {
                 actions: report.bridge.is_ours(),
+                actions_only: report.has_actions_only,
                 ..Features::default()
             };
             let arrival = Arrival {

@@ -119,6 +119,9 @@ impl Sockets {
 
     /// Gives a page that has logged in its place.
     pub fn seat(&mut self, id: SocketId, welcome: &Welcome, page_id: &str, cx: &mut Context) {
+        if self.own == Some(id) {
+            return;
+        }
         self.enter(id, Stage::Page, HEARTBEAT, cx);
         if let Some(frame) = welcome.frame(cx.config().max_payload(), Some(page_id)) {
             self.send_text(id, frame, cx);

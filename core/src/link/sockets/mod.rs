@@ -15,7 +15,8 @@ use core::net::{IpAddr, SocketAddr};
 use core::time::Duration;
 
 use self::queue::Queue;
-pub(super) use self::stage::{Close, CloseCause};
+pub(crate) use self::stage::Close;
+pub(super) use self::stage::CloseCause;
 use self::stage::{Heartbeat, Stage};
 use super::absence::Absence;
 use super::context::Context;
@@ -24,7 +25,7 @@ use super::timers::Timer;
 use super::wire::hello::Hello;
 use super::wire::proof::Role;
 use crate::config::LARGEST_PAYLOAD;
-use crate::{CallId, Config, Incoming, Outgoing, SocketId, Task};
+use crate::{CallId, Config, Incoming, Outgoing, PROGRAM_ORIGIN, SocketId, Task};
 
 /// Each ping has until the next one is due, so an idle relay wakes once for both.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -43,6 +44,7 @@ const PEER_ENVELOPE: usize = 64 << 10;
 pub(super) struct Sockets {
     all: BTreeMap<SocketId, Socket>,
     last_id: u64,
+    own: Option<SocketId>,
     news: VecDeque<News>,
 }
 
@@ -53,6 +55,8 @@ struct Socket {
     origin: String,
     is_dialed: bool,
     is_unasked: bool,
+    /// It stands for the relay's own page: it has no timer, and the loop never hears its id.
+    is_own: bool,
     heartbeat: Heartbeat,
     bytes_before_login: usize,
     queue: Queue,
@@ -109,6 +113,21 @@ impl Sockets {
         cx.schedule(Task::Dial(id, address));
     }
 
+    pub fn add_own(&mut self, page_id: &str, cx: &mut Context) {
+        let id = self.add(Stage::Page, HEARTBEAT, cx);
+        cx.stop_timer(Timer::Socket(id));
+        self.own = Some(id);
+        if let Some(socket) = self.all.get_mut(&id) {
+            socket.is_own = true;
+        }
+        let news = News::PageLoggedIn(id, PROGRAM_ORIGIN.into(), Hello::own(page_id));
+        self.news.push_back(news);
+    }
+
+    pub fn own(&self) -> Option<SocketId> {
+        self.own
+    }
+
     fn add(&mut self, stage: Stage, time_to_log_in: Duration, cx: &mut Context) -> SocketId {
         let is_dialed = matches!(stage, Stage::Dialing);
         let socket = Socket {
@@ -117,6 +136,7 @@ impl Sockets {
             origin: String::new(),
             is_dialed,
             is_unasked: false,
+            is_own: false,
             heartbeat: Heartbeat::Resting,
             bytes_before_login: 0,
             queue: Queue::default(),
@@ -228,7 +248,7 @@ impl Sockets {
         if self
             .all
             .get(&id)
-            .is_some_and(|socket| socket.stage.has_place() && may_ask(socket))
+            .is_some_and(|socket| socket.stage.has_place() && !socket.is_own && may_ask(socket))
         {
             self.ping(id, Heartbeat::Probed, PROBE_PATIENCE, cx);
         }
@@ -297,6 +317,9 @@ impl Sockets {
             return;
         }
         self.leave_stage(id, cause);
+        if self.own == Some(id) {
+            return self.forget(id, cx);
+        }
         if let Some(socket) = self.wind_down(id, cx) {
             let Close(code, reason) = close;
             socket.queue.push(Outgoing::Close { code, reason }, None);
@@ -312,6 +335,7 @@ impl Sockets {
     pub fn forget(&mut self, id: SocketId, cx: &mut Context) {
         self.leave_stage(id, None);
         self.all.remove(&id);
+        self.own.take_if(|own| *own == id);
         cx.stop_timer(Timer::Socket(id));
     }
 
@@ -394,7 +418,11 @@ impl Socket {
         let ceiling = config
             .max_queued_bytes()
             .saturating_add(self.message_limit(config));
-        if self.queue.bytes() / 2 > ceiling {
+        if self.is_own {
+            // Its only notices are cancels, one for each call that it has taken.
+            self.queue.push(frame, call);
+            cx.schedule(Task::OwnPage);
+        } else if self.queue.bytes() / 2 > ceiling {
             self.heartbeat = Heartbeat::Overrun;
             cx.start_timer(Timer::Socket(id), Duration::ZERO);
         } else {

@@ -9,6 +9,7 @@ use crate::CallId;
 use crate::json::{IntoJson, Json, Members, Scanner, object};
 use crate::text::prefix;
 
+pub(crate) const ACTIONS_ONLY_FEATURE: &str = "actions-only";
 const LONGEST_PROGRESS_MESSAGE: usize = 1000;
 
 pub(crate) fn ping() -> String {
@@ -33,6 +34,8 @@ pub(crate) struct Features {
     pub actions: bool,
     pub agent: bool,
     pub ask: bool,
+    /// It runs no command but those that list and execute actions.
+    pub actions_only: bool,
 }
 
 impl Features {
@@ -46,6 +49,7 @@ impl Features {
             agent: has("agent"),
             // Only a cancel ends the wait for an answer that never comes.
             ask: has("ask") && has("cancel"),
+            actions_only: has(ACTIONS_ONLY_FEATURE),
         }
     }
 }

@@ -36,6 +36,22 @@ impl Hello {
         }
     }
 
+    /// A relay's own page needs no pings and no `ask`, since nothing lies between the two.
+    pub fn own(id: &str) -> Self {
+        Self {
+            wanted_id: Some(id.into()),
+            features: Features {
+                cancel: true,
+                progress: true,
+                actions: true,
+                agent: true,
+                actions_only: true,
+                ..Features::default()
+            },
+            welcome: Welcome::V2 { proof: None },
+        }
+    }
+
     pub fn v2(frame: Json<'_>, proof: Option<String>) -> Self {
         let [id, features] = frame.fields(["pageId", "features"]);
         // An id that is unfit to show still has to come out the same after a reload.

@@ -9,9 +9,9 @@ use super::frame::{self, Frame, PageResult, ProgressReport, call_id};
 use super::hello::LONGEST_PAGE_ID;
 use crate::config::LONGEST_CALL;
 use crate::json::{IntoJson, Json, Members, flag, object};
-use crate::link::legacy::{Bridge, RelayRelease};
+use crate::link::legacy::{Bridge, RelayRelease, STAND_IN_ORIGIN};
 use crate::text::{is_plain_name, prefix};
-use crate::{CallError, CallId, ErrorKind, origin};
+use crate::{CallError, CallId, ErrorKind, PROGRAM_ORIGIN, origin};
 
 /// The feature by which a peer names the version of these frames.
 pub(crate) const PEER_PROTOCOL: &str = "peer/1";
@@ -78,6 +78,7 @@ pub(crate) struct SeatReport<'a> {
     pub bridge: Bridge,
     pub is_frozen: bool,
     pub is_only_place: bool,
+    pub has_actions_only: bool,
 }
 
 impl<'a> RelayFrame<'a> {
@@ -187,22 +188,32 @@ impl<'a> Identity<'a> {
         let [id, origin] = frame
             .fields(["pageId", "origin"])
             .map(|field| field?.as_str());
+        let [program] = frame.fields(["program"]);
         Some(Self {
             id: id.filter(|id| is_plain_name(id, LONGEST_PAGE_ID))?,
-            origin: origin::canonical(&origin?)?.into(),
+            origin: match program.is_some_and(Json::is_truthy) {
+                true => PROGRAM_ORIGIN.into(),
+                false => origin::canonical(&origin?)?.into(),
+            },
         })
     }
 
     fn members(&self) -> impl Members {
-        object! { "pageId": &*self.id, "origin": &*self.origin }
+        let is_program = self.origin == PROGRAM_ORIGIN;
+        let origin = if is_program {
+            STAND_IN_ORIGIN
+        } else {
+            &*self.origin
+        };
+        object! { "pageId": &*self.id, "origin": origin, "program"?: flag(is_program) }
     }
 }
 
 impl<'a> SeatReport<'a> {
     fn parse(seat: u64, frame: Json<'a>) -> Option<Self> {
         let [url, title] = frame.fields(["url", "title"]).map(|field| field?.as_str());
-        let flags = frame.fields(["stock", "agent", "frozen", "only"]);
-        let [stock, agent, frozen, only] = flags.map(|flag| flag?.as_bool());
+        let flags = frame.fields(["stock", "agent", "frozen", "only", "actionsOnly"]);
+        let [stock, agent, frozen, only, actions_only] = flags.map(|flag| flag?.as_bool());
         Some(Self {
             seat,
             page: Identity::parse(frame)?,
@@ -211,6 +222,7 @@ impl<'a> SeatReport<'a> {
             bridge: Bridge::of(stock?, agent),
             is_frozen: frozen?,
             is_only_place: only?,
+            has_actions_only: actions_only == Some(true),
         })
     }
 
@@ -224,6 +236,7 @@ impl<'a> SeatReport<'a> {
             "agent": self.bridge == Bridge::Agent,
             "frozen": self.is_frozen,
             "only": self.is_only_place,
+            "actionsOnly"?: flag(self.has_actions_only),
         }
     }
 }
@@ -257,8 +270,8 @@ fn failure_members(error: &CallError) -> impl Members {
 mod tests {
     use super::RelayFrame;
 
-    /// As the first release wrote them, but for `agent` and the last five.
-    const FRAMES: [&str; 18] = [
+    /// As the first release wrote them, but for `agent` and the last six.
+    const FRAMES: [&str; 19] = [
         r#"{"id":"7","command":"a b","params":{"x":1},"type":"call","seat":3,"timeout":50}"#,
         r#"{"type":"cancel","id":"7"}"#,
         r#"{"id":"7","result":[1e999]}"#,
@@ -277,6 +290,7 @@ mod tests {
         r#"{"type":"ask","id":"7"}"#,
         r#"{"type":"go","id":"7","left":9}"#,
         r#"{"type":"left","seat":3,"mayReturn":false,"dropped":true}"#,
+        r#"{"type":"page","seat":3,"pageId":"a","origin":"http://localhost","program":true,"url":"u","title":"","stock":false,"agent":true,"frozen":false,"only":false,"actionsOnly":true}"#,
     ];
 
     #[test]

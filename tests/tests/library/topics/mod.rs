@@ -1,6 +1,7 @@
 mod calls;
 mod configuration;
 mod lifecycle;
+mod program;
 mod serving;
 
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use std::time::Duration;
 
 use library::*;
 use serde_json::json;
-use wu_mcp_tests::*;
+// The libraries have a `Page` too.
+use wu_mcp_tests::{Page, *};
 
 use super::{Server, library, serve};
 

@@ -41,6 +41,7 @@ pub(super) fn report_of<'a>(
                 bridge: seat.bridge,
                 is_frozen: page.is_frozen(),
                 is_only_place: !config.is_agent(),
+                has_actions_only: page.has_actions_only,
             })
         }
         News::Actions(number) => RelayFrame::Actions(number, pages.at(number)?.0.action_list()),

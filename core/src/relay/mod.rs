@@ -1,13 +1,18 @@
-//! The one public machine, which joins the link to the MCP sessions.
+//! The relay's public machine, which joins the link to the MCP sessions.
 
+mod own_page;
+
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 use core::net::IpAddr;
 use core::time::Duration;
 
+pub use self::own_page::OwnPage;
 use crate::link::{ClientLink, Delivery, Link, PageResult};
 use crate::mcp::{DirectCalls, Session};
+use crate::page::Responder;
 use crate::{
     CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, FileError, FileRequest,
     Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
@@ -29,12 +34,14 @@ const HOST: ClientId = ClientId(0);
 /// | Direct calls | [`call`](Self::call), [`call_with`](Self::call_with), [`cancel`](Self::cancel), [`select_page`](Self::select_page) | [`poll_outcome`](Self::poll_outcome), [`poll_progress`](Self::poll_progress) |
 /// | Time | [`handle_timeout`](Self::handle_timeout) | [`poll_timeout`](Self::poll_timeout) |
 /// | The port | [`handle_listening`](Self::handle_listening), [`share_port`](Self::share_port), [`handle_port_taken`](Self::handle_port_taken), [`handle_dialed`](Self::handle_dialed), [`shut_down`](Self::shut_down) | [`port_state`](Self::port_state) |
+/// | A page of its own | [`with_page`](Self::with_page) | [`own_page`](Self::own_page) |
 /// | The log | | [`poll_event`](Self::poll_event) |
 pub struct Relay {
     link: Link,
     sessions: BTreeMap<ClientId, Session>,
     last_client: u64,
     direct_calls: DirectCalls,
+    own_page: Option<Box<Responder>>,
 }
 
 /// For our own runtimes, and no part of the promised API.
@@ -65,6 +72,7 @@ impl Relay {
             sessions: BTreeMap::new(),
             last_client: HOST.0,
             direct_calls: DirectCalls::default(),
+            own_page: None,
         }
     }
 
@@ -134,21 +142,8 @@ impl Relay {
     /// A WebSocket message has arrived, or has failed to.
     pub fn handle_message(&mut self, now: Duration, socket: SocketId, message: Incoming<'_>) {
         self.step(now, |relay| {
-            match relay.link.handle_message(socket, message) {
-                Some(Delivery::Outcome(client, call, outcome)) => {
-                    relay.deliver(client, call, outcome)
-                }
-                Some(Delivery::Progress(HOST, call, progress)) => {
-                    let link = &mut relay.link.for_client(HOST);
-                    relay.direct_calls.handle_progress(call, &progress, link);
-                }
-                Some(Delivery::Progress(client, call, progress)) => {
-                    relay.with_session(client, |session, link| {
-                        session.handle_progress(call, &progress, link)
-                    });
-                }
-                None => {}
-            }
+            let delivery = relay.link.handle_message(socket, message);
+            relay.take_delivery(delivery);
         });
     }
 
@@ -383,6 +378,22 @@ impl Relay {
                 return value;
             };
             self.deliver(client, call, Err(error));
+        }
+    }
+
+    fn take_delivery(&mut self, delivery: Option<Delivery<'_>>) {
+        match delivery {
+            Some(Delivery::Outcome(client, call, outcome)) => self.deliver(client, call, outcome),
+            Some(Delivery::Progress(HOST, call, progress)) => {
+                let link = &mut self.link.for_client(HOST);
+                self.direct_calls.handle_progress(call, &progress, link);
+            }
+            Some(Delivery::Progress(client, call, progress)) => {
+                self.with_session(client, |session, link| {
+                    session.handle_progress(call, &progress, link)
+                });
+            }
+            None => {}
         }
     }
 
