@@ -8,7 +8,7 @@ use super::Relay;
 use crate::page::{Declaration, Responder};
 use crate::{Action, ActionCall, ActionCallId, Config, ConfigError, Outgoing};
 
-/// The page of [`Relay::with_page`], at one moment. Its methods are those of a [`Page`](crate::Page).
+/// The page of [`Relay::with_page`], at one moment. It takes calls as a [`Page`](crate::Page) does.
 ///
 /// ```
 /// use std::time::Duration;

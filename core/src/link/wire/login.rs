@@ -10,6 +10,7 @@ use crate::json::{Array, IntoJson, Json, object};
 use crate::text::hex;
 
 /// Logs in to a relay as its page, so that a Rust program can take commands.
+/// [`Page`](crate::Page) does this and all that follows.
 ///
 /// Send [`hello`](Self::hello), then pass each text message to [`handle_text`](Self::handle_text)
 /// until it gives [`LoginStep::Done`]. Act on nothing before that: only then has the relay proved
@@ -81,6 +82,7 @@ impl Login {
     }
 
     /// Lists the optional frames that this page handles: `cancel`, `progress`, `ping`, `actions`.
+    /// With `actions-only` it says that it has no DOM.
     pub fn features(mut self, features: &[&str]) -> Self {
         self.features = features.iter().map(|&feature| feature.into()).collect();
         self
