@@ -216,6 +216,11 @@ fn round_trip(server: &Server, page: &PageInfo) -> Result<String> {
     server
         .select_page(&page.id)
         .and_then(|()| server.call("status", "{}"))
+        .or_else(|error| match error.kind() {
+            // A program that is the page may have actions only.
+            ErrorKind::Unsupported => server.call("list_actions", "{}"),
+            _ => Err(error),
+        })
         .map_err(|error| format!("{error} If the tab is stuck, reload it."))?;
     Ok(format!("{:.1?}", began.elapsed()))
 }
