@@ -116,9 +116,10 @@ import Cart from './Cart.vue';
   </Cart>
 </template>`,
   'src/Cart.vue': `<script setup>
-import { computed, ref } from 'vue';
+import { computed, h, ref } from 'vue';
 import { defineStore } from 'pinia';
 defineProps(['tea']);
+const NBadge = { name: 'Badge', render: () => h('i', 'New') };
 const count = ref(2);
 const costly = computed(() => (window.computed = true));
 const basket = defineStore('basket', { state: () => ({ items: ['Assam'], password: 'LEAK' }) })();
@@ -128,6 +129,8 @@ const basket = defineStore('basket', { state: () => ({ items: ['Assam'], passwor
     <p>{{ count }}</p>
     <p>{{ tea }}</p>
     <slot />
+    <component :is="'b'">Dynamic</component>
+    <n-badge />
   </section>
 </template>
 <style scoped>
@@ -146,6 +149,8 @@ test('Vue: the component, its line, its props and state, and the stores', async 
   });
   assert.deepEqual(owners, [{ name: 'App', source: line('src/App.vue', '<Cart') }]);
   assert.equal(rules[0].source, line('src/Cart.vue', 'margin'));
+  assert.equal((await inspect('b')).component.source, line('src/Cart.vue', '<component'));
+  assert.equal((await inspect('i')).component.source, line('src/Cart.vue', '<n-badge'));
   assert.equal((await inspect('em')).component.source, line('src/App.vue', '<em'));
   assert.deepEqual(
     (await json('wu_inspect')).stores.toSorted((a, b) => a.kind.localeCompare(b.kind)),

@@ -290,3 +290,12 @@ test('an attribute whose name XML does not allow spoils no picture', async (t) =
   );
   assert.deepEqual((await shoot(session, {}, [[400, 40]])).colours, [RED]);
 });
+
+test('a placeholder is as pale as it is on the screen, and <noscript> takes no room', async (t) => {
+  const field =
+    '<input placeholder="███" style="font-size: 60px; color: red; border: 0; -webkit-text-fill-color: currentcolor">';
+  const style =
+    '<style>body { margin: 0; font-size: 200px } input { display: block } ::placeholder { color: blue }</style>';
+  const session = await drive(t, chromium, `${style}<body><noscript>Switch scripts on</noscript>${field}`);
+  assert.deepEqual((await shoot(session, {}, [[30, 35]])).colours, [BLUE]);
+});

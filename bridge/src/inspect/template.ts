@@ -7,6 +7,7 @@ import { builtIn } from '../util.js';
 
 const OPENING = /<!--[\s\S]*?-->|<(script|style)\b[\s\S]*?<\/\1>|<([\w.-]+)((?:"[^"]*"|'[^']*'|[^"'>])*)>(?=([^<]*))/g;
 const ATTRIBUTE = /([^\s="']+)(?:=(?:"([^"]*)"|'([^']*)'))?/g;
+const LONGEST_PREFIX = 2;
 
 export interface Opening {
   line: number;
@@ -18,9 +19,23 @@ export interface Opening {
 
 const plain = (tag: string): string => tag.replaceAll('-', '').toLowerCase();
 
-export function openingsIn(source: string, tag: string): Opening[] {
-  return [...source.matchAll(OPENING)]
-    .filter(([, , name]) => name && plain(name) === plain(tag))
+/** How a template that has these tags writes this one: as it is, with a library's prefix, or as a dynamic element. */
+function spellingAmong(names: string[], tag: string, isElement: boolean): string | undefined {
+  if (names.includes(tag)) return tag;
+  if (isElement) return 'component';
+  const prefixed = new Set(names.filter((name) => name.endsWith(tag) && name.length <= tag.length + LONGEST_PREFIX));
+  return tag && prefixed.size === 1 ? [...prefixed][0] : undefined;
+}
+
+export function openingsIn(source: string, tag: string, isElement: boolean): Opening[] {
+  const all = [...source.matchAll(OPENING)];
+  const spelling = spellingAmong(
+    all.map(([, , name = '']) => plain(name)),
+    plain(tag),
+    isElement,
+  );
+  return all
+    .filter(([, , name]) => name && plain(name) === spelling)
     .map(({ index, 3: attributes = '', 4: text = '' }) => ({
       line: lineAt(source, index),
       attributes: [...attributes.matchAll(ATTRIBUTE)].flatMap(([, name = '', double, single]) => {

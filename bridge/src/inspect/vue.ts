@@ -64,7 +64,7 @@ async function placeOf(page: Page, author: Instance, node: VNode): Promise<strin
   const all = writtenIn(author, node);
   const wanted = all.find(({ el }) => el === node.el) ?? node;
   const line = lineAmong(
-    openingsIn(source, node.component ? nameOf(node.component) : (nameOfType(node.type) ?? '')),
+    openingsIn(source, node.component ? nameOf(node.component) : (nameOfType(node.type) ?? ''), !node.component),
     wanted,
     all,
     fits,

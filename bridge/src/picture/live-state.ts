@@ -11,6 +11,7 @@ interface LiveState {
   selected?: boolean;
   onTop?: boolean;
   hasNoScrollbar?: boolean;
+  placeholder?: string;
   style?: object;
 }
 
@@ -46,6 +47,7 @@ export function markLiveState(
     if (is(element, 'option') && element.selected !== element.defaultSelected) state.selected = element.selected;
     if (element.matches(':modal,:popover-open')) state.onTop = true;
     if (scrollsWithoutBars(element)) state.hasNoScrollbar = true;
+    if (element.matches(':placeholder-shown')) state.placeholder = getComputedStyle(element, '::placeholder').color;
     if (restyled.has(element)) state.style = restyled.get(element);
     if (!Object.keys(state).length) return false;
     element.setAttribute(MARK, JSON.stringify(state));
@@ -71,13 +73,19 @@ function restoreScroll(copy: HTMLElement, [left, top]: [number, number]): void {
 export function restoreLiveState(node: Node, mask: (text: string) => string): void {
   if (!isElement(node)) return;
   const copy = node as HTMLElement;
-  const { scroll, selected, onTop, hasNoScrollbar, style } = JSON.parse(copy.getAttribute(MARK) ?? '{}') as LiveState;
+  const { scroll, selected, onTop, hasNoScrollbar, placeholder, style } = JSON.parse(
+    copy.getAttribute(MARK) ?? '{}',
+  ) as LiveState;
   // A frame's copy comes here twice: as the frame, and as its document.
   copy.removeAttribute(MARK);
   // One such name, as a template's `@click` or a utility's `2xl`, and the picture cannot be parsed.
   for (const name of copy.getAttributeNames()) if (!XML_NAME.test(name)) copy.removeAttribute(name);
   if (copy.style) loosenTable(copy);
   if (hasNoScrollbar) copy.style.scrollbarWidth = 'none';
+  // Or it would look like typed text.
+  if (placeholder) copy.style.webkitTextFillColor = placeholder;
+  // No script runs in a picture, so this would show.
+  if (is(copy, 'noscript')) copy.style.display = 'none';
   if (style) Object.assign(copy.style, style);
   if (scroll) restoreScroll(copy, scroll);
   if (selected !== undefined) copy.toggleAttribute('selected', selected);

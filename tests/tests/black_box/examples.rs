@@ -52,6 +52,10 @@ fn the_native_page_offers_its_action_and_outlasts_the_relay() {
         .call("wu_snapshot", "{}")
         .assert_error(&["actions only"]);
     assert_eq!(relay.tools().len(), 5);
+    let doctor = Launch::new(&Binary::Std.path()).port(&relay.port);
+    let report = String::from_utf8(doctor.args(&["doctor"]).output().stdout).unwrap();
+    let round_trip = report.lines().find(|line| line.contains("round trip"));
+    assert!(round_trip.unwrap().starts_with("ok"), "{report}");
 
     let refused = launch_example("native_page")
         .port(&relay.port)
