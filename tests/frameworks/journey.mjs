@@ -74,6 +74,9 @@ async function work(editor, page, url, edit) {
   await editor.json('wu_click', { text: 'About' });
   await editor.json('wu_wait_for', { text: 'About us', timeout: 60_000 });
   assert.match((await editor.json('wu_snapshot')).snapshot, /heading "About us"/);
+  // In Next's app router this is a server component.
+  const { component } = await editor.json('wu_inspect', { selector: 'h1' });
+  if (component) assert.match(component.source, /about\b.*:[12]$/);
   assert.equal((await editor.json('wu_pages')).pages.length, 1);
   await assert.rejects(editor.json('wu_evaluate', { script: '1' }), /runScripts/);
 }

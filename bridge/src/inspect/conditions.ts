@@ -8,7 +8,7 @@ const PROBE = { property: 'counter-set', value: 'wu-mcp-probe' };
 /** Has the browser judge the queries, by a rule under them that stands for less than a frame. */
 export function containersHold(element: Element, headings: string[]): boolean {
   const rule = `${CSS.escape(element.localName)} { ${PROBE.property}: ${PROBE.value} !important }`;
-  const sheet = new (viewOf(element) as typeof window).CSSStyleSheet();
+  const sheet = new (viewOf(element).CSSStyleSheet)();
   sheet.replaceSync(headings.reduceRight((inner, heading) => `${heading} { ${inner} }`, rule));
   const sheets = rootOf(element).adoptedStyleSheets;
   sheets.push(sheet);

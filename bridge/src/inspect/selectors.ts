@@ -44,7 +44,7 @@ export function resolveNesting(selector: string, parent: string | undefined): st
   root.walkNesting((nesting) => {
     const isPrefix =
       isOne && nesting.parent?.parent?.type === 'root' && !nesting.prev() && nesting.next()?.type !== 'tag';
-    nesting.value = (!parent ? ':scope' : isPrefix ? parent : `:is(${parent})`) as '&';
+    nesting.value = !parent ? ':scope' : isPrefix ? parent : `:is(${parent})`;
   });
   return String(root);
 }

@@ -88,8 +88,10 @@ export class Scripts {
 
   async #fetch(url: string): Promise<Script | undefined> {
     const { page } = this;
-    if (ON_SERVER.test(url))
-      return new Script(page, url, '', `/__nextjs_source-map?${new URLSearchParams({ filename: url })}`);
+    if (ON_SERVER.test(url)) {
+      const filename = decodeURI(url.replace(ON_SERVER, '').replace(/\?\d+$/, ''));
+      return new Script(page, url, '', `/__nextjs_source-map?${new URLSearchParams({ filename })}`);
+    }
     if (EVALUATED.test(url)) {
       for (const bundle of appScriptUrls().reverse()) {
         const code = evaluatedIn((await this.at(bundle))?.code ?? '', url);
