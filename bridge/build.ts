@@ -20,6 +20,7 @@ const BUNDLED = {
   'on-headers': 'LICENSE',
   'html-encoding-sniffer': 'LICENSE.txt',
   '@exodus/bytes': 'LICENSE',
+  ws: 'LICENSE',
 };
 
 const forPages: OutputOptions = {
@@ -38,7 +39,7 @@ const keeping = (ending: string, id: string): BuildOptions => ({
 // The DOM code is a file of its own, which the module and the scripts load on first use.
 const withoutDom = keeping('/on-first-use.js', './dom.js');
 
-const forNode: BuildOptions = { platform: 'node', external: ['vite'] };
+const forNode: BuildOptions = { platform: 'node', external: ['vite', 'debug', 'bufferutil', 'utf-8-validate'] };
 const plugins = { vite: 'src/dev/vite.ts', next: 'src/dev/next.ts', nuxt: 'src/dev/nuxt.ts' };
 const commands = { launcher: 'src/cli/launcher.ts', 'edit-config': 'src/cli/edit/main.ts' };
 const server = { 'mcp-server': 'src/server/index.ts' };
@@ -52,6 +53,12 @@ await build([
     ...keeping('/index.js', './index.js'),
     input: { 'next-page': 'src/dev/page/next.ts' },
     output: { ...forPages, sourcemap: false },
+  },
+  { input: { 'browser-script': 'src/browser/page-script.ts' }, output: { ...asScript, sourcemap: false } },
+  {
+    ...forNode,
+    input: { 'dev-party': 'src/dev/party.ts' },
+    output: { dir: 'dist', chunkFileNames: 'dev-party-[name].js' },
   },
   { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
   {

@@ -7,6 +7,8 @@ export const ON_OWN_STORE = Symbol.for('wu-mcp-bridge/store');
 export const MODULES_URL = Symbol.for('wu-mcp-bridge/modules');
 /** Where the dev server says which file of the project a path means. */
 export const PROJECT_URL = Symbol.for('wu-mcp-bridge/project');
+/** Where the dev server takes the login that `wu_open` copies. */
+export const LOGIN_URL = Symbol.for('wu-mcp-bridge/login');
 
 /** What the copies of this code in one page have in common: a dev server and a bundle may each load one. */
 export const shared: {
@@ -14,4 +16,5 @@ export const shared: {
   [ON_OWN_STORE]?: (bridge: Bridge) => void;
   [MODULES_URL]?: string;
   [PROJECT_URL]?: string;
+  [LOGIN_URL]?: string;
 } = typeof window === 'undefined' ? {} : (window as object);

@@ -16,7 +16,8 @@ export type Permission =
   | 'network'
   | 'readComponents'
   | 'readBodies'
-  | 'runScripts';
+  | 'runScripts'
+  | 'copyLogin';
 
 export type Permissions = Partial<Record<Permission, boolean>>;
 

@@ -37,12 +37,16 @@ pub enum EventKind {
     Refused,
     /// Detail for debugging.
     Detail,
+    /// A dev server logged in or left.
+    DevServer,
+    /// A part of a setting has no effect.
+    Setting,
 }
 
 impl EventKind {
     pub(crate) fn level(self) -> LogLevel {
         match self {
-            Self::PortTaken => LogLevel::Error,
+            Self::PortTaken | Self::Setting => LogLevel::Error,
             Self::Detail => LogLevel::Debug,
             _ => LogLevel::Info,
         }

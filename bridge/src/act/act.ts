@@ -2,8 +2,8 @@
 // take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
 
 import { whileConnected } from '../connection-state.js';
+import { devicesOfPage } from '../input/devices.js';
 import type { Hands } from '../input/hands.js';
-import { scriptDevices } from '../input/script-devices.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
 import { sealPasswords } from '../privacy/carried-passwords.js';
@@ -93,7 +93,7 @@ async function perform(
     function onLook(): void {
       changes.look();
       enter('act');
-      scriptDevices().pointer.catchUp();
+      devicesOfPage().pointer.catchUp();
     }
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook });
     if (watch.departure.hasBegun) {
@@ -129,7 +129,7 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       const { settle: cap, dialog, promptText } = given as Args<typeof OF_EVERY_ACT>;
       if (dialog && dialog !== 'accept' && dialog !== 'dismiss') throw refuse('"dialog" must be accept or dismiss');
       const aim = definition.aim(args);
-      const devices = scriptDevices();
+      const devices = devicesOfPage();
       let tries = 0;
       async function findTarget(): Promise<Target | undefined> {
         call.signal.throwIfAborted();

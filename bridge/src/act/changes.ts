@@ -16,6 +16,7 @@ import { watchAftermath } from './aftermath.js';
 import { DomChanges } from './dom-changes.js';
 import { writeDom } from './dom-report.js';
 import { countsOf, type Events, fit, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
+import { takeHappenings } from './happenings.js';
 import { changedPaths, type Fingerprint, fingerprintOf } from './store-changes.js';
 import { type Omission, Visual } from './visual.js';
 
@@ -45,6 +46,8 @@ export class Changes {
   readonly #url?: string;
   readonly #title?: string;
   readonly #startedAt = clock.wallTime();
+  /** When the act began, which may be in an earlier document. */
+  readonly #since: number;
   readonly #errorMark: number;
   readonly #networkMark: number;
   readonly #dom?: DomChanges;
@@ -53,6 +56,7 @@ export class Changes {
 
   constructor(call: Call, watch: Watch, { target, tellsOf, earlier }: Setting) {
     [this.#call, this.#watch, this.#earlier] = [call, watch, earlier?.events ?? {}];
+    this.#since = earlier?.leftAt ?? this.#startedAt;
     const { host, secrets, errors, network } = call.page;
     if (!earlier) [this.#url, this.#title] = [location.href, document.title];
     this.#errorMark =
@@ -84,6 +88,7 @@ export class Changes {
     if (this.#errorsLost()) client.errorMark = page.errors.count;
     if (location.href !== this.#url) client.url = urlNow();
 
+    const unseen = takeHappenings(this.#call, this.#since, downloads());
     const mayDiagnose = host.allows('readDiagnostics');
     // An id means nothing in the next document.
     const earlierRequests = this.#earlier.requests?.map((request) => ({ ...(request as Fields), id: undefined })) ?? [];
@@ -95,9 +100,13 @@ export class Changes {
       errors: mayDiagnose
         ? [...new Set([...(this.#earlier.errors ?? []), ...errors.map(({ message }) => shortened(message))])]
         : [],
-      dialogs: [...(this.#earlier.dialogs ?? []), ...dialogs.map((dialog) => told(dialog, 'message'))],
+      dialogs: [
+        ...(this.#earlier.dialogs ?? []),
+        ...dialogs.map((dialog) => told(dialog, 'message')),
+        ...unseen.dialogs,
+      ],
       windows: [...(this.#earlier.windows ?? []), ...windows.map((opened) => told(opened, 'url'))],
-      downloads: [...(this.#earlier.downloads ?? []), ...downloads().map(describeDownload)],
+      downloads: [...(this.#earlier.downloads ?? []), ...unseen.downloads, ...downloads().map(describeDownload)],
       store: this.#store && host.allows('readStore') ? changedPaths(this.#store, fingerprintOf(host.store)) : [],
     };
   }
@@ -109,14 +118,13 @@ export class Changes {
 
   async #withFileStarts(described: unknown[] = []): Promise<unknown[]> {
     if (!this.#call.page.host.allows('readBodies')) return described;
-    const earlier = this.#earlier.downloads ?? [];
     const own = this.#watch.downloads().map(async (download) => {
       const { content } = download;
       // Far more than is shown, so that no secret is cut in half before it is masked.
       const start = content && TEXT_FILE.test(content.type) && (await content.slice(0, 65_536).text());
       return { ...describeDownload(download), text: start ? scrub(start, LONGEST_FILE_START) : undefined };
     });
-    return [...earlier, ...(await Promise.all(own))];
+    return [...described.slice(0, described.length - own.length), ...(await Promise.all(own))];
   }
 
   async report(): Promise<Fields> {

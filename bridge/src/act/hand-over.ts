@@ -1,5 +1,6 @@
 // An act that loads a new document leaves a record with the relay, which passes it to whichever document answers next.
 
+import { ownBrowser } from '../own-browser.js';
 import { ours } from '../privacy/authorship.js';
 import { scrub } from '../privacy/redact.js';
 import type { Fields } from '../util.js';
@@ -7,6 +8,8 @@ import type { Departure } from '../watch/departure.js';
 import type { Answers } from '../watch/dialogs.js';
 import { clock } from '../watch/native-clock.js';
 import { type Events, fit } from './events.js';
+
+const WAY_BACK = '. wu_open with a url leads back. With visible:true, the person can log in there';
 
 export interface HandOver {
   /** The `timeOrigin` of the document that is being left. */
@@ -56,6 +59,9 @@ export function handOver(
   if (deadline <= clock.wallTime()) return stillLoading(record, 'is loading');
   return {
     $follow: { ...record, events: ours(events), destination: ours(destination), answers: ours(answers) },
-    $otherwise: stillLoading(record, 'has not connected to the relay. It may be outside the app'),
+    $otherwise: stillLoading(
+      record,
+      `has not connected to the relay. It may be outside the app${ownBrowser() ? WAY_BACK : ''}`,
+    ),
   };
 }

@@ -5,9 +5,11 @@ import type { Call } from '../page.js';
 import { type Authored, ours } from '../privacy/authorship.js';
 import { takeLate } from './aftermath.js';
 import { countsOf, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
+import { takeHappenings } from './happenings.js';
 
 const LONGEST = 1500;
 const ROOM_FOR_KEYS = 110;
+const ROOM_FOR_HAPPENINGS = { dialogs: 280, downloads: 180 };
 /** An app that gives up a request of its own has met no failure. */
 const GIVEN_UP = /abort/i;
 
@@ -41,13 +43,14 @@ function write(call: Call, errors: string[], lost: number): Authored | undefined
   const url = client.url === urlNow() ? undefined : (client.url = urlNow());
   const late = takeLate(client);
   const { dom, title, visual } = (page.host.allows('readDOM') && late) || {};
-  const ofPage = { url, title, dom: dom?.text || undefined, visual };
+  const { omitted: unfitted, ...unseen } = fit(takeHappenings(call), ROOM_FOR_HAPPENINGS);
+  const ofPage = { url, title, dom: dom?.text || undefined, visual, ...unseen };
   const requests = takeFailedRequests(call);
   const room = LONGEST - ROOM_FOR_KEYS - sizeOf(ofPage);
   const forRequests = !requests.length ? 0 : errors.length ? Math.min(room >> 1, sizeOf(requests)) : room;
   const rooms = { errors: room - forRequests, requests: forRequests };
   const { omitted, ...lists } = fit({ errors, requests }, rooms, { errors: lost });
-  const meanwhile = { ...ofPage, ...lists, omitted: countsOf({ dom: dom?.omitted, ...omitted }) };
+  const meanwhile = { ...ofPage, ...lists, omitted: countsOf({ dom: dom?.omitted, ...unfitted, ...omitted }) };
   return Object.values(meanwhile).some((value) => value !== undefined) ? ours(meanwhile) : undefined;
 }
 

@@ -1,4 +1,6 @@
 import { PERMISSIONS } from '../host/permissions.js';
 
-/** What a developer's agent is given: all but running scripts of its own, and what is on anyway. */
-export const FOR_DEVELOPMENT = PERMISSIONS.filter((flag) => flag !== 'runScripts' && flag !== 'executeActions');
+/** What a developer's agent is given: all but scripts of its own, the person's login, and what is on anyway. */
+export const FOR_DEVELOPMENT = PERMISSIONS.filter(
+  (flag) => !['runScripts', 'copyLogin', 'executeActions'].includes(flag),
+);

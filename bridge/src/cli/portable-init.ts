@@ -14,6 +14,10 @@ import { editConfig } from './edit/edit.js';
 const PORTS = { first: 20000, count: 4000 };
 /** A framework's own config comes before that of the Vite inside it. */
 const KINDS = ['astro', 'nuxt', 'next', 'vite'];
+const TOOLS_FOR_WU = 'wu_list_apps,wu_mount_app,wu_unmount_app,wu_navigate,wu_emit_event,wu_list_events';
+
+const usesWu = (root: string): boolean =>
+  existsSync(join(root, 'package.json')) && /"wu-framework"\s*:/.test(readFileSync(join(root, 'package.json'), 'utf8'));
 
 function portIn(stored: string): unknown {
   try {
@@ -68,7 +72,8 @@ export async function init(args: string[], cause: string): Promise<number> {
     throw new Error("this is no project's folder. Run `init` in your app's.");
   await store(root);
   const launcher = fileURLToPath(new URL('launcher.js', import.meta.url));
-  const entry = { type: 'stdio', command: process.execPath, args: [launcher], env: storedVariables(root) };
+  const env = { ...storedVariables(root), ...(!usesWu(root) && { WU_MCP_OMIT: TOOLS_FOR_WU }) };
+  const entry = { type: 'stdio', command: process.execPath, args: [launcher], env };
   console.log(`The relay will run on Node, since ${cause}. A token and a port are stored, and no file of yours was edited.
 
 1. Add this entry to your MCP client's servers. For Claude Code, those are in .mcp.json.

@@ -1,12 +1,13 @@
 // `wu-mcp-server script`: the bridge and its token, for a dev server that we have no plugin for.
 
 import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import { parseArgs } from 'node:util';
 import { isLocalName } from '../dev/guard.js';
 import { pathOf } from '../dev/handler.js';
 import { devMiddleware, TIME_TO_ASK } from '../dev/middleware.js';
 import { FILES_PATH, SCRIPT_PATH, TOKEN_PATH } from '../dev/paths.js';
+import type { Presence } from '../dev/presence.js';
 import { readCredentials, readHosts } from '../dev/project.js';
 import { PERMISSIONS } from '../host/permissions.js';
 import type { Permission } from '../types.js';
@@ -18,7 +19,7 @@ Usage: npx wu-mcp-server script ORIGIN... [--port PORT] [--permissions FLAG,...]
 
   ORIGIN         Where you open the app, such as http://localhost:4200. Only its pages get the token
   --port         The port in the tag [19180]
-  --permissions  What the agent may do in the page [all but runScripts]`;
+  --permissions  What the agent may do in the page [all but runScripts and copyLogin]`;
 
 /** Without CORS, a script from another origin can load none of its parts, and its errors are hidden. */
 const NEEDS_CROSSORIGIN = `console.warn('[wu-mcp] Not connected. Add the attribute crossorigin to the script tag.');`;
@@ -41,16 +42,20 @@ function flagsIn(typed: string): Permission[] {
 }
 
 /** A page cannot tell us that its policy blocks requests to here. The sign is a script that is followed by none. */
-function warnOfBlockedTokenRequests(origin: string): (request: IncomingMessage) => void {
+function warnOfBlockedTokenRequests(origin: string, presence: Presence): (request: IncomingMessage) => void {
   const warning =
-    '[wu-mcp] A page loaded the script, but did not ask for the token. If it has a Content-Security-Policy, ' +
+    'A page loaded the script, but did not ask for the token. If it has a Content-Security-Policy, ' +
     `add ${origin} and ws://127.0.0.1:* to connect-src in development.`;
   let patience: NodeJS.Timeout | undefined;
   return (request) => {
     const path = pathOf(request);
     const isScript = path === `/${SCRIPT_PATH}` && request.headers['sec-fetch-dest'] === 'script';
     if (isScript || path === `/${TOKEN_PATH}`) clearTimeout(patience);
-    if (isScript) patience = setTimeout(() => console.warn(warning), TIME_TO_ASK);
+    if (!isScript) return;
+    patience = setTimeout(() => {
+      console.warn(`[wu-mcp] ${warning}`);
+      presence.setTrouble(warning);
+    }, TIME_TO_ASK);
   };
 }
 
@@ -71,12 +76,16 @@ export async function serveScript(args: string[]): Promise<void> {
 
   const origin = `http://127.0.0.1:${port}`;
   const base = `${origin}/`;
+  // A cookie goes to every port of its host. That name may mean [::1], where it must not meet another program.
+  let hasEveryLoopback = false;
+  const cookieBase = ({ hostname }: URL): string | undefined =>
+    hostname === '127.0.0.1' || hasEveryLoopback ? `http://${hostname}:${port}` : undefined;
   const middleware = devMiddleware(
     { permissions: Object.fromEntries(flags.map((flag) => [flag, true])), connect: false },
-    { base, origins, warn: (line) => console.warn(line) },
+    { base, origins, warn: (line) => console.warn(line), cookieBase },
   );
-  const noteRequest = warnOfBlockedTokenRequests(origin);
-  const server = createServer((request, response) => {
+  const noteRequest = warnOfBlockedTokenRequests(origin, middleware.presence);
+  const answer: RequestListener = (request, response) => {
     const path = pathOf(request);
     if (path === `/${SCRIPT_PATH}` && request.headers['sec-fetch-mode'] === 'no-cors')
       return response.writeHead(200, { 'content-type': 'text/javascript' }).end(NEEDS_CROSSORIGIN);
@@ -84,10 +93,15 @@ export async function serveScript(args: string[]): Promise<void> {
     // These files are the same for everyone.
     if (path.startsWith(`/${FILES_PATH}`)) response.setHeader('access-control-allow-origin', '*');
     middleware(request, response, () => response.writeHead(404).end());
-  });
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: Error) => {
+  };
+  await once(createServer(answer).listen(port, '127.0.0.1'), 'listening').catch((error: Error) => {
     throw new Error(`cannot listen on port ${port} (${error.message}). Choose another with --port.`);
   });
+  if (flags.includes('copyLogin')) {
+    const twin = once(createServer(answer).listen(port, '::1'), 'listening');
+    hasEveryLoopback = await twin.then(Boolean, ({ code }: NodeJS.ErrnoException) => code !== 'EADDRINUSE');
+  }
+  middleware.presence.serveAt(origins.map((one) => `${one}/`));
   console.log(`Put this first in the <head> of the pages at ${origins.join(' and ')}, in development only:
 
     <script src="${base}${SCRIPT_PATH}" crossorigin></script>

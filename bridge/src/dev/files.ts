@@ -5,7 +5,7 @@ import { type Middleware, pathOf } from './handler.js';
 import type { PageSettings } from './page/start.js';
 import { FILES_PATH, SCRIPT_PATH } from './paths.js';
 
-const DIST = dirname(fileURLToPath(import.meta.url));
+export const DIST = dirname(fileURLToPath(import.meta.url));
 const LOADED_LATER = new RegExp(`/${FILES_PATH}(dom[\\w-]*\\.js(?:\\.map)?)$`);
 
 /** Serves the bridge as it was built, so that it depends on no bundler and never enters the app's own graph. */

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127\.\d+\.\d+\.\d+)$/;
-const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip|x-original-host|(cf-connecting|true-client)-ip)$/i;
 
 export interface Allowed {
@@ -13,6 +13,13 @@ export interface Allowed {
 
 export const isLocalName = (host: string, { hosts }: Allowed): boolean =>
   [...LOOPBACK_NAMES, ...hosts].includes(host.replace(/:\d+$/, ''));
+
+/** The origin under which a program on this machine has reached this very server, with no proxy between. */
+export function localOriginOf({ headers, socket }: IncomingMessage, allowed: Allowed): string | undefined {
+  const host = String(headers[':authority'] ?? headers.host);
+  const isDirect = LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && host.endsWith(`:${socket.localPort}`);
+  return isDirect && isLocalName(host, allowed) ? `${'encrypted' in socket ? 'https' : 'http'}://${host}` : undefined;
+}
 
 /** Why this request may not have the token, or `undefined` where it comes from the app's own page on this machine. */
 export function refusal(

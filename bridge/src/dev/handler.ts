@@ -29,7 +29,7 @@ export function answerJson(
     'content-type': 'application/json',
     'cross-origin-resource-policy': 'same-origin',
     'x-content-type-options': 'nosniff',
-    ...(reader && { 'access-control-allow-origin': reader }),
+    ...(reader && { 'access-control-allow-origin': reader, 'access-control-allow-credentials': 'true' }),
   });
   response.end(JSON.stringify(body));
 }

@@ -2,10 +2,14 @@
 
 import type { Permissions } from '../types.js';
 import { pageFiles } from './files.js';
+import { localOriginOf } from './guard.js';
 import { type Middleware, pathOf, tokenEndpoint, type TokenHandlerOptions } from './handler.js';
 import { injectScript, isForPage } from './inject.js';
+import { Logins } from './logins.js';
 import { modulesInFlight } from './modules.js';
 import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
+import { Presence } from './presence.js';
+import { readHosts } from './project.js';
 import { projectEndpoint } from './project-endpoint.js';
 
 export interface WuMcpOptions extends TokenHandlerOptions {
@@ -13,6 +17,8 @@ export interface WuMcpOptions extends TokenHandlerOptions {
   permissions?: Permissions;
   /** `false` only serves the token, for an app that connects an instance of its own. */
   connect?: boolean;
+  /** Where `wu_open` finds the app, if the dev server cannot tell, as in Vite's middleware mode. */
+  url?: string;
 }
 
 /** What the framework knows. */
@@ -23,7 +29,11 @@ interface Surroundings {
   origins?: string[];
   /** The folder from which the app's files are served, if not the project's. */
   root?: string;
+  /** See `Logins`. By default that is the page's own origin. */
+  cookieBase?: (page: URL) => string | undefined;
 }
+
+export type DevMiddleware = Middleware & { presence: Presence };
 
 /** Our script is the first thing that a page runs, so a page that has not asked by then does not have it. */
 export const TIME_TO_ASK = 5000;
@@ -37,10 +47,10 @@ const BLOCKED =
   "The page's Content-Security-Policy forbids the link to the relay. Add ws://127.0.0.1:* to connect-src in development.";
 
 export function devMiddleware(
-  { project = '.', permissions = {}, connect = true }: WuMcpOptions,
+  { project = '.', permissions = {}, connect = true, url }: WuMcpOptions,
   surroundings: Surroundings,
-): Middleware {
-  const { base, origins, root = project } = surroundings;
+): DevMiddleware {
+  const { base, origins, root = project, cookieBase = (page) => page.origin } = surroundings;
   const said = new Set<string>();
   function warnOnce(line: string): void {
     if (said.has(line) || said.size >= MOST_WARNINGS) return;
@@ -48,11 +58,21 @@ export function devMiddleware(
     surroundings.warn(`[wu-mcp] ${line}`);
   }
 
+  const logins = new Logins();
+  const presence = new Presence({ project, permissions, logins, origins, warn: warnOnce });
+  if (url && !/^https?:\/\/./.test(url))
+    warnOnce('The option `url` must be like http://localhost:3000/, and is ignored.');
+  else if (url && URL.canParse(url)) presence.serveAt([new URL(url).href]);
+  function report(trouble: string): void {
+    warnOnce(trouble);
+    presence.setTrouble(trouble);
+  }
+
   let hasAsked = false;
   let patience: NodeJS.Timeout | undefined;
   function expectToBeAsked(): void {
     // The immediate lets a server that was busy compiling read its sockets first.
-    patience ??= setTimeout(() => setImmediate(() => hasAsked || warnOnce(NOT_IN_PAGE)), TIME_TO_ASK).unref();
+    patience ??= setTimeout(() => setImmediate(() => hasAsked || report(NOT_IN_PAGE)), TIME_TO_ASK).unref();
   }
 
   const files = pageFiles({ base, permissions });
@@ -61,12 +81,19 @@ export function devMiddleware(
   const token = tokenEndpoint(project, origins, (error) => {
     hasAsked = true;
     if (error) warnOnce(error);
+    // A stranger can be refused too, so that is no news of the app's own page.
+    else presence.setTrouble(undefined);
   });
+  const lentLogins = logins.endpoint(project, origins, cookieBase);
   const rest: Middleware = (request, response, next) => {
     const path = pathOf(request);
     if (path.endsWith(`/${BLOCKED_PATH}`)) {
-      warnOnce(BLOCKED);
+      report(BLOCKED);
       return void response.writeHead(204).end();
+    }
+    if (!origins && isForPage(request)) {
+      const origin = localOriginOf(request, { hosts: readHosts(project) });
+      if (origin) presence.serveAt([origin + base]);
     }
     if (connect) {
       const afterLoad = (): void =>
@@ -74,8 +101,9 @@ export function devMiddleware(
       if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
       else if (path.endsWith('/@vite/client')) afterLoad();
     }
-    projectFiles(request, response, () => modules(request, response, next));
+    projectFiles(request, response, () => lentLogins(request, response, () => modules(request, response, next)));
   };
-  return (request, response, next) =>
+  const all: Middleware = (request, response, next) =>
     token(request, response, () => files(request, response, () => rest(request, response, next)));
+  return Object.assign(all, { presence });
 }

@@ -8,6 +8,7 @@ import type { PageSettings } from './page/start.js';
 export type { WuMcpOptions };
 
 interface NextConfig {
+  basePath?: string;
   env?: object;
   instrumentationClientInject?: string[];
 }
@@ -16,10 +17,15 @@ type ConfigFunction = (...args: unknown[]) => Promise<NextConfig>;
 const SETTINGS = 'WU_MCP_PAGE_SETTINGS';
 
 /** Next has no hook ahead of its router, so Node tells us of its server. */
-function serveInFront(options: WuMcpOptions): void {
+function serveInFront(options: WuMcpOptions, basePath = ''): void {
   const middleware = devMiddleware(options, { base: '/', warn: (line) => console.warn(line) });
   // `next dev` sets this to the port that it got. The app may run other servers in the process.
   const port = Number(process.env.PORT);
+  // Its workers read the config too.
+  if (port && process.getActiveResourcesInfo().includes('TCPServerWrap')) {
+    const scheme = process.env.__NEXT_EXPERIMENTAL_HTTPS ? 'https' : 'http';
+    middleware.presence.serveAt([`${scheme}://localhost:${port}${basePath || '/'}`]);
+  }
   subscribe('http.server.request.start', (message) => {
     const { server, socket } = message as { server: Server; socket: Socket };
     if (!port || socket.localPort === port) putInFront(server, middleware);
@@ -37,7 +43,7 @@ export function withWuMcp(config: object = {}, options: WuMcpOptions = {}): Conf
     const own = await (typeof config === 'function' ? (config as ConfigFunction)(...args) : (config as NextConfig));
     // Where the config is wrapped twice, the inner wrapper counts.
     if (phase !== 'phase-development-server' || SETTINGS in (own.env ?? {})) return own;
-    if (!isServing) serveInFront(options);
+    if (!isServing) serveInFront(options, own.basePath);
     isServing = true;
 
     const settings: PageSettings = { base: '/', permissions: options.permissions ?? {} };

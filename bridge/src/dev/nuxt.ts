@@ -1,13 +1,14 @@
 import type { Server } from 'node:http';
 import { resolve } from 'node:path';
 import { putInFront } from './front.js';
+import { LOOPBACK_NAMES } from './guard.js';
 import { devMiddleware, type WuMcpOptions } from './middleware.js';
 
 export type { WuMcpOptions };
 
 interface Nuxt {
   options: { dev: boolean; rootDir: string };
-  hook(name: 'listen', listener: (server: Server) => void): unknown;
+  hook(name: 'listen', listener: (server: Server, address?: { url?: string }) => void): unknown;
 }
 
 const installed = new WeakSet<Nuxt>();
@@ -18,5 +19,12 @@ export default function wuMcp(options: WuMcpOptions | undefined, nuxt: Nuxt): vo
   installed.add(nuxt);
   const project = resolve(nuxt.options.rootDir, options?.project ?? '.');
   const middleware = devMiddleware({ ...options, project }, { base: '/', warn: (line) => console.warn(line) });
-  nuxt.hook('listen', (server) => putInFront(server, middleware));
+  nuxt.hook('listen', (server, address) => {
+    putInFront(server, middleware);
+    if (!address?.url || !URL.canParse(address.url)) return;
+    const url = new URL(address.url);
+    // It may name every address of the machine, as 0.0.0.0 does.
+    if (!LOOPBACK_NAMES.includes(url.hostname)) url.hostname = 'localhost';
+    middleware.presence.serveAt([url.href]);
+  });
 }

@@ -9,6 +9,22 @@ export const BLOCKED_PATH = `${FILES_PATH}blocked`;
 export const MODULES_PATH = `${FILES_PATH}modules.json`;
 /** Which file of the project a page means by a path. It takes a `FileQuestion`. */
 export const PROJECT_PATH = `${FILES_PATH}file.json`;
+/** Where the person's tab lends its login. It takes a `LoginPart`, and gives a `LoginReceipt`. */
+export const LOGIN_PATH = `${FILES_PATH}login.json`;
+
+/** The first has no ticket. Each later one is sent below another path, and brings that path's cookies. */
+export interface LoginPart {
+  ticket?: number;
+  storage?: Record<'local' | 'session', [key: string, value: string][]>;
+  /** As `document.cookie` has them. */
+  scriptCookies?: string;
+}
+
+export interface LoginReceipt {
+  ticket: number;
+  /** The origin to which the later parts go. */
+  cookieBase?: string;
+}
 
 export interface FileQuestion {
   /** As a URL or a source map has it. */

@@ -1,3 +1,4 @@
+import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { tokenHandler, type TokenHandlerOptions } from './handler.js';
@@ -21,13 +22,20 @@ export function wuMcp(options: WuMcpOptions = {}): Plugin {
     configureServer: {
       // Ahead of plugins that answer with the app's pages.
       order: 'pre',
-      handler({ config, middlewares }) {
+      handler({ config, middlewares, httpServer }) {
         // Where the plugin is listed twice, the first counts.
         if (config.plugins.find(({ name }) => name === NAME)?.api !== options) return;
         const { base, logger, root } = config;
         const project = resolve(root, options.project ?? '.');
         if (options.connect !== false) script = base + SCRIPT_PATH;
-        middlewares.use(devMiddleware({ ...options, project }, { base, root, warn: (line) => logger.warn(line) }));
+        const middleware = devMiddleware({ ...options, project }, { base, root, warn: (line) => logger.warn(line) });
+        middlewares.use(middleware);
+        httpServer?.once('listening', () => {
+          const { port, address } = httpServer.address() as AddressInfo;
+          const name = address === config.server.host && address === '127.0.0.1' ? address : 'localhost';
+          if (port) middleware.presence.serveAt([`${config.server.https ? 'https' : 'http'}://${name}:${port}${base}`]);
+        });
+        httpServer?.once('close', () => middleware.presence.stop());
         try {
           readCredentials(project);
         } catch (error) {

@@ -13,6 +13,7 @@ export const PERMISSIONS: readonly Permission[] = [
   'readComponents',
   'readBodies',
   'runScripts',
+  'copyLogin',
 ];
 
 export const denial = (flag: Permission): string => `Permission denied: ${flag}`;

@@ -1,4 +1,5 @@
 import { isField } from '../read/controls.js';
+import { is } from '../read/dom.js';
 import { closest } from '../read/tree.js';
 import { APP_ONLY, type Hands } from './hands.js';
 import { namedKey } from './keys.js';
@@ -21,11 +22,10 @@ export async function submitFrom(element: Element, { keyboard }: Hands): Promise
     return { submitted: false, note: 'The field is in no form. Enter was pressed in it' };
   }
   let isHandled = true;
-  function effect(): void {
-    isHandled = false;
-    submitImplicitly(form as HTMLFormElement);
-  }
-  const press = (): Promise<unknown> => keyboard.stroke(namedKey('Enter'), { effect });
+  const onUnprevented = (): void => void (isHandled = false);
+  const submitsByItself = keyboard.isReal && is(element, 'input') && defaultButtonOf(form);
+  const effect = submitsByItself ? undefined : () => submitImplicitly(form);
+  const press = (): Promise<unknown> => keyboard.stroke(namedKey('Enter'), { effect, onUnprevented });
   const { submitted, fault } = await attempt(form, defaultButtonOf(form), press);
   if (submitted) return { submitted };
   return fault && !isHandled ? { submitted, error: fault } : { submitted, note: 'The page handled Enter itself' };

@@ -1,4 +1,4 @@
-// What a gesture speaks to. It does not know whether the events are a script's or the browser's own.
+// What a gesture speaks to. The events are a script's, or in an opened page the browser's own.
 
 import type { Key, Modifiers } from './keys.js';
 import type { Spot } from './reach.js';
@@ -27,6 +27,8 @@ export interface Press {
 }
 
 export interface Pointer {
+  /** The browser makes its events. */
+  readonly isReal?: boolean;
   /** `isInReach` tells whether the spot could be reached with nothing hovered. */
   moveTo(spot: Spot, modifiers?: Modifiers, isInReach?: () => boolean): Promise<void>;
   /** Moves there, and stays. Gives a note on what a real mouse would have done besides. */
@@ -42,11 +44,14 @@ export interface Pointer {
 export interface KeyManner {
   /** What the key does unless the app prevents it, in place of what it usually does. */
   effect?: (element: Element) => void;
+  onUnprevented?: () => void;
   /** Awaited while the key is down. */
   hold?: () => unknown;
 }
 
 export interface Keyboard {
+  /** The browser makes its events, and so also sends `change` by itself. */
+  readonly isReal?: boolean;
   /** Presses and releases a key. Gives a note on what a real key would have done besides. */
   stroke(key: Key, manner?: KeyManner): Promise<string | undefined>;
   /** Holds modifier keys down for as long as `action` takes. */

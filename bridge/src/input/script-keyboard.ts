@@ -40,7 +40,7 @@ export class ScriptKeyboard implements Keyboard {
     this.#memory = { lastPressed, startingPoint: followStartingPoint(stop) };
   }
 
-  async stroke(key: Key, { effect, hold = nextTask }: KeyManner = {}): Promise<string | undefined> {
+  async stroke(key: Key, { effect, onUnprevented, hold = nextTask }: KeyManner = {}): Promise<string | undefined> {
     const pressedOn = focused();
     const own = MODIFIERS[key.key as keyof typeof MODIFIERS] as string | undefined;
     const isAllowed = fire('keydown', own ? { ...key, [own]: true } : key);
@@ -49,6 +49,7 @@ export class ScriptKeyboard implements Keyboard {
     const isTyping = (isCharacter(key) || key.key === 'Enter') && !key.ctrlKey && !key.metaKey && !key.altKey;
     try {
       if (!isAllowed || (isTyping && !fire('keypress', key))) return undefined;
+      onUnprevented?.();
       return (effect ? effect(focused()) : onPress(focused(), key, this.#memory)) ?? undefined;
     } finally {
       await hold();

@@ -221,7 +221,7 @@ export async function typeText(
   { clear, isSecret, inWords }: Manner,
   hands: Hands,
 ): Promise<Typed> {
-  const isHasty = inWords && takesWords(target, text) && !isKeySink(target);
+  const isHasty = inWords && !hands.keyboard.isReal && takesWords(target, text) && !isKeySink(target);
   let element = await enter(target, clear, hands, isHasty);
   const before = textIn(element);
   const replaces = clear || isPart(element) || (isField(element) && isPicker(element));
@@ -236,7 +236,8 @@ export async function typeText(
     if (isHasty && left === undefined) element = await enter(element, clear, hands);
     ({ parts, changed } = await put(element, left ?? text, hands));
     changed ||= hasChanged;
-    for (const part of parts) if (isField(part) && (part !== element || textIn(part) !== before)) await commit(part);
+    for (const part of hands.keyboard.isReal ? [] : parts)
+      if (isField(part) && (part !== element || textIn(part) !== before)) await commit(part);
   }
   await nextTask();
 

@@ -1,3 +1,4 @@
+import { ownBrowser } from '../own-browser.js';
 import type { Page } from '../page.js';
 import type { BridgeError, Status } from '../types.js';
 import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
@@ -6,8 +7,12 @@ import { type Login, randomHex, refusal, startLogin } from './login.js';
 import { Session } from './session.js';
 import { bridgeError, type Target } from './target.js';
 
+const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent', 'ask'];
+
 const FIRST_RETRY = 100;
 const SLOWEST_RETRY = 2000;
+/** An opened page is told when there is a relay. Chromium would slow its dialing down after many failures. */
+const RETRY_WHEN_OPENED = 10_000;
 const RETRY_WHEN_FULL = 5000;
 const LOGIN_TIMEOUT = 10_000;
 
@@ -31,7 +36,10 @@ function addressFor(url: URL, keepsFailing: boolean): URL {
 export function keepLinked(target: Target, page: Page, stop: AbortSignal, report: (status: Status) => void): void {
   // Frames of one origin share the tab's storage, and each is a page of its own.
   const idKey = `page:${target.url.host}${window.top === window ? '' : location.pathname}`;
-  let pageId = tabMemory(idKey) ?? randomHex(3);
+  const browser = ownBrowser();
+  const isOpened = browser && window.top === window;
+  let pageId = isOpened ? browser.pageId : (tabMemory(idKey) ?? (browser ? `${browser.pageId}-` : '') + randomHex(3));
+  let isRetrying = false;
   let delay = FIRST_RETRY;
   let timer: number | undefined;
   let hangUp: ((code: number) => void) | undefined;
@@ -41,12 +49,15 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
     const key = state + error?.code;
     if (key === lastReported) return;
     lastReported = key;
+    browser?.tell('linked', { isLinked: state === 'connected' });
     report(error ? { state, error } : { state });
   }
 
   function retry(code: number): void {
     const isFull = code === CLOSE.full;
-    timer = clock.startTimer(dial, isFull ? RETRY_WHEN_FULL : delay);
+    const usual = browser && delay === SLOWEST_RETRY ? RETRY_WHEN_OPENED : delay;
+    timer = clock.startTimer(dial, isFull ? RETRY_WHEN_FULL : usual);
+    isRetrying = true;
     delay = Math.min(delay * 2, SLOWEST_RETRY);
     const full = 'The relay has no place for another page. Close the other tab, or set WU_MCP_PROFILE=agent';
     setStatus('connecting', isFull ? bridgeError('WU_MCP_RELAY_FULL', full) : undefined);
@@ -54,6 +65,7 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
 
   function dial(): void {
     hangUp?.(CLOSE.normal);
+    isRetrying = false;
     let socket: WebSocket;
     try {
       socket = new WebSocket(addressFor(target.url, delay === SLOWEST_RETRY));
@@ -76,7 +88,7 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
     });
 
     function onOpen(): void {
-      login = startLogin(target.token, pageId, (frame) => session.send(frame));
+      login = startLogin(target.token, 'page', { pageId, features: FEATURES }, (frame) => session.send(frame));
       timer = clock.startTimer(() => {
         close(CLOSE.late);
         retry(CLOSE.late);
@@ -127,6 +139,7 @@ export function keepLinked(target: Target, page: Page, stop: AbortSignal, report
   }
   addEventListener('pagehide', onPark, { signal: stop });
   addEventListener('pageshow', ({ persisted }) => persisted && dial(), { signal: stop });
+  browser?.addEventListener('relay', () => isRetrying && dial(), { signal: stop });
   stop.addEventListener('abort', () => hangUp?.(CLOSE.normal));
   setStatus('connecting');
   if (!stop.aborted) dial();

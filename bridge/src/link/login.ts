@@ -3,8 +3,6 @@ import type { BridgeError } from '../types.js';
 import type { Fields } from '../util.js';
 import { bridgeError } from './target.js';
 
-const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent', 'ask'];
-
 export interface Login {
   /** Takes a frame from the relay. Returns true once the relay has proved itself, and throws if it never will. */
   handle(frame: Fields): boolean;
@@ -14,12 +12,12 @@ const hex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toSt
 
 export const randomHex = (bytes: number): string => hex(crypto.getRandomValues(new Uint8Array(bytes)));
 
-async function prove(token: string, who: string, pageNonce: string, relayNonce: string): Promise<string> {
+async function prove(token: string, fields: string[]): Promise<string> {
   const utf8 = new TextEncoder();
   const key = await crypto.subtle.importKey('raw', utf8.encode(token), { name: 'HMAC', hash: 'SHA-256' }, false, [
     'sign',
   ]);
-  const message = ['wu-mcp/2', who, 'page', pageNonce, relayNonce].join('\n');
+  const message = ['wu-mcp/2', ...fields].join('\n');
   return hex(new Uint8Array(await crypto.subtle.sign('HMAC', key, utf8.encode(message))));
 }
 
@@ -37,9 +35,13 @@ const untrusted = (): BridgeError =>
     "The program on the relay's port did not prove that it knows the token. Check what is listening there",
   );
 
-/** Sends the first frame of the page's half of the login. */
-export function startLogin(token: string | undefined, pageId: string, send: (frame: Fields) => void): Login {
-  const introduction = { pageId, features: FEATURES };
+/** Sends the first frame of the dialer's half of the login. */
+export function startLogin(
+  token: string | undefined,
+  role: 'page' | 'peer',
+  introduction: Fields,
+  send: (frame: Fields) => void,
+): Login {
   const nonce = token && randomHex(32);
   let challenged = false;
   let expected: string | undefined;
@@ -53,7 +55,7 @@ export function startLogin(token: string | undefined, pageId: string, send: (fra
         if (challenged || typeof challenge !== 'string' || !/^[0-9a-f]{64}$/.test(challenge)) throw untrusted();
         challenged = true;
         // Both proofs are made now, so that no command can arrive while the relay's is being checked.
-        void Promise.all(['client', 'relay'].map((who) => prove(token, who, nonce, challenge))).then(
+        void Promise.all(['client', 'relay'].map((who) => prove(token, [who, role, nonce, challenge]))).then(
           ([ours, theirs]) => {
             expected = theirs;
             send({ type: 'auth_proof', proof: ours, ...introduction });

@@ -22,6 +22,16 @@ function noteOn(element: Element, isPlain: boolean, isAgent: boolean): string | 
   return `Only a real click opens a select${isAgent ? '. Use wu_select_option' : ''}`;
 }
 
+function noteOnReal(element: Element, isPlain: boolean): string | undefined {
+  const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
+  if (link && (link.target === '_blank' || !isPlain))
+    return 'The link opens a new window. wu_pages lists it if it is of this app';
+  const control = is(element, 'label') ? element.control : element;
+  if (control && is(control, 'input') && control.type === 'file') return 'To choose files, use wu_upload';
+  const hasPicker = CSS.supports('selector(:open)') && element.matches('select:open,input:open');
+  return hasPicker ? "The browser's own picker is open, which no snapshot shows. Use the keys, or wu_fill" : undefined;
+}
+
 export const click = act({
   args: {
     selector: 'name?',
@@ -58,7 +68,8 @@ export const click = act({
     const atOnce = isToggle ? box.checked : undefined;
     // The app may take it back, once its server has refused.
     const checked = (): boolean | undefined => (isToggle && isConnected(box) ? box.checked : atOnce);
-    const note = outcome?.fault ?? (button === 'right' ? undefined : noteOn(element, isPlain, stage.isAgent));
+    const remark = stage.pointer.isReal ? noteOnReal(element, isPlain) : noteOn(element, isPlain, stage.isAgent);
+    const note = outcome?.fault ?? (button === 'right' ? undefined : remark);
     return { ...result, checked, note: ours(note) };
   },
 });

@@ -1,4 +1,5 @@
 import { rememberOverReload, urlNow } from '../clients.js';
+import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
 import { failureOf, type Fields, isRecord } from '../util.js';
 import { clock } from '../watch/native-clock.js';
@@ -19,6 +20,7 @@ const outlast = (error: Error): Promise<never> =>
 /** It spares a quiet page the code that is loaded on first use. */
 const mayHaveNews = ({ page, client }: Call): boolean =>
   client.hasActed ||
+  !!ownBrowser()?.happenings.length ||
   client.url !== urlNow() ||
   client.errorMark < page.errors.count ||
   page.network.ring.since(client.requestMark).some(({ error, status }) => error ?? status >= 400);
@@ -37,6 +39,7 @@ async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   let tool: Tool | undefined;
   let result: unknown;
+  ownBrowser()?.tell('used');
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');

@@ -1,17 +1,21 @@
 // The second half of an act that loads a new document. Only the relay sends this.
 
 import { Changes } from '../act/changes.js';
+import { fit } from '../act/events.js';
 import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
+import { hasDownloadedSince, takeHappenings } from '../act/happenings.js';
 import { dormancyOf } from '../act/hydration.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
+import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
 import { adoptPasswords } from '../privacy/carried-passwords.js';
 import { isPageLarge } from '../read/near.js';
 import { outline } from '../read/outline.js';
 import { wholePage } from '../read/tree.js';
+import { measureView } from '../read/view-size.js';
 import type { Fields } from '../util.js';
-import { pause } from '../watch/clock.js';
+import { FRAME, pause } from '../watch/clock.js';
 import { clock } from '../watch/native-clock.js';
 import { describeRequest } from '../watch/requests.js';
 import type { Sign } from '../watch/signs.js';
@@ -22,6 +26,8 @@ import { tool } from './tool.js';
 /** What started before we watched cannot be followed, so a new page has to be quiet for longer. */
 const QUIET = 100;
 const LONGEST_BLANK = 1000;
+/** A download may be known this long before the act has handed over. */
+const LEAVING = 100;
 
 function startUpSigns({ page }: Call): Sign[] {
   const early = page.network.ring.entries.filter(({ pending }) => pending);
@@ -52,6 +58,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
     return {
       ...outcome,
       ...('url' in outcome && { url: report.url }),
+      ...('page' in outcome && measureView()),
       changes: ours(report),
       ...(pending.length && { settled: false, pending: ours(pending) }),
     };
@@ -71,7 +78,13 @@ export const follow = tool({
     const cap = Math.min(record.deadline - clock.wallTime(), LONGEST_CAP) || 0;
     if (record.from !== performance.timeOrigin) return arrive(record, cap, call);
     // The socket closes when this document goes, and the relay then asks the next.
-    await pause(cap, call.signal);
+    const hasDownloaded = (): boolean => hasDownloadedSince(record.leftAt - LEAVING);
+    const end = clock.now() + cap;
+    while (clock.now() < end && !hasDownloaded()) await pause(ownBrowser() ? FRAME : cap, call.signal);
+    if (hasDownloaded()) {
+      const downloads = [...(record.events.downloads ?? []), ...takeHappenings(call).downloads];
+      return { ...outcome, changes: ours(fit({ ...record.events, downloads })) };
+    }
     return stillLoading(record, 'is loading, or was a download');
   },
 });

@@ -54,6 +54,15 @@ async function awaitStart(go: () => void, signal: AbortSignal): Promise<boolean>
   }
 }
 
+const NOT_MOVED = 'The page did not move. The app may have stopped that, or there is nowhere to go';
+
+export async function visit(url: string, signal: AbortSignal): Promise<void> {
+  const next = ownUrl(url);
+  // To the place on the page where it already is.
+  if (next.hash && next.href === location.href) location.assign(next);
+  else if (!(await awaitStart(() => location.assign(next), signal))) throw refuse(NOT_MOVED);
+}
+
 export const goto = act({
   needs: 'navigate',
   args: { url: 'name?', history: 'name?' },
@@ -66,13 +75,9 @@ export const goto = act({
   async gesture(_target, { url, history: move }, { signal }) {
     if ((move === 'back' || move === 'forward') && !hasEntry(move))
       throw refuse(`There is no page of this app to go ${move} to`);
-    const next = url && ownUrl(url);
-    const go = (): void =>
-      next ? location.assign(next) : move === 'reload' ? location.reload() : history.go(move === 'back' ? -1 : 1);
-    // To the place on the page where it already is.
-    if (next && next.hash && next.href === location.href) go();
-    else if (!(await awaitStart(go, signal)))
-      throw refuse('The page did not move. The app may have stopped that, or there is nowhere to go');
+    const go = (): void => (move === 'reload' ? location.reload() : history.go(move === 'back' ? -1 : 1));
+    if (url) await visit(url, signal);
+    else if (!(await awaitStart(go, signal))) throw refuse(NOT_MOVED);
     return { url: () => scrub(location.href, 300) };
   },
 });

@@ -9,6 +9,7 @@ import { addMasker } from '../privacy/mask.js';
 import { mapEntries } from '../source/headline.js';
 import { clock } from '../watch/native-clock.js';
 import { readAhead } from '../watch/read-ahead.js';
+import { adjust } from './adjust.js';
 import { click } from './click.js';
 import { drag } from './drag.js';
 import { emit_event } from './emit-event.js';
@@ -18,6 +19,7 @@ import { follow } from './follow.js';
 import { goto } from './goto.js';
 import { hover } from './hover.js';
 import { inspect } from './inspect.js';
+import { lend_login } from './lend-login.js';
 import { list_events } from './list-events.js';
 import { mount_app } from './mount-app.js';
 import { navigate } from './navigate.js';
@@ -37,6 +39,7 @@ import { wait_for } from './wait-for.js';
 
 /** Each under its command's name. */
 const tools = {
+  adjust,
   click,
   drag,
   emit_event,
@@ -46,6 +49,7 @@ const tools = {
   goto,
   hover,
   inspect,
+  lend_login,
   list_events,
   mount_app,
   navigate,

@@ -52,7 +52,7 @@ export const press_key = act({
     if (form) note = (await attempt(form, isSubmitter(receiver) ? receiver : defaultButtonOf(form), press)).fault;
     else await press();
     const isEdit = isCharacter(key) || /^(Backspace|Delete)$/.test(key.key);
-    if (isEdit && isField(receiver) && receiver.value !== before) await commit(receiver);
+    if (isEdit && !keyboard.isReal && isField(receiver) && receiver.value !== before) await commit(receiver);
     return {
       pressed: isSecret ? REDACTED : combination,
       target: ours(describeElement(receiver)),

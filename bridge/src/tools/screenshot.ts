@@ -1,4 +1,6 @@
+import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
+import { photograph } from '../picture/photograph.js';
 import { ours } from '../privacy/authorship.js';
 import { boxOf } from '../read/dom.js';
 import { find } from '../read/find.js';
@@ -11,8 +13,9 @@ const LONGEST_SIDE = 2000;
 /** Below the relay's default time-out, so that the caller learns the cause. */
 const DEADLINE = 25_000;
 /** Room in the frame for all but the image. */
-const ENVELOPE = 300;
+const ENVELOPE = 400;
 const ROOM_FOR_MEANWHILE = 4500;
+const NOT_A_PHOTO = 'Drawn from the DOM, since it is in a frame or a box around it hides a part';
 
 function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
   const smaller = document.createElement('canvas');
@@ -25,8 +28,10 @@ function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
 }
 
 async function capture(target: Element | undefined, { page, maxPayload, isAgent }: Call): Promise<Fields> {
-  const { render } = await import('../picture/render.js');
-  const full = await render(target, LONGEST_SIDE, page.secrets);
+  const browser = ownBrowser();
+  const photo = browser && (await photograph(browser, target, LONGEST_SIDE, page.secrets));
+  const full = photo ?? (await (await import('../picture/render.js')).render(target, LONGEST_SIDE, page.secrets));
+  const note = browser && !photo ? ours(NOT_A_PHOTO) : undefined;
   const room = maxPayload - ENVELOPE - (isAgent ? Math.min(ROOM_FOR_MEANWHILE, maxPayload >> 2) : 0);
   for (let canvas = full, factor = 1; ; canvas = scaled(full, factor)) {
     const base64 = canvas.toDataURL('image/png').split(',')[1];
@@ -34,7 +39,7 @@ async function capture(target: Element | undefined, { page, maxPayload, isAgent 
     if (base64.length <= room) {
       const sizeKB = Math.ceil((base64.length * 3) / 4 / 1024);
       const { width, height } = canvas;
-      return { width, height, format: 'png', base64: ours(base64), sizeKB, timestamp: Date.now() };
+      return { width, height, format: 'png', base64: ours(base64), sizeKB, timestamp: Date.now(), note };
     }
     factor *= 0.9 * Math.sqrt(room / base64.length);
   }

@@ -9,8 +9,17 @@ const MICROTASKS_HELD = 300;
 
 let current: Cause;
 let turn = 0;
+let isOwnInputNow: (() => boolean) | undefined;
 
-export const heldCause = (): Cause => current;
+/** Whether the browser is dispatching an event that an act asked it for. To the page that looks like a person's. */
+export const isInOwnInput = (): boolean => !!isOwnInputNow?.();
+
+export function recogniseOwnInput(test: () => boolean, stop: AbortSignal): void {
+  isOwnInputNow = test;
+  stop.addEventListener('abort', () => (isOwnInputNow = undefined));
+}
+
+export const heldCause = (): Cause => current ?? (isInOwnInput() ? 'act' : undefined);
 
 async function releaseLater(mine: number): Promise<void> {
   // eslint-disable-next-line @typescript-eslint/await-thenable -- an app may have replaced Promise

@@ -1,6 +1,7 @@
 import type { Page } from '../page.js';
 import { scrub } from '../privacy/redact.js';
 import type { Fields } from '../util.js';
+import { isInOwnInput } from './cause.js';
 import { patchNative } from './patch.js';
 
 export interface Answers {
@@ -29,7 +30,7 @@ export function answerDialogs(
   };
   // From a person's first input on, a dialog may be their doing.
   let hasPersonActed = false;
-  const notePerson = ({ isTrusted }: Event): void => void (hasPersonActed ||= isTrusted);
+  const notePerson = ({ isTrusted }: Event): void => void (hasPersonActed ||= isTrusted && !isInOwnInput());
   for (const view of views) {
     for (const type of PERSONS_INPUT) view.addEventListener(type, notePerson, { capture: true, signal: stop });
     for (const [type, outcomeOf] of Object.entries(outcomes)) {

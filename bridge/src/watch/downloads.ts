@@ -5,6 +5,7 @@ import { patchNative } from './patch.js';
 
 export interface Download {
   name: string;
+  url: string;
   /** Where the page made the file itself. */
   content?: Blob;
 }
@@ -39,6 +40,7 @@ export function noteDownloads(stop: AbortSignal): () => Download[] {
     if (!isMade && link.origin !== location.origin) return;
     clicks.set(click, {
       name: link.download || (!isMade && link.pathname.split('/').at(-1)) || 'download',
+      url: link.href,
       content: link.protocol === 'data:' ? contentOfDataUrl(link.href) : blobs.get(link.href),
     });
   }

@@ -1,3 +1,4 @@
+import { ownBrowser } from '../own-browser.js';
 import { type Cause, heldCause } from './cause.js';
 import { clock } from './native-clock.js';
 
@@ -40,6 +41,8 @@ export class Work {
       return (['act', 'message', 'background'] as const).find((cause) => this.messages[cause]);
     if (target === window && type === 'message' && this.hasPostedToWindow) return 'act';
     if (event instanceof MessageEvent) return 'message';
+    // In an opened page, only an act changes the window.
+    if (ownBrowser() && (type === 'resize' || target instanceof MediaQueryList)) return 'act';
     return AFTERMATH.test(type) && !(target instanceof XMLHttpRequest) ? 'act' : undefined;
   }
 

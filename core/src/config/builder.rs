@@ -83,6 +83,7 @@ impl Default for ConfigBuilder {
             result_budget: 40_000,
             awaits_first_tab: true,
             files: None,
+            omitted: Vec::new(),
             max_calls: 1024,
             max_queued_bytes: 64 << 20,
             max_line_bytes: 20 << 20,
@@ -142,6 +143,15 @@ impl ConfigBuilder {
         self
     }
 
+    /// Tools, such as `wu_list_apps`, to leave out of the agent profile's list. They can still be called.
+    pub fn omit(mut self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let names = tools
+            .into_iter()
+            .filter_map(|name| tool_name(name.as_ref()));
+        self.config.omitted = names.collect();
+        self
+    }
+
     setters! {
         /// The port; 0 lets the system choose. Default 19100.
         port: u16,
@@ -197,6 +207,20 @@ impl ConfigBuilder {
         config.allowed_hosts = canonical_hosts(&config.allowed_hosts)?;
         check_token(&config, self.insecure)?;
         Ok(config)
+    }
+}
+
+/// A built-in tool's name may be typed in any case, and without its `wu_`.
+fn tool_name(typed: &str) -> Option<String> {
+    let name = typed.trim().trim_matches(['"', '\'']);
+    let lower = name.to_ascii_lowercase();
+    match name {
+        "" => None,
+        _ if name.starts_with("app_") => Some(name.into()),
+        _ => Some(format!(
+            "wu_{}",
+            lower.strip_prefix("wu_").unwrap_or(&lower)
+        )),
     }
 }
 

@@ -33,6 +33,7 @@ pub struct Config {
     result_budget: usize,
     awaits_first_tab: bool,
     files: Option<String>,
+    omitted: Vec<String>,
     max_calls: usize,
     max_queued_bytes: usize,
     max_line_bytes: usize,
@@ -161,6 +162,17 @@ impl Config {
 
     pub(crate) fn files(&self) -> Option<&str> {
         self.files.as_deref()
+    }
+
+    /// The names of the tools that are left out of the list.
+    pub(crate) fn omitted(&self) -> &[String] {
+        &self.omitted
+    }
+
+    /// Whether the tool named by these two parts is left out of the list.
+    pub(crate) fn omits(&self, prefix: &str, rest: &str) -> bool {
+        let is_it = |name: &String| name.strip_prefix(prefix) == Some(rest);
+        self.is_agent() && self.omitted.iter().any(is_it)
     }
 
     pub(crate) fn max_calls(&self) -> usize {

@@ -22,6 +22,7 @@ Environment:
   WU_MCP_ORIGINS        Exact origins that may connect, comma-separated [any http(s) loopback]
   WU_MCP_ALLOW_HOSTS    More names that may connect, such as shop.localhost, comma-separated
   WU_MCP_PROFILE        classic (WU's 18 tools) or agent [classic]
+  WU_MCP_OMIT           Tools to leave out of the list, comma-separated (agent) [none]
   WU_MCP_TIMEOUT        For each command, 50 to 300000 ms [30000]
   WU_MCP_AUTH_TIMEOUT   For a login, 50 to 60000 ms [5000]
   WU_MCP_RELOAD_GRACE   How long calls wait for a reloading page, 0 to 60000 ms [5000]
@@ -82,6 +83,10 @@ impl Config {
         }
         if let Some(folder) = vars.trimmed("WU_MCP_FILES")? {
             builder = builder.files(folder);
+        }
+
+        if let Some(tools) = vars.trimmed("WU_MCP_OMIT")? {
+            builder = builder.omit(tools.split(|c: char| c == ',' || c.is_whitespace()));
         }
 
         let config = &mut builder.config;

@@ -1,7 +1,12 @@
 //! Why no page is connected.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
+
+use super::dev_servers::DevServers;
+
+const UNTRIED: &str = "No page has tried to connect.";
 
 /// The last thing that a page did here, other than log in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,15 +26,34 @@ pub(super) enum Absence {
 
 impl Absence {
     /// `init` chooses the agent profile, and there a plugin connects the page with no code in the app.
-    pub fn explain(&self, is_agent: bool) -> String {
+    pub fn explain_to_agent(&self, dev_servers: &DevServers) -> String {
         let words = self.to_string();
         // By its words, since that is all that a holder reports.
-        if !is_agent || words != Self::Untried.to_string() {
-            return words;
+        let is = |other: Self| words == other.to_string();
+        if !dev_servers.all().is_empty() {
+            let cause = if is(Self::Untried) { UNTRIED } else { &words };
+            let place = match dev_servers.urls() {
+                urls if urls.is_empty() => urls,
+                urls => format!(" at {urls}"),
+            };
+            let troubles = dev_servers.troubles();
+            return format!(
+                "{cause}{troubles} The dev server is running{place}, so wu_open can open the app \
+                 in a browser of its own."
+            );
         }
-        "No page has tried to connect. Start the dev server, and open or reload the app on \
-         localhost. If it is open, the dev server's terminal or `wu-mcp-server doctor` may say why."
-            .into()
+        let no_server = match dev_servers.is_holder_too_old() {
+            true => "",
+            false => " No dev server is logged in.",
+        };
+        match () {
+            () if is(Self::Untried) => format!(
+                "{UNTRIED}{no_server} Start the dev server, and open or reload the app on localhost. \
+                 If it is open, the dev server's terminal or `wu-mcp-server doctor` may say why."
+            ),
+            () if is(Self::Left) => words + no_server,
+            () => words,
+        }
     }
 }
 

@@ -3,11 +3,13 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::dispatch;
 use super::pages::{Actions, FirstTab, PageInfo};
 use super::parts::Parts;
 use super::timers::{ClientTimer, Timer};
 use super::wire::command::Command;
+use super::wire::hello::LONGEST_PAGE_ID;
+use super::{dispatch, opened};
+use crate::text::is_plain_name;
 use crate::{CallError, CallId, ClientId, Config, FileRequest, Task};
 
 pub(crate) struct ClientLink<'a> {
@@ -106,6 +108,30 @@ impl<'a> ClientLink<'a> {
         Ok(())
     }
 
+    /// Chooses an opened page, which need not have connected yet. Says whether the id is one of those.
+    pub fn adopt_page(&mut self, id: &str) -> bool {
+        let is_fit = opened::is_opened(id) && is_plain_name(id, LONGEST_PAGE_ID);
+        if is_fit {
+            (self.parts.pages).choose(self.client, id.into(), &mut self.parts.cx);
+        }
+        is_fit
+    }
+
+    /// The client has closed this opened page, and so is free for another.
+    pub fn give_up_page(&mut self, id: &str) {
+        if self
+            .choice()
+            .is_some_and(|choice| opened::belongs_to(choice, id))
+        {
+            self.parts.pages.forget_client(self.client);
+            self.parts.pages.note_change(&mut self.parts.cx);
+        }
+    }
+
+    pub fn persons_tab(&self) -> Option<&str> {
+        self.parts.router().persons_tab(self.choice())
+    }
+
     /// Those of every page, or only of the client's own where it has one.
     pub fn actions(&self, of_all: bool) -> impl Iterator<Item = &Actions> {
         self.parts.pages.actions((!of_all).then_some(self.client))
@@ -129,9 +155,10 @@ impl<'a> ClientLink<'a> {
     }
 
     pub fn first_tab(&self) -> FirstTab {
-        match self.parts.port.error() {
-            Some(_) => FirstTab::Settled,
-            None => self.parts.pages.first_tab(),
+        match self.parts.pages.first_tab() {
+            _ if self.parts.port.error().is_some() => FirstTab::Settled,
+            FirstTab::Awaited(_) if self.choice().is_some() => FirstTab::Settled,
+            first_tab => first_tab,
         }
     }
 

@@ -4,12 +4,14 @@ use alloc::boxed::Box;
 use core::time::Duration;
 
 use super::calls::{Call, Caller, Destination, SavedCommand, Stage};
-use super::legacy::RelayRelease;
+use super::dev_servers::TIME_TO_DIAL;
+use super::legacy::{Bridge, RelayRelease};
+use super::pages::Seat;
 use super::parts::Parts;
 use super::port::longest_wait;
 use super::routing::Route;
 use super::wire::command::{Command, PageCommand};
-use super::wire::frame::{self, PageResult, ProgressReport};
+use super::wire::frame::{self, Features, PageResult, ProgressReport};
 use super::wire::relay_frame::RelayFrame;
 use crate::error::ACTIONS_ONLY;
 use crate::json::{Json, flag, object};
@@ -38,9 +40,12 @@ pub(super) fn start(
     }
     let id = parts.calls.new_id();
     let choice = command.page.or(parts.pages.choice(client));
-    let patience = longest_wait(parts.cx.config());
+    let patience = match command.is_for_dev_server && !parts.port.is_seeking() {
+        true => TIME_TO_DIAL,
+        false => longest_wait(parts.cx.config()),
+    };
     let save = || parts.calls.save(command, choice, patience, &parts.cx);
-    match parts.router().route(choice)? {
+    match parts.router().route(command, choice)? {
         Route::Wait => parts.calls.add_waiting(id, client, save()?, &mut parts.cx),
         Route::To(seat) => {
             let saved = parts.port.holder().map(|_| save()).transpose()?;
@@ -72,7 +77,7 @@ fn route_again(
     saved: Box<SavedCommand>,
 ) -> Result<(), CallError> {
     let choice = saved.choice().or(parts.pages.choice(client));
-    match parts.router().route(choice)? {
+    match parts.router().route(&saved.command(), choice)? {
         Route::Wait => parts.calls.add_waiting(id, client, saved, &mut parts.cx),
         Route::To(seat) => {
             let command = saved.command();
@@ -95,10 +100,7 @@ fn send_for_client(
     seat: u64,
     command: &Command<'_>,
 ) -> Result<Destination, CallError> {
-    let (_, place) = parts
-        .pages
-        .at(seat)
-        .ok_or_else(|| parts.router().no_page())?;
+    let place = party_at(parts, seat).ok_or_else(|| parts.router().no_page())?;
     if place.features.actions_only && !matches!(command.name, "execute_action" | "list_actions") {
         return Err(CallError::unsent(ErrorKind::Unsupported, ACTIONS_ONLY));
     }
@@ -120,6 +122,29 @@ fn send_for_client(
     Ok(to)
 }
 
+/// The seat of this number, be it a page's or a dev server's.
+pub(super) fn party_at(parts: &Parts, number: u64) -> Option<Seat> {
+    if let Some((_, seat)) = parts.pages.at(number) {
+        return Some(*seat);
+    }
+    let socket = parts.dev_servers.at(number)?.socket;
+    let is_direct = parts.port.holder().is_none();
+    Some(Seat {
+        socket,
+        number,
+        features: Features {
+            cancel: is_direct,
+            ask: is_direct,
+            ..Features::default()
+        },
+        bridge: Bridge::Agent,
+    })
+}
+
+fn is_frozen(parts: &Parts, seat: u64) -> bool {
+    (parts.pages.at(seat)).is_some_and(|(page, _)| page.is_frozen())
+}
+
 /// Queues the command on the page's own socket, or on the holder's.
 pub(super) fn send(
     parts: &mut Parts,
@@ -128,12 +153,9 @@ pub(super) fn send(
     command: PageCommand<'_>,
     timeout: Duration,
 ) -> Result<Destination, CallError> {
-    let (page, place) = parts
-        .pages
-        .at(seat)
-        .ok_or_else(|| parts.router().no_page())?;
+    let place = party_at(parts, seat).ok_or_else(|| parts.router().no_page())?;
     let socket = place.socket;
-    if page.is_frozen() {
+    if is_frozen(parts, seat) {
         return Err(CallError::frozen());
     }
     if !parts.sockets.has_room(socket, parts.cx.config()) {
@@ -203,11 +225,7 @@ pub(super) fn cancel(parts: &mut Parts, id: CallId) -> Option<Call> {
         if parts.port.holder() == Some(socket) {
             let frame = RelayFrame::Cancel(id).to_text();
             parts.sockets.send_text(socket, frame, &mut parts.cx);
-        } else if parts
-            .pages
-            .at(seat)
-            .is_some_and(|(_, place)| place.features.cancel)
-        {
+        } else if party_at(parts, seat).is_some_and(|place| place.features.cancel) {
             parts
                 .sockets
                 .send_text(socket, frame::cancel(id), &mut parts.cx);
@@ -220,19 +238,16 @@ pub(super) fn time_out(parts: &mut Parts, id: CallId) {
     let Some(call) = cancel(parts, id) else {
         return;
     };
-    let is_frozen = |seat| {
-        parts
-            .pages
-            .at(seat)
-            .is_some_and(|(page, _)| page.is_frozen())
-    };
     let error = match call.stage() {
-        Stage::Sent { to, .. } if is_frozen(to.seat) => CallError::froze(call.time_given()),
+        Stage::Sent { to, .. } if is_frozen(parts, to.seat) => CallError::froze(call.time_given()),
         Stage::Sent { .. } | Stage::Asking(..) => CallError::timeout(call.time_given()),
         Stage::Reading(_) => CallError::unsent(
             ErrorKind::Timeout,
             "Reading the file timed out. For a slow disk, raise WU_MCP_TIMEOUT.",
         ),
+        Stage::Waiting(saved) if saved.command().is_for_dev_server => {
+            parts.router().no_dev_server()
+        }
         Stage::Waiting(_) => parts.router().failure(),
     };
     parts.calls.report_failure(id, call.caller(), error);

@@ -4,16 +4,17 @@
 //! |---|---|---|
 //! | `sockets` | each connection's stage, queue and heartbeat | logged in, gone |
 //! | `pages` | who is here or expected back, and each client's choice | what changed |
+//! | `dev_servers` | the dev servers, and what each says of itself | which one changed |
 //! | `calls` | each pending command and its stage | whose outcome this is |
 //! | `port` | holding, joining and taking over | listen, dial |
 //! | `context` | the settings, the time, the `timers` and the loop's tasks | |
 //!
-//! No part sees another's fields. The layers above them borrow all five, as `Parts`:
+//! No part sees another's fields. The layers above them borrow all six, as `Parts`:
 //!
 //! | Layer | Does |
 //! |---|---|
 //! | `routing`, `dispatch` | Choose a call's page; send, cancel and time out the call |
-//! | `roles` | Speak to one kind of party each: a page, a peer, the holder |
+//! | `roles` | Speak to one kind of party each: a page, a dev server, a peer, the holder |
 //! | `client` | Gives an MCP session or a direct call its view of the link |
 //! | `wiring` | Passes each input, timer and piece of news to whoever handles it |
 //!
@@ -23,8 +24,10 @@ mod absence;
 mod calls;
 mod client;
 mod context;
+mod dev_servers;
 mod dispatch;
 mod legacy;
+mod opened;
 mod pages;
 mod parts;
 mod port;

@@ -2,6 +2,7 @@
 
 use super::calls::Calls;
 use super::context::Context;
+use super::dev_servers::DevServers;
 use super::pages::Pages;
 use super::port::Port;
 use super::routing::Router;
@@ -12,6 +13,7 @@ pub(super) struct Parts {
     pub cx: Context,
     pub sockets: Sockets,
     pub pages: Pages,
+    pub dev_servers: DevServers,
     pub calls: Calls,
     pub port: Port,
 }
@@ -22,6 +24,7 @@ impl Parts {
         Self {
             sockets: Sockets::default(),
             pages: Pages::new(),
+            dev_servers: DevServers::default(),
             calls: Calls::new(&mut cx),
             port: Port::new(cx.config().port()),
             cx,
@@ -29,6 +32,6 @@ impl Parts {
     }
 
     pub fn router(&self) -> Router<'_> {
-        Router::new(&self.pages, &self.port, self.cx.config())
+        Router::new(&self.pages, &self.dev_servers, &self.port, self.cx.config())
     }
 }

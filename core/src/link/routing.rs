@@ -1,19 +1,23 @@
-//! Which page a client's call goes to, or why it goes to none. It only reads.
+//! Which page or dev server a client's call goes to, or why it goes to none. It only reads.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::absence::Absence;
+use super::dev_servers::DevServers;
+use super::opened;
 use super::pages::{Page, PageInfo, Pages};
 use super::port::Port;
-use crate::json::quoted;
+use super::wire::command::Command;
+use crate::json::{Json, quoted};
 use crate::text::prefix;
 use crate::{CallError, Config, ErrorKind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Router<'a> {
     pages: &'a Pages,
+    dev_servers: &'a DevServers,
     port: &'a Port,
     config: &'a Config,
 }
@@ -26,15 +30,25 @@ pub(super) enum Route {
 }
 
 impl<'a> Router<'a> {
-    pub(super) fn new(pages: &'a Pages, port: &'a Port, config: &'a Config) -> Self {
+    pub(super) fn new(
+        pages: &'a Pages,
+        dev_servers: &'a DevServers,
+        port: &'a Port,
+        config: &'a Config,
+    ) -> Self {
         Self {
             pages,
+            dev_servers,
             port,
             config,
         }
     }
 
-    pub(super) fn route(self, choice: Option<&str>) -> Result<Route, CallError> {
+    pub(super) fn route(
+        self,
+        command: &Command<'_>,
+        choice: Option<&str>,
+    ) -> Result<Route, CallError> {
         if self.port.is_closed() {
             return Err(CallError::closed(false));
         }
@@ -43,12 +57,21 @@ impl<'a> Router<'a> {
         if self.port.is_seeking() || all.iter().any(Page::has_yet_to_introduce_itself) {
             return Ok(Route::Wait);
         }
-        if let Some(page) = choice.and_then(|id| self.pages.with_id(id)) {
+        let chosen = match choice {
+            Some(id) => self.pages.with_id(id),
+            None => self.opened_by(command),
+        };
+        if command.is_for_dev_server {
+            return self.route_to_dev_server(command, chosen);
+        }
+        if let Some(page) = chosen {
             return Ok(page
                 .seat()
                 .map_or(Route::Wait, |seat| Route::To(seat.number)));
         }
-        let Some((_, first)) = self.pages.seated().next() else {
+        let candidates = self.candidates();
+        let mut seats = candidates.clone().filter_map(Page::seat);
+        let Some(first) = seats.next() else {
             let may_come = !all.is_empty();
             return may_come
                 .then_some(Route::Wait)
@@ -57,14 +80,86 @@ impl<'a> Router<'a> {
         match choice {
             // A classic client has no tool with which to choose.
             _ if !self.config.is_agent() => Ok(Route::To(first.number)),
+            Some(id) if opened::is_opened(id) => Err(self.choice_error(&format!(
+                "The page that you were using, {id}, has left.{} wu_open opens the app again.",
+                self.dev_servers.troubles()
+            ))),
             Some(id) => {
                 Err(self.choice_error(&format!("The page that you were using, {id}, has left.")))
             }
-            None if all.len() == 1 => Ok(Route::To(first.number)),
+            None if candidates.count() == 1 => Ok(Route::To(first.number)),
             // Another page is away, and whether it returns decides if there is a choice to make.
-            None if self.pages.seated().count() == 1 => Ok(Route::Wait),
+            None if seats.next().is_none() => Ok(Route::Wait),
             None => Err(self.choice_error("Several pages are connected, and none is selected.")),
         }
+    }
+
+    /// A shell is a new client at each call, and so has no choice to remember.
+    fn opened_by(self, command: &Command<'_>) -> Option<&'a Page> {
+        let mut all = self.pages.all().iter().filter(|_| command.is_agent);
+        all.rfind(|page| opened::is_owned_by(&page.id, command.client_tag))
+    }
+
+    /// The pages for a client that has not chosen: the person's tabs, if there is one.
+    fn candidates(self) -> impl Iterator<Item = &'a Page> + Clone {
+        let all = self.pages.all().iter();
+        let has_tab = all.clone().any(|page| !page.is_opened());
+        all.filter(move |page| !has_tab || !page.is_opened())
+    }
+
+    /// The one that serves the command's `url`, or else the client's page.
+    fn route_to_dev_server(
+        self,
+        command: &Command<'_>,
+        page: Option<&Page>,
+    ) -> Result<Route, CallError> {
+        let servers = self.dev_servers;
+        let [url, at] =
+            (command.params.fields(["url", "$at"])).map(|url| url.and_then(Json::as_str));
+        let mut tabs = self.candidates().filter(|page| !page.is_opened());
+        let sole_tab = tabs.next().filter(|_| tabs.next().is_none());
+        let origin = page.or(sole_tab).map(|page| page.origin.as_str());
+        let serving = [url.as_deref(), at.as_deref(), origin]
+            .into_iter()
+            .find_map(|url| servers.serving(url?));
+        match (serving, servers.all()) {
+            (Some(server), _) | (None, [server]) => Ok(Route::To(server.number)),
+            (None, []) if servers.is_holder_too_old() || self.port.error().is_some() => {
+                Err(self.no_dev_server())
+            }
+            (None, []) => Ok(Route::Wait),
+            (None, _) => Err(CallError::unsent(
+                ErrorKind::PageChoice,
+                format!(
+                    "Several dev servers are running. Give a `url` that starts with one of theirs: {}",
+                    servers.urls()
+                ),
+            )),
+        }
+    }
+
+    pub(super) fn no_dev_server(self) -> CallError {
+        let (kind, message) = match self.dev_servers.is_holder_too_old() {
+            true => (
+                ErrorKind::Unsupported,
+                "An older wu-mcp-server holds the port, and it lets no dev server in. Update it, \
+                 and restart the MCP client that runs it.",
+            ),
+            false => (
+                ErrorKind::NoPage,
+                "No dev server has logged in to the relay, and wu_open needs one. Start it. It must \
+                 load an up-to-date wu-mcp-bridge plugin, or run beside `wu-mcp-server script`.",
+            ),
+        };
+        (self.port.error()).unwrap_or_else(|| CallError::unsent(kind, message))
+    }
+
+    /// The tab whose login `wu_open` may copy: the client's own, or else the first.
+    pub(super) fn persons_tab(self, choice: Option<&str>) -> Option<&'a str> {
+        let all = self.pages.all().iter();
+        let tabs = all.filter(|page| !page.is_opened() && !page.has_actions_only);
+        let tab = tabs.min_by_key(|page| (choice != Some(&page.id), page.is_away()));
+        tab.map(|page| page.id.as_str())
     }
 
     /// Why a call that may wait no longer was not sent.
@@ -108,6 +203,7 @@ impl<'a> Router<'a> {
             url: page.url.clone(),
             title: page.title.clone(),
             selected: choice == Some(&page.id),
+            opened: page.is_opened(),
         };
         self.reachable().map(info).collect()
     }
@@ -128,7 +224,10 @@ impl<'a> Router<'a> {
         if let Some(error) = self.port.error() {
             return error;
         }
-        let absence = self.pages.absence().explain(self.config.is_agent());
+        let absence = match self.config.is_agent() {
+            true => self.pages.absence().explain_to_agent(self.dev_servers),
+            false => self.pages.absence().to_string(),
+        };
         let why = match (self.pages.hidden_origin(), self.port.holder()) {
             (Some(origin), _) => Absence::Origin(Some(origin.into())).to_string(),
             (None, Some(_)) => format!(
@@ -156,8 +255,11 @@ mod tests {
         let cx = &mut Context::for_test(|config| config.profile(Profile::Agent));
         let (mut pages, port) = (Pages::with(&["a", "b"], cx), Port::new(1));
         let routes = |pages: &Pages, cx: &Context| {
-            let router = Router::new(pages, &port, cx.config());
-            [None, Some("a"), Some("b")].map(|choice| router.route(choice).map_err(|e| e.kind()))
+            let dev_servers = DevServers::default();
+            let router = Router::new(pages, &dev_servers, &port, cx.config());
+            let command = Command::verbatim("status", Json::EMPTY_OBJECT, Default::default());
+            [None, Some("a"), Some("b")]
+                .map(|choice| router.route(&command, choice).map_err(|e| e.kind()))
         };
         let (to_b, choose) = (|| Ok(Route::To(2)), || Err(ErrorKind::PageChoice));
         assert_eq!(routes(&pages, cx), [choose(), Ok(Route::To(1)), to_b()]);

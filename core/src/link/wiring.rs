@@ -13,7 +13,7 @@ use super::dispatch::{self, Answer, Delivery};
 use super::pages::{self, PageInfo};
 use super::parts::Parts;
 use super::port::{Obstacle, PortState};
-use super::roles::{Holder, PageHost, Peer};
+use super::roles::{Holder, PageHost, Peer, dev_host};
 use super::routing::Router;
 use super::sockets::{News, Sender};
 use super::timers::{ClientTimer, Timer};
@@ -116,6 +116,10 @@ impl Link {
             (Sender::Page, text) => self.handle_page_text(id, text),
             (Sender::Holder, text) => {
                 let answer = self.peer.as_mut()?.handle_text(parts, text)?;
+                self.pass_answer_on(id, answer)
+            }
+            (Sender::DevServer, text) => {
+                let answer = dev_host::handle_text(parts, id, text)?;
                 self.pass_answer_on(id, answer)
             }
             (Sender::Peer, text) => {
@@ -248,6 +252,13 @@ impl Link {
         self.pass_news_on();
         let has_changed = self.parts.pages.take_change();
         if has_changed {
+            let Parts {
+                pages,
+                dev_servers,
+                cx,
+                ..
+            } = &mut self.parts;
+            pages.stop_expecting(|id| dev_servers.has_closed(id), cx);
             dispatch::route_waiting(&mut self.parts);
         }
         has_changed
@@ -262,6 +273,9 @@ impl Link {
                 self.holder.pass_failure(parts, theirs, error);
             } else if let Some(news) = parts.pages.poll_news() {
                 self.hear_of_page(&news);
+            } else if let Some(number) = parts.dev_servers.poll_news() {
+                self.holder.report_dev_server(parts, number);
+                parts.pages.note_change(&mut parts.cx);
             } else if let Some(news) = parts.sockets.poll_news() {
                 self.hear_of_socket(news);
             } else {
@@ -289,6 +303,7 @@ impl Link {
             News::TurnedAway(why) => parts.pages.set_absence(why),
             News::PeerLoggedIn(id) => self.holder.handle_login(parts, id),
             News::PeerGone(id) => self.holder.handle_gone(parts, id),
+            News::DevServerGone(id) => dev_host::handle_gone(parts, id),
             News::Joined(id, max_payload) => self.peer = Some(Peer::join(parts, id, max_payload)),
             News::HolderGone => {
                 if let Some(peer) = self.peer.take() {
@@ -324,6 +339,7 @@ impl fmt::Debug for Link {
         f.debug_struct("Link")
             .field("sockets", &parts.sockets.count())
             .field("pages", &pages)
+            .field("dev_servers", &parts.dev_servers.all().len())
             .field("choices", &choices)
             .field("calls", &calls)
             .field("kept_bytes", &saved_bytes)

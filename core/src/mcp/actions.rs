@@ -81,6 +81,7 @@ impl ActionTools {
             .flat_map(|list| self.of(Some(list)));
         let (mut listed, mut size) = (Vec::new(), 0);
         for action in all
+            .filter(|action| !link.config().omits(PREFIX, &action.suffix))
             .filter(|action| taken.insert(&action.suffix))
             .take(MOST_ACTIONS)
         {

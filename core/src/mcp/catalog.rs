@@ -414,6 +414,29 @@ static TOOLS: &[Tool] = &[
         ..RECENT
     },
     Tool {
+        command: "open",
+        title: "Open a browser",
+        description: "Opens the app in a headless browser, which becomes your page. Use it when no tab is open, or to see a phone or dark mode. Call again to change it.",
+        effect: Changes,
+        answerer: Answerer::DevServer,
+        arguments: &[
+            optional("url", Name, "Like /orders/7"),
+            optional("width", Integer(200, 4000), "px"),
+            optional("height", Integer(200, 4000), "px"),
+            optional(
+                "device",
+                Choice(&["phone", "tablet", "desktop"]),
+                "Size and touch",
+            ),
+            optional("colorScheme", Choice(&["light", "dark"]), "As preferred"),
+            optional("reducedMotion", Bool, "As preferred"),
+            optional("login", Bool, "Copy the login of the person's tab"),
+            optional("visible", Bool, "A window, where a person can log in"),
+            optional("close", Bool, "Close it"),
+        ],
+        ..RECENT
+    },
+    Tool {
         command: "inspect",
         title: "Inspect",
         description: "Gives an element's box, CSS rules, what hides it, and its component with file, line, props and state. With no selector, the app's stores.",

@@ -46,14 +46,17 @@ impl Deferred {
         if !link.is_seeking_port() && !is_tab_awaited(true, link) {
             return Some(reply_to);
         }
-        let [tool] = params.fields(["name"]);
+        let [tool, arguments] = params.fields(["name", "arguments"]);
         let tool = tool.and_then(Json::as_str).unwrap_or_default();
         let is_for_the_relay = matches!(&*tool, "wu_conexion" | "wu_pages");
+        let [login] = arguments.unwrap_or(Json::NULL).fields(["login"]);
+        let needs_no_tab = tool == "wu_open" && !login.is_some_and(Json::is_truthy);
         let (method, patience, needs_actions) = match method {
             "tools/list" if link.config().is_agent() => ("tools/list", FOR_A_QUESTION, true),
             "tools/call" if tool.starts_with(actions::PREFIX) => {
                 ("tools/call", FOR_AN_ACTION, true)
             }
+            "tools/call" if needs_no_tab && self.requests.is_empty() => return Some(reply_to),
             // Other calls can wait in the link, unless they would overtake a choice of page.
             "tools/call"
                 if is_for_the_relay || !self.requests.is_empty() || is_tab_awaited(false, link) =>

@@ -1,5 +1,6 @@
 //! The answer to `tools/list`.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
@@ -10,6 +11,7 @@ use super::rpc::RpcError;
 use super::schema::{any_type, of_type};
 use super::tool::{Argument, Effect, Kind, Tool};
 use super::{budget, catalog};
+use crate::Config;
 use crate::json::{Array, Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{ClientLink, Offer};
 
@@ -20,16 +22,55 @@ pub(super) struct ToolList<'a> {
 }
 
 pub(super) enum BuiltIn<'a> {
-    Whole {
-        is_agent: bool,
-    },
-    /// Only those for these commands.
-    Only {
-        commands: &'static [&'static str],
-        is_agent: bool,
-    },
-    /// They are left out, and their place in the buffer is noted here.
+    Written(Selection),
+    /// They are left out, and their place in the buffer is noted here. There is at least one.
     Gap(&'a mut Option<usize>),
+}
+
+/// Some of a profile's built-in tools.
+#[derive(Clone, Copy)]
+pub(super) struct Selection {
+    is_agent: bool,
+    /// A bit for each, by its place in the profile's list.
+    places: u64,
+}
+
+impl Selection {
+    /// All that the settings do not omit.
+    pub fn of(config: &Config) -> Self {
+        Self::all(config.is_agent()).keeping(|command| !config.omits("wu_", command))
+    }
+
+    pub fn all(is_agent: bool) -> Self {
+        let places = u64::MAX;
+        Self { is_agent, places }
+    }
+
+    pub fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let tools = catalog::tools(self.is_agent).enumerate();
+        let kept = tools.filter(|(_, tool)| is_kept(tool.command));
+        let places = self.places & kept.map(|(place, _)| 1 << place).sum::<u64>();
+        Self { places, ..self }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.places == 0
+    }
+
+    /// Only one is in memory at a time.
+    pub fn entries(self) -> impl Iterator<Item = Vec<u8>> {
+        (0..).map_while(move |index| self.entry(index))
+    }
+
+    /// One tool, with a comma before it unless it is the first.
+    pub fn entry(self, index: usize) -> Option<Vec<u8>> {
+        let tools = catalog::tools(self.is_agent).enumerate();
+        let mut kept = tools.filter(|(place, _)| self.places >> place & 1 == 1);
+        let (_, tool) = kept.nth(index)?;
+        let mut out = Vec::from_iter((index > 0).then_some(b','));
+        describe(tool, self.is_agent).write(&mut out);
+        Some(out)
+    }
 }
 
 impl IntoJson for ToolList<'_> {
@@ -38,17 +79,9 @@ impl IntoJson for ToolList<'_> {
         let mut is_first = false;
         match self.built_in {
             BuiltIn::Gap(place) => *place = Some(out.len()),
-            BuiltIn::Whole { is_agent } => {
-                all_built_in(is_agent).for_each(|tool| out.extend(tool));
-            }
-            BuiltIn::Only { commands, is_agent } => {
-                let tools =
-                    catalog::tools(is_agent).filter(|tool| commands.contains(&tool.command));
-                is_first = true;
-                for tool in tools {
-                    out.extend((!mem::take(&mut is_first)).then_some(b','));
-                    describe(tool, is_agent).write(out);
-                }
+            BuiltIn::Written(selection) => {
+                selection.entries().for_each(|tool| out.extend(tool));
+                is_first = selection.is_empty();
             }
         }
         for action in self.actions {
@@ -57,6 +90,19 @@ impl IntoJson for ToolList<'_> {
         }
         out.push(b']');
     }
+}
+
+/// A name that is no tool's may be a later release's, so it is a line in the log and no error.
+pub(crate) fn warning_on_omitted(config: &Config) -> Option<String> {
+    let is_known = |name: &str| match name.strip_prefix("wu_") {
+        Some(command) => catalog::tools(true).any(|tool| tool.command == command),
+        None => true,
+    };
+    let unknown = config.omitted().iter().position(|name| !is_known(name))?;
+    Some(format!(
+        "WU_MCP_OMIT: entry {} names no tool, and is ignored",
+        unknown + 1
+    ))
 }
 
 /// The commands of the built-in tools that a client is shown, where that is not all of them.
@@ -72,19 +118,6 @@ pub(super) fn short_list(era: Era, link: &ClientLink<'_>) -> Option<&'static [&'
         (Offer::OwnActionsOnly, true) if budget::may_cut(config) => Some(&["more"]),
         (Offer::OwnActionsOnly, true) => Some(&[]),
     }
-}
-
-/// Only one is in memory at a time.
-pub(super) fn all_built_in(is_agent: bool) -> impl Iterator<Item = Vec<u8>> {
-    (0..).map_while(move |index| built_in(is_agent, index))
-}
-
-/// One tool of the catalog, with a comma before it unless it is the first.
-pub(super) fn built_in(is_agent: bool, index: usize) -> Option<Vec<u8>> {
-    let tool = catalog::tools(is_agent).nth(index)?;
-    let mut out = Vec::from_iter((index > 0).then_some(b','));
-    describe(tool, is_agent).write(&mut out);
-    Some(out)
 }
 
 /// The list always comes whole, so no cursor is one of ours.

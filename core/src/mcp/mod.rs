@@ -15,10 +15,10 @@ mod handshake;
 mod lines;
 mod list_changes;
 mod listing;
+mod opening;
 mod outbox;
 mod output;
 mod params;
-
 mod progress;
 mod rpc;
 mod schema;
@@ -32,4 +32,5 @@ mod upload;
 pub use arguments::is_reserved_event;
 pub(crate) use direct::DirectCalls;
 pub use envelope::{Image, ToolResult};
+pub(crate) use listing::warning_on_omitted;
 pub(crate) use session::Session;

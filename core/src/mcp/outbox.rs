@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::actions::ListedAction;
 use super::handshake::{Era, has_errors_without_id};
-use super::listing::{BuiltIn, ToolList};
+use super::listing::{BuiltIn, Selection, ToolList};
 use super::output::Output;
 use super::rpc::{self, RpcError};
 use crate::Config;
@@ -46,7 +46,7 @@ pub(super) struct Outbox {
     batch_bytes: usize,
     last_batch: u64,
     limit: usize,
-    is_agent: bool,
+    tools: Selection,
     /// What stands for an id that is not known.
     unknown_id: Option<Json<'static>>,
 }
@@ -54,12 +54,12 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn new(config: &Config) -> Self {
         Self {
-            lines: Output::new(config.is_agent()),
+            lines: Output::new(Selection::of(config)),
             batches: BTreeMap::new(),
             batch_bytes: 0,
             last_batch: 0,
             limit: config.max_queued_bytes(),
-            is_agent: config.is_agent(),
+            tools: Selection::of(config),
             unknown_id: None,
         }
     }
@@ -119,11 +119,11 @@ impl Outbox {
         if self.is_full() {
             return self.refuse(to);
         }
-        let (mut gap, is_agent) = (None, self.is_agent);
+        let mut gap = None;
         let built_in = match (only, to.batch) {
-            (Some(commands), _) => BuiltIn::Only { commands, is_agent },
-            (None, None) => BuiltIn::Gap(&mut gap),
-            (None, Some(_)) => BuiltIn::Whole { is_agent },
+            (Some(only), _) => BuiltIn::Written(self.tools.keeping(|tool| only.contains(&tool))),
+            (None, None) if !self.tools.is_empty() => BuiltIn::Gap(&mut gap),
+            (None, _) => BuiltIn::Written(self.tools),
         };
         let tools = ToolList { built_in, actions };
         match self.try_result(to, object! { "tools": tools, ..to.era.cache_members() }) {

@@ -5,7 +5,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::listing;
+use super::listing::Selection;
 use crate::json::IntoJson;
 
 /// A buffer that a huge answer has stretched is not kept.
@@ -15,7 +15,7 @@ pub(crate) struct Output {
     bytes: Vec<u8>,
     /// The places in `bytes` where the built-in tools belong.
     gaps: VecDeque<usize>,
-    is_agent: bool,
+    tools: Selection,
     /// How many of the bytes, and of the first gap's tools, have been read in pieces.
     read: (usize, usize),
     /// What is left of the tool that is being read.
@@ -26,11 +26,11 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub(super) fn new(is_agent: bool) -> Self {
+    pub(super) fn new(tools: Selection) -> Self {
         Self {
             bytes: Vec::new(),
             gaps: VecDeque::new(),
-            is_agent,
+            tools,
             read: (0, 0),
             tool: VecDeque::new(),
             gap_size: None,
@@ -65,11 +65,7 @@ impl Output {
 
     /// The built-in tools go at this place in the last line.
     pub(super) fn leave_gap(&mut self, place: usize) {
-        let measure = || {
-            listing::all_built_in(self.is_agent)
-                .map(|tool| tool.len())
-                .sum()
-        };
+        let measure = || self.tools.entries().map(|tool| tool.len()).sum();
         self.unread_in_gaps += *self.gap_size.get_or_insert_with(measure);
         self.gaps.push_back(place);
     }
@@ -84,7 +80,7 @@ impl Output {
     /// Hands on up to `room` bytes, and gives how many. That is none only when none is left.
     pub fn take_some(&mut self, room: usize, take: impl FnOnce(&[u8])) -> usize {
         if self.tool.is_empty() && self.gaps.front() == Some(&self.read.0) {
-            let next = listing::built_in(self.is_agent, self.read.1);
+            let next = self.tools.entry(self.read.1);
             self.read.1 = next.as_ref().map_or(0, |_| self.read.1 + 1);
             match next {
                 Some(tool) => self.tool = tool.into(),
@@ -128,9 +124,9 @@ mod tests {
     #[test]
     fn pieces_of_any_size_give_the_same_bytes_and_each_is_counted() {
         for (is_agent, room) in [(true, 1), (false, 7), (true, 5000)] {
-            let tools = listing::all_built_in(is_agent);
+            let tools = Selection::all(is_agent).entries();
             let tools = String::from_utf8(tools.flatten().collect()).unwrap();
-            let mut output = Output::new(is_agent);
+            let mut output = Output::new(Selection::all(is_agent));
             output.bytes.extend(b"[] []\n");
             [1, 4].into_iter().for_each(|place| output.leave_gap(place));
             let mut read = Vec::new();

@@ -44,6 +44,7 @@ pub(super) enum Effect {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Answerer {
     Page,
+    DevServer,
     Connection,
     Pages,
     HeldResults,

@@ -1,6 +1,6 @@
 //! The commands that one tool call takes. Usually that is one, but a read is repeated in a reloaded
 //! page, an upload's files go ahead of it, and an act that loads a new document is followed there.
-//! No act is ever sent twice.
+//! `wu_open` goes to the dev server, and then to the page that it opened. No act is ever sent twice.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -9,7 +9,8 @@ use core::mem;
 use core::time::Duration;
 
 use super::arguments::Checked;
-use super::tool::{Effect, Tool};
+use super::opening::{self, Sequel};
+use super::tool::{Answerer, Effect, Tool};
 use super::upload::{Next, Upload};
 use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{Bridge, ClientLink, Command, PageResult};
@@ -41,6 +42,9 @@ enum Stage {
         wait: Option<(&'static str, Duration)>,
     },
     Uploading(Box<Upload>),
+    /// With the parameters of `wu_open`, while the person's tab is asked for its login.
+    Borrowing(JsonBuf),
+    Opening,
     Acting,
     Following {
         params: JsonBuf,
@@ -83,6 +87,9 @@ impl ToolRun {
             return Ok((run.upload_on(upload, link)?, run));
         }
         let params = checked.params.to_json();
+        if tool.answerer == Answerer::DevServer {
+            return Ok((run.start_opening(params, link)?, run));
+        }
         let call = run.send(tool.command, &params, run.timeout, link)?;
         run.stage = match tool.effect {
             Effect::Reads if is_agent => match tool.waits {
@@ -140,7 +147,7 @@ impl ToolRun {
 
     /// Notes the page that the client has or gets first, so that no later choice redirects the run.
     pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
-        if self.page.is_none() && !matches!(self.stage, Stage::Once) {
+        if self.page.is_none() && !matches!(self.stage, Stage::Once | Stage::Opening) {
             self.page = link.choice().map(Into::into);
         }
     }
@@ -167,6 +174,10 @@ impl ToolRun {
                 let message = "The page left or stopped answering before it had the files, so nothing was uploaded. Try again.";
                 Step::Failed(CallError::unsent(error.kind(), message))
             }
+            (Ok(result), Stage::Borrowing(params)) if !result.has_error => self
+                .ask_dev_server(&params, Some(result.json), link)
+                .map_or_else(Step::Failed, Step::Sent),
+            (Ok(result), Stage::Opening) => self.enter_opened_page(result.json, link),
             (Ok(result), Stage::Acting | Stage::Following { .. }) => {
                 let [Some(params), Some(otherwise)] = result.json.fields(["$follow", "$otherwise"])
                 else {
@@ -226,6 +237,52 @@ impl ToolRun {
         Ok(call)
     }
 
+    fn start_opening(
+        &mut self,
+        params: JsonBuf,
+        link: &mut ClientLink<'_>,
+    ) -> Result<CallId, CallError> {
+        let Some(tab) = opening::lender(params.as_json(), link)? else {
+            return self.ask_dev_server(&params, None, link);
+        };
+        (self.page, self.stage) = (Some(tab.into()), Stage::Borrowing(params));
+        self.send(
+            opening::LEND_LOGIN,
+            &object! {}.into_json(),
+            self.timeout,
+            link,
+        )
+    }
+
+    fn ask_dev_server(
+        &mut self,
+        params: &JsonBuf,
+        lent: Option<Json<'_>>,
+        link: &mut ClientLink<'_>,
+    ) -> Result<CallId, CallError> {
+        (self.page, self.stage) = (None, Stage::Opening);
+        let params = opening::for_dev_server(params.as_json(), lent, link);
+        self.send(self.tool.command, &params, self.timeout, link)
+    }
+
+    fn enter_opened_page(&mut self, result: Json<'_>, link: &mut ClientLink<'_>) -> Step {
+        let (page, sequel) = opening::read(result, link);
+        // A first build may have taken longer than the time-out, kept alive by its progress.
+        (self.page, self.started) = (page.map(Into::into), link.now());
+        match sequel {
+            Sequel::Adjust(params) => {
+                self.stage = Stage::Acting;
+                self.send(opening::ADJUST, &params.into_json(), self.timeout, link)
+                    .map_or_else(Step::Failed, Step::Sent)
+            }
+            Sequel::Follow(act, otherwise) => {
+                let params = object! { "act": act }.into_json();
+                self.follow(params, otherwise.into_json(), link)
+            }
+            Sequel::Answer(result) => Step::Replaced(result.into_json()),
+        }
+    }
+
     fn follow(&mut self, params: JsonBuf, otherwise: JsonBuf, link: &mut ClientLink<'_>) -> Step {
         let Some(call) = self.send_again("follow", &params, link) else {
             return Step::Replaced(otherwise);
@@ -277,6 +334,7 @@ impl ToolRun {
             params: params.as_json(),
             timeout,
             page: self.page.as_deref(),
+            is_for_dev_server: matches!(self.stage, Stage::Opening),
             is_agent: self.is_agent,
             client_tag: self.client_tag,
             needs: self.needs,

@@ -13,7 +13,7 @@ use super::progress::ProgressReporter;
 use super::tool::{Answerer, Tool};
 use super::tool_request::ToolRequest;
 use super::tool_run::{Step, ToolRun};
-use crate::json::{Array, IntoJson, Json, Scanner, object};
+use crate::json::{Array, IntoJson, Json, Scanner, flag, object};
 use crate::link::{ClientLink, PageInfo, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
@@ -84,20 +84,22 @@ impl ToolCalls {
                 let cursor = checked.params.get("cursor").and_then(Json::as_str);
                 self.held.part(&cursor.unwrap_or_default(), link)
             }
-            (Ok(checked), Answerer::Page) => match self.start_run(tool, checked, link) {
-                Ok((call, run)) => {
-                    let pending = Pending {
-                        reply_to,
-                        run,
-                        note,
-                        reporter: progress_token
-                            .map(|token| ProgressReporter::new(call, token, link).into()),
-                    };
-                    self.pending.insert(call, pending);
-                    return;
+            (Ok(checked), Answerer::Page | Answerer::DevServer) => {
+                match self.start_run(tool, checked, link) {
+                    Ok((call, run)) => {
+                        let pending = Pending {
+                            reply_to,
+                            run,
+                            note,
+                            reporter: progress_token
+                                .map(|token| ProgressReporter::new(call, token, link).into()),
+                        };
+                        self.pending.insert(call, pending);
+                        return;
+                    }
+                    Err(error) => Envelope::failure(error.to_string()),
                 }
-                Err(error) => Envelope::failure(error.to_string()),
-            },
+            }
         };
         envelope.note = note;
         write_result(outbox, &reply_to, &envelope);
@@ -264,7 +266,13 @@ fn connection_json(link: &ClientLink<'_>) -> String {
 
 fn pages_json(pages: Vec<PageInfo>) -> String {
     let describe = |page: PageInfo| {
-        object! { "id": page.id, "url": page.url, "title": page.title, "selected": page.selected }
+        object! {
+            "id": page.id,
+            "url": page.url,
+            "title": page.title,
+            "selected": page.selected,
+            "opened"?: flag(page.opened),
+        }
     };
     object! { "pages": Array(pages.into_iter().map(describe)) }.into_text()
 }

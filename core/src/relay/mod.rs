@@ -11,11 +11,11 @@ use core::time::Duration;
 
 pub use self::own_page::OwnPage;
 use crate::link::{ClientLink, Delivery, Link, PageResult};
-use crate::mcp::{DirectCalls, Session};
+use crate::mcp::{DirectCalls, Session, warning_on_omitted};
 use crate::page::Responder;
 use crate::{
-    CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, FileError, FileRequest,
-    Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
+    CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, EventKind, FileError,
+    FileRequest, Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
 };
 
 /// The caller of direct calls. MCP clients count from 1.
@@ -67,8 +67,13 @@ impl Relay {
     /// A relay that takes itself for the port's holder. `seed` must be secret and freshly random,
     /// since the login's nonces come from it.
     pub fn new(config: Config, seed: [u8; 32]) -> Self {
+        let warning = warning_on_omitted(&config);
+        let mut link = Link::new(config, seed);
+        if let Some(warning) = warning {
+            link.context_mut().report(EventKind::Setting, warning);
+        }
         Self {
-            link: Link::new(config, seed),
+            link,
             sessions: BTreeMap::new(),
             last_client: HOST.0,
             direct_calls: DirectCalls::default(),

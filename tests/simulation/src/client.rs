@@ -101,8 +101,11 @@ impl Client {
                 meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
                 meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
             }
-            let params =
-                json!({"name": "wu_execute_action", "arguments": arguments, "_meta": meta});
+            let (name, arguments) = match dice.one_in(8) {
+                true => ("wu_open", json!({"url": format!("/{number}")})),
+                false => ("wu_execute_action", arguments),
+            };
+            let params = json!({"name": name, "arguments": arguments, "_meta": meta});
             messages.push(
                 json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}),
             );

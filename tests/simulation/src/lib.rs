@@ -5,6 +5,7 @@
 //! [`simulate_program`] plays the core's own page against one.
 
 mod client;
+mod dev_server;
 mod dice;
 mod network;
 mod page;

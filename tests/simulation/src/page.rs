@@ -40,7 +40,7 @@ impl Page {
         let features = &["cancel", "progress", "actions", "ping"][..dice.roll(5)];
         let login = Login::new(token, [dice.roll(256) as u8; 32]);
         let login = login
-            .page_id(dice.pick(&["a", "a", "a", "b", "c d"]))
+            .page_id(dice.pick(&["a", "a", "a", "b", "c d", "opened-1-a"]))
             .features(features);
         let (first, login) = match flaw {
             11 => (json!({"type": TOKEN, TOKEN: 1}).to_string(), None),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use wu_mcp_core::{ClientId, ConfigBuilder, Incoming, Login, LoginStep, Outgoing, Relay};
 
-use crate::{Network, ORIGIN, Process, TOKEN, Wire};
+use crate::{Network, ORIGIN, Process, TOKEN, Wire, dev_server};
 
 /// One relay and its MCP client. Others may join on [`net`](Self::net).
 pub struct Scene {
@@ -111,6 +111,19 @@ impl Scene {
     pub fn page(&mut self, page_id: &str) -> Wire {
         let wire = self.apply(page_id);
         assert_eq!(self.texts(wire)[0]["success"], true);
+        wire
+    }
+
+    /// Sends a dev server's login up to the proof. The verdict is left to be read.
+    pub fn apply_as_dev_server(&mut self, token: &str) -> Wire {
+        dev_server::apply(&mut self.net, token).expect("a relay listens")
+    }
+
+    /// A dev server that is logged in, and has said where it serves the app.
+    pub fn dev_server(&mut self, url: &str) -> Wire {
+        let wire = self.apply_as_dev_server(TOKEN);
+        assert_eq!(self.texts(wire)[0]["success"], true);
+        self.say(wire, json!({"type": "dev_server", "urls": [url]}));
         wire
     }
 

@@ -1,4 +1,4 @@
-//! Random operations on several relays, pages and clients.
+//! Random operations on several relays, pages, dev servers and clients.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,6 +6,7 @@ use std::time::Duration;
 use wu_mcp_core::{CallId, LogLevel, Profile};
 
 use crate::client::{Books, Client};
+use crate::dev_server::DevServer;
 use crate::page::Page;
 use crate::{Dice, Network, Process, config, without_token};
 
@@ -33,11 +34,12 @@ pub struct Tally {
 
 /// Plays until the dice are spent, then winds everything down. Panics where a promise is broken.
 pub fn simulate(dice: Dice) -> Tally {
-    let (net, pages, clients, direct_calls, books) = Default::default();
+    let (net, pages, dev_servers, clients, direct_calls, books) = Default::default();
     let mut world = World {
         dice,
         net,
         pages,
+        dev_servers,
         clients,
         direct_calls,
         books,
@@ -53,6 +55,7 @@ struct World {
     dice: Dice,
     net: Network,
     pages: Vec<Page>,
+    dev_servers: Vec<DevServer>,
     clients: Vec<Client>,
     /// The request number of each.
     direct_calls: BTreeMap<(Process, CallId), u64>,
@@ -61,7 +64,8 @@ struct World {
 
 impl World {
     fn step(&mut self) {
-        match self.dice.roll(32) {
+        match self.dice.roll(35) {
+            32.. => self.dev_server_acts(),
             0..12 => self.client_acts(),
             12..20 => self.page_acts(),
             20..23 => self.deliver_everything(),
@@ -163,6 +167,27 @@ impl World {
         }
     }
 
+    fn dev_server_acts(&mut self) {
+        let Self {
+            dice,
+            net,
+            dev_servers,
+            books,
+            ..
+        } = self;
+        match (dice.roll(16), dice.index(dev_servers.len())) {
+            (0..11, Some(index)) => {
+                dev_servers[index].read(net, &mut books.delivered);
+                dev_servers[index].answer(net, dice);
+            }
+            (11..13, Some(index)) => dev_servers[index].describe(net, dice),
+            (13..15, Some(index)) => net.hang_up(dev_servers.remove(index).wire),
+            _ if dev_servers.len() < 3 => dev_servers.extend(DevServer::open(net, dice)),
+            _ => {}
+        }
+        dev_servers.retain(|server| net.is_open(server.wire));
+    }
+
     fn host_acts(&mut self) {
         let processes = self.net.processes();
         let Some(process) = self
@@ -241,6 +266,9 @@ impl World {
     fn deliver_everything(&mut self) {
         for _ in 0..2 {
             self.net.settle();
+            for server in &mut self.dev_servers {
+                server.read(&mut self.net, &mut self.books.delivered);
+            }
             for page in self.pages.iter_mut().filter(|page| !page.is_stalled) {
                 page.read(
                     &mut self.net,
@@ -315,6 +343,9 @@ impl World {
         self.pages
             .drain(..)
             .for_each(|page| self.net.hang_up(page.wire));
+        self.dev_servers
+            .drain(..)
+            .for_each(|server| self.net.hang_up(server.wire));
         self.wait(Duration::from_secs(40));
         let processes = self.net.processes();
         assert_eq!(
@@ -329,6 +360,7 @@ impl World {
                     "clients: 0",
                     "direct_calls: 0",
                     "pages: 0",
+                    "dev_servers: 0",
                     " calls: 0",
                     "kept_bytes: 0",
                 ],

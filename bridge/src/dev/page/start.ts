@@ -1,8 +1,8 @@
 import wu from '../../index.js';
-import { MODULES_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
+import { LOGIN_URL, MODULES_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
 import type { Bridge, Permissions } from '../../types.js';
 import { messageOf } from '../../util.js';
-import { BLOCKED_PATH, MODULES_PATH, PROJECT_PATH, TOKEN_PATH } from '../paths.js';
+import { BLOCKED_PATH, LOGIN_PATH, MODULES_PATH, PROJECT_PATH, TOKEN_PATH } from '../paths.js';
 
 /** Any site can load the script that holds these, so the token is not among them. */
 export interface PageSettings {
@@ -35,6 +35,7 @@ export function start({ base, permissions }: PageSettings): void {
   shared[ON_OWN_STORE] = warnIfUnconnected;
   if (base.startsWith('/')) shared[MODULES_URL] = base + MODULES_PATH;
   shared[PROJECT_URL] = base + PROJECT_PATH;
+  shared[LOGIN_URL] = base + LOGIN_PATH;
   wu.ai.permissions.configure(permissions);
   // Taken before capture begins, which must not record the token's request.
   const send = fetch;

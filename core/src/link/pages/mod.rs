@@ -171,6 +171,7 @@ impl Pages {
             has_yet_to_introduce_itself: is_unasked,
         };
         let mut page = Page::new(arrival.id, arrival.origin, presence);
+        let is_opened = page.is_opened();
         page.has_actions_only = seat.features.actions_only;
         if is_unasked {
             cx.start_timer(
@@ -193,9 +194,11 @@ impl Pages {
             }
             self.all.push(page);
         }
-        self.may_await_first_tab_again = false;
-        self.first_tab
-            .arrive(seat.features.actions || is_unasked, cx);
+        if !is_opened {
+            self.may_await_first_tab_again = false;
+            self.first_tab
+                .arrive(seat.features.actions || is_unasked, cx);
+        }
         self.news.push_back(News::Described(seat.number));
         self.note_change(cx);
     }
@@ -255,6 +258,13 @@ impl Pages {
             self.all.push(Page { actions, ..page });
             self.expect_back(self.all.len() - 1, grace, cx);
             self.note_change(cx);
+        }
+    }
+
+    pub fn stop_expecting(&mut self, has_ended: impl Fn(&str) -> bool, cx: &mut Context) {
+        let is_lost = |page: &Page| page.is_away() && has_ended(&page.id);
+        while let Some(index) = self.all.iter().position(is_lost) {
+            self.remove(index, cx);
         }
     }
 

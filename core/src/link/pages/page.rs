@@ -6,6 +6,7 @@ use crate::SocketId;
 use crate::json::{IntoJson, Json, JsonBuf};
 use crate::link::context::Context;
 use crate::link::legacy::Bridge;
+use crate::link::opened;
 use crate::link::timers::{PageTimer, Timer};
 use crate::link::wire::frame::Features;
 use crate::text::fingerprint;
@@ -22,6 +23,8 @@ pub struct PageInfo {
     pub title: String,
     /// Whether calls go to it by an earlier use or choice.
     pub selected: bool,
+    /// Whether it is in a browser that `wu_open` started, and not a person's tab.
+    pub opened: bool,
 }
 
 /// The other parts are only ever lent one to read.
@@ -104,6 +107,10 @@ impl Page {
             Presence::Here { seat, .. } => Some(seat),
             Presence::Away(_) => None,
         }
+    }
+
+    pub fn is_opened(&self) -> bool {
+        opened::is_opened(&self.id)
     }
 
     pub fn is_away(&self) -> bool {

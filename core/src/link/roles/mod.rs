@@ -1,7 +1,8 @@
-//! One type for each kind of party that this relay speaks to after a login.
+//! One module for each kind of party that this relay speaks to after a login.
 //!
 //! Each keeps what only it needs to know, and borrows the `Parts`. None calls another.
 
+pub(super) mod dev_host;
 mod holder;
 mod page_host;
 mod peer;

@@ -1,6 +1,7 @@
 //! What a relay does that has joined the port's holder: it keeps a copy of its pages.
 
 use crate::link::absence::Absence;
+use crate::link::dev_servers::DevServer;
 use crate::link::dispatch::{self, Answer};
 use crate::link::legacy::RelayRelease;
 use crate::link::pages::{Arrival, Leaving, Seat};
@@ -29,7 +30,11 @@ impl Peer {
     /// Gives what the frame says of a call, if anything.
     pub fn handle_text<'a>(&mut self, parts: &mut Parts, text: &'a str) -> Option<Answer<'a>> {
         let Parts {
-            pages, port, cx, ..
+            pages,
+            dev_servers,
+            port,
+            cx,
+            ..
         } = parts;
         match RelayFrame::parse(text)? {
             RelayFrame::Reply(id, reply) => return Some(Answer::Reply(id, reply)),
@@ -48,10 +53,20 @@ impl Peer {
                 is_dropped,
             } => {
                 pages.leave(seat, Leaving::of(may_return, is_dropped), cx);
+                dev_servers.leave(seat);
             }
             RelayFrame::Absence(text) => pages.set_absence(Absence::Reported(text.into())),
-            RelayFrame::Ready(release) if port.ready(cx) => {
+            RelayFrame::DevServer(number, description) => dev_servers.describe(DevServer {
+                number,
+                socket: self.holder,
+                description: description.into_owned(),
+            }),
+            RelayFrame::Ready {
+                release,
+                admits_dev_servers,
+            } if port.ready(cx) => {
                 self.release = Some(release);
+                dev_servers.note_holder(admits_dev_servers);
                 pages.note_change(cx);
             }
             _ => {}
@@ -108,6 +123,7 @@ impl Peer {
         let what = "The relay that held the port ended before the page's answer came through.";
         let error = CallError::unanswered(ErrorKind::Disconnected, what);
         dispatch::fail_all_on(parts, self.holder, &error);
+        parts.dev_servers.lose_holder();
         let Parts {
             pages, port, cx, ..
         } = parts;

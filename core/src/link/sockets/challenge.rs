@@ -9,6 +9,7 @@ use crate::json::{IntoJson, Json, object};
 use crate::link::absence::Absence;
 use crate::link::context::Context;
 use crate::link::legacy;
+use crate::link::wire::dev_server::DEV_SERVER_PROTOCOL;
 use crate::link::wire::hello::{Hello, Welcome};
 use crate::link::wire::proof::{Proofs, Role, is_nonce, token_matches};
 use crate::link::wire::relay_frame::PEER_PROTOCOL;
@@ -22,6 +23,7 @@ pub(super) enum Step {
     Challenge(Proofs, String),
     Page(Hello),
     Peer(Welcome),
+    DevServer(Welcome),
     PeerOfOtherRelease,
 }
 
@@ -57,12 +59,11 @@ pub(super) fn step(
                 return Err(Absence::WrongToken);
             }
             let proof = Some(proofs.relay.clone());
-            let mut features = features.unwrap_or(Json::NULL).elements();
+            let lists = |name| features.is_some_and(|all| all.elements().any(|f| f.is_str(name)));
             Ok(match role {
                 Role::Page => Step::Page(Hello::v2(frame, proof)),
-                _ if features.any(|item| item.is_str(PEER_PROTOCOL)) => {
-                    Step::Peer(Welcome::V2 { proof })
-                }
+                _ if lists(PEER_PROTOCOL) => Step::Peer(Welcome::V2 { proof }),
+                _ if lists(DEV_SERVER_PROTOCOL) => Step::DevServer(Welcome::V2 { proof }),
                 _ => Step::PeerOfOtherRelease,
             })
         }

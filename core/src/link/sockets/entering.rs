@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use core::mem::discriminant;
 
 use super::challenge::{self, Step};
 use super::stage::{Close, Stage};
@@ -9,6 +10,7 @@ use super::{HEARTBEAT, News, PROBE_PATIENCE, Sockets};
 use crate::json::Json;
 use crate::link::absence::Absence;
 use crate::link::context::Context;
+use crate::link::dev_servers::MOST_DEV_SERVERS;
 use crate::link::port::Obstacle;
 use crate::link::wire::hello::{Hello, Welcome};
 use crate::link::wire::login::{Login, LoginError, LoginStep};
@@ -93,7 +95,14 @@ impl Sockets {
                 self.send_text(id, challenge, cx);
             }
             Ok(Step::Page(hello)) => self.apply(id, hello, cx),
-            Ok(Step::Peer(welcome)) => self.admit_peer(id, &welcome, cx),
+            Ok(Step::Peer(welcome)) => {
+                if self.admit(id, Stage::Peer, MOST_PEERS, &welcome, cx) {
+                    self.news.push_back(News::PeerLoggedIn(id));
+                }
+            }
+            Ok(Step::DevServer(welcome)) => {
+                self.admit(id, Stage::DevServer, MOST_DEV_SERVERS, &welcome, cx);
+            }
             Ok(Step::PeerOfOtherRelease) => self.close(id, Close::BAD_LOGIN, cx),
             Err(why @ Absence::NotUnderstood) => {
                 cx.report(
@@ -128,15 +137,29 @@ impl Sockets {
         }
     }
 
-    fn admit_peer(&mut self, id: SocketId, welcome: &Welcome, cx: &mut Context) {
-        if self.ids_where(|stage| matches!(stage, Stage::Peer)).len() >= MOST_PEERS {
-            return self.close(id, Close::NO_PLACE, cx);
+    /// Says whether there was a place among the `most` of this stage.
+    fn admit(
+        &mut self,
+        id: SocketId,
+        stage: Stage,
+        most: usize,
+        welcome: &Welcome,
+        cx: &mut Context,
+    ) -> bool {
+        let stages = self.all.values().map(|socket| discriminant(&socket.stage));
+        if stages
+            .filter(|other| *other == discriminant(&stage))
+            .count()
+            >= most
+        {
+            self.close(id, Close::NO_PLACE, cx);
+            return false;
         }
-        self.enter(id, Stage::Peer, HEARTBEAT, cx);
+        self.enter(id, stage, HEARTBEAT, cx);
         if let Some(frame) = welcome.frame(cx.config().max_payload(), None) {
             self.send_text(id, frame, cx);
         }
-        self.news.push_back(News::PeerLoggedIn(id));
+        true
     }
 
     fn refuse(&mut self, id: SocketId, close: Close, why: Absence, cx: &mut Context) {
@@ -150,7 +173,7 @@ impl Sockets {
         } else {
             cx.report(
                 EventKind::Refused,
-                format_args!("Another relay was refused: {}", close.1),
+                format_args!("Another relay, or a dev server, was refused: {}", close.1),
             );
         }
     }

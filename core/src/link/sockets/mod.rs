@@ -71,6 +71,7 @@ pub(super) enum News {
     TurnedAway(Absence),
     PeerLoggedIn(SocketId),
     PeerGone(SocketId),
+    DevServerGone(SocketId),
     /// With the holder's payload limit.
     Joined(SocketId, usize),
     HolderGone,
@@ -82,6 +83,7 @@ pub(super) enum News {
 pub(super) enum Sender {
     Page,
     Peer,
+    DevServer,
     Holder,
 }
 
@@ -214,7 +216,7 @@ impl Sockets {
     fn take_text(&mut self, id: SocketId, text: &str, cx: &mut Context) -> Option<Sender> {
         let socket = self.all.get(&id)?;
         let limit = match socket.stage {
-            Stage::Page | Stage::Applying => cx.config().max_payload(),
+            Stage::Page | Stage::Applying | Stage::DevServer => cx.config().max_payload(),
             Stage::Peer | Stage::Holder => socket.message_limit(cx.config()),
             _ => LONGEST_LOGIN_FRAME,
         };
@@ -223,6 +225,7 @@ impl Sockets {
             _ if text.len() > limit => self.close(id, Close::TOO_LARGE, cx),
             Stage::Page | Stage::Applying => return Some(Sender::Page),
             Stage::Peer => return Some(Sender::Peer),
+            Stage::DevServer => return Some(Sender::DevServer),
             Stage::Holder => return Some(Sender::Holder),
             Stage::Upgraded | Stage::Challenged(_) => self.take_login_text(id, text, cx),
             Stage::Joining(_) => self.take_joining_text(id, text, cx),
@@ -353,6 +356,7 @@ impl Sockets {
             .push_back(match mem::replace(&mut socket.stage, Stage::Closing) {
                 Stage::Page | Stage::Applying => News::PageGone(id, CloseCause::of(code)),
                 Stage::Peer => News::PeerGone(id),
+                Stage::DevServer => News::DevServerGone(id),
                 Stage::Holder => News::HolderGone,
                 Stage::Joining(_) if is(Close::NO_PLACE) => News::DialFailed(Obstacle::Full),
                 Stage::Joining(_) if is(Close::BAD_LOGIN) => {
@@ -382,7 +386,7 @@ impl Sockets {
             return;
         };
         match socket.stage {
-            Stage::Page | Stage::Peer | Stage::Holder if socket.heartbeat == Heartbeat::Resting => {
+            _ if socket.stage.has_place() && socket.heartbeat == Heartbeat::Resting => {
                 self.ping(id, Heartbeat::Pinged, HEARTBEAT, cx);
             }
             Stage::Upgraded | Stage::Challenged(_) => {

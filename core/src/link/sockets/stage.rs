@@ -16,6 +16,7 @@ pub(super) enum Stage {
     Page,
     /// A relay that joined us.
     Peer,
+    DevServer,
 
     Dialing,
     Joining(Box<Login>),
@@ -32,7 +33,10 @@ impl Stage {
     }
 
     pub fn has_place(&self) -> bool {
-        matches!(self, Self::Page | Self::Peer | Self::Holder)
+        matches!(
+            self,
+            Self::Page | Self::Peer | Self::DevServer | Self::Holder
+        )
     }
 
     pub fn is_authenticated(&self) -> bool {

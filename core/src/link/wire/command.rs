@@ -20,6 +20,8 @@ pub(crate) struct Command<'a> {
     pub timeout: Duration,
     /// The page for this call alone, in place of the client's own.
     pub page: Option<&'a str>,
+    /// It goes to a dev server, and to no page.
+    pub is_for_dev_server: bool,
     /// Asks for the agent profile's behaviour, where the page has it.
     pub is_agent: bool,
     /// By this a page in the agent profile tells its clients apart, whichever relay each is on.
@@ -45,6 +47,7 @@ impl<'a> Command<'a> {
             params,
             timeout,
             page: None,
+            is_for_dev_server: false,
             is_agent: false,
             client_tag: None,
             needs: Bridge::Stock,

@@ -5,6 +5,7 @@ use alloc::string::{String, ToString};
 use core::time::Duration;
 
 use super::command::PageCommand;
+use super::dev_server::Description;
 use super::frame::{self, Frame, PageResult, ProgressReport, call_id};
 use super::hello::LONGEST_PAGE_ID;
 use crate::config::LONGEST_CALL;
@@ -61,8 +62,13 @@ pub(in crate::link) enum RelayFrame<'a> {
     },
     /// Why no page is connected.
     Absence(Cow<'a, str>),
+    /// With its number, which a `Left` gives when it is gone.
+    DevServer(u64, Cow<'a, Description>),
     /// The first list of pages is whole.
-    Ready(RelayRelease),
+    Ready {
+        release: RelayRelease,
+        admits_dev_servers: bool,
+    },
 }
 
 pub(crate) struct Identity<'a> {
@@ -122,7 +128,11 @@ impl<'a> RelayFrame<'a> {
                 let text = field("text")?.as_str()?;
                 Self::Absence(prefix(&text, LONGEST_ABSENCE).to_string().into())
             }
-            "ready" => Self::Ready(RelayRelease::of(field("ask"))),
+            "dev_server" => Self::DevServer(seat?, Cow::Owned(Description::parse(frame))),
+            "ready" => Self::Ready {
+                release: RelayRelease::of(field("ask")),
+                admits_dev_servers: field("devServers").is_some_and(Json::is_truthy),
+            },
             _ => return None,
         })
     }
@@ -174,7 +184,17 @@ impl<'a> RelayFrame<'a> {
                 object! { "seat": seat, "mayReturn": may_return, "dropped"?: flag(is_dropped) },
             ),
             Self::Absence(ref text) => typed("absence", object! { "text": &**text }),
-            Self::Ready(release) => typed("ready", object! { "ask"?: flag(release.knows_ask()) }),
+            Self::DevServer(seat, ref description) => typed(
+                "dev_server",
+                object! { "seat": seat, ..description.members() },
+            ),
+            Self::Ready {
+                release,
+                admits_dev_servers,
+            } => typed(
+                "ready",
+                object! { "ask"?: flag(release.knows_ask()), "devServers"?: flag(admits_dev_servers) },
+            ),
         }
     }
 }
@@ -270,8 +290,8 @@ fn failure_members(error: &CallError) -> impl Members {
 mod tests {
     use super::RelayFrame;
 
-    /// As the first release wrote them, but for `agent` and the last six.
-    const FRAMES: [&str; 19] = [
+    /// As the first release wrote them, but for `agent` and the last eight.
+    const FRAMES: [&str; 21] = [
         r#"{"id":"7","command":"a b","params":{"x":1},"type":"call","seat":3,"timeout":50}"#,
         r#"{"type":"cancel","id":"7"}"#,
         r#"{"id":"7","result":[1e999]}"#,
@@ -291,6 +311,8 @@ mod tests {
         r#"{"type":"go","id":"7","left":9}"#,
         r#"{"type":"left","seat":3,"mayReturn":false,"dropped":true}"#,
         r#"{"type":"page","seat":3,"pageId":"a","origin":"http://localhost","program":true,"url":"u","title":"","stock":false,"agent":true,"frozen":false,"only":false,"actionsOnly":true}"#,
+        r#"{"type":"ready","ask":true,"devServers":true}"#,
+        r#"{"type":"dev_server","seat":3,"urls":["http://localhost:1/"],"trouble":"t","closed":["a"]}"#,
     ];
 
     #[test]

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use serde_json::json;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use wu_mcp_std::PageInfo;
 
 use crate::session::{Outcome, Session};
 use crate::visit::{self, Visit, describe};
@@ -40,6 +41,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         }
         match &options.page {
             Some(id) => select_page(&visit, session, id.trim())?,
+            None if tool == "wu_open" => wait_for_lender(&visit, &arguments),
             None => wait_for_sole_page(&visit, tool)?,
         }
         // With no page, the call itself gives the better error.
@@ -117,12 +119,29 @@ fn select_page(visit: &Visit, session: &mut Session, id: &str) -> Result<()> {
     }
 }
 
+/// `wu_open` needs no page, unless it copies the login of a tab.
+fn wait_for_lender(visit: &Visit, arguments: &str) {
+    let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
+    if matches!(arguments["login"].to_string().trim_matches('"'), "true") {
+        visit.wait_until(|| visit.server.pages().iter().any(|page| !page.opened));
+    }
+}
+
 fn wait_for_sole_page(visit: &Visit, tool: &str) -> Result<()> {
-    let has_choice = visit.wait_for_pages().len() > 1 && visit.is_agent;
+    let has_own_page = || visit.server.pages().iter().any(is_opened_by_a_shell);
+    let pages = visit.wait_for_pages(|| tool != "wu_pages" && has_own_page());
+    let tabs = pages.iter().filter(|page| !page.opened).count();
+    let candidates = if tabs > 0 { tabs } else { pages.len() };
+    let has_choice = candidates > 1 && !has_own_page() && visit.is_agent;
     if has_choice && !matches!(tool, "wu_pages" | "wu_conexion") {
         return Err(choose("several pages are open", visit));
     }
     Ok(())
+}
+
+/// The relay sends a shell's calls there. docs/wire-protocol.md has the form of these ids.
+fn is_opened_by_a_shell(page: &PageInfo) -> bool {
+    page.id.starts_with("opened-shell-")
 }
 
 fn choose(problem: &str, visit: &Visit) -> String {

@@ -61,7 +61,7 @@ fn check_all(report: &mut Report, options: &visit::Options) -> Option<()> {
     let holder = port_holder(&visit.server, project.as_ref());
     report.check("port", holder).then_some(())?;
 
-    let pages = visit.wait_for_pages();
+    let pages = visit.wait_for_pages(|| false);
     let presence = visit.server.wait_for_page(Duration::ZERO);
     if let Some(project) = &project {
         check_apps(report, project, presence.is_ok());

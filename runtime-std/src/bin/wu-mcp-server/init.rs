@@ -44,15 +44,21 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let apps = app::all_in(root);
     let program = package::program(apps.iter().map(|app| &*app.folder).chain([root]))?;
     let clients = chosen_clients(root, &options.clients);
+    let uses_wu = app::uses_wu(root);
 
     // One file that cannot be used stops the run before anything is written.
     let mut entries = Vec::new();
     for client in Client::one_for_each_file(clients.iter().copied(), root) {
-        let entry = match client.entry(root)? {
+        let old = client.entry(root)?;
+        let is_new = old.is_none();
+        let mut entry = match old {
             Some(old) if old.is_shared() => old,
             _ if options.shared => Entry::for_a_team(root, &program, client)?,
             old => Entry::for_this_machine(&project, &program, old.as_ref())?,
         };
+        if is_new && !uses_wu {
+            entry.omit_tools_for_wu();
+        }
         client.edited(root, &entry)?;
         entries.push((client, entry));
     }

@@ -1,13 +1,15 @@
 //! Where the relay, `doctor` and `call` get their configuration.
 
 use std::collections::BTreeMap;
+use std::env;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::PathBuf;
-use std::{env, fs};
 
 use wu_mcp_std::{Config, ConfigError};
 
 use crate::Result;
-use crate::client::{Client, Entry, FILES, HOSTS, PROJECT, TOKEN, TOKEN_FILE, variables_of};
+use crate::client::{Client, Entry, FILES, HOSTS, OMIT, PROJECT, TOKEN, TOKEN_FILE, variables_of};
 use crate::project::{Project, Store, current_folder};
 
 type Variables = BTreeMap<String, String>;
@@ -73,13 +75,15 @@ pub fn config_to_serve(project: &Project) -> std::result::Result<Config, ConfigE
 
 /// The shell's variables, over what `init` stored, over what the user added to a client's entry.
 pub fn config(project: Option<&Project>) -> Result<Config> {
+    // Our own commands find out from the list which tools exist.
+    let from_shell = |name: &str| from_shell(name).filter(|_| name != OMIT);
     let Some(project) = project else {
-        return wu_mcp_std::load_config().map_err(|error| error.to_string());
+        return config_from(&Variables::new(), from_shell).map_err(|error| error.to_string());
     };
     let entry = Client::all().find_map(|client| client.entry(&project.root).ok()?);
     let mut variables = entry.map(|entry| entry.env).unwrap_or_default();
     // The file may have come with a clone: it must not choose our token, or open us to the network.
-    for name in [TOKEN, "WU_MCP_HOST", HOSTS] {
+    for name in [TOKEN, "WU_MCP_HOST", HOSTS, OMIT] {
         variables.remove(name);
     }
     let chosen_folder = variables.remove_entry(FILES);
@@ -106,7 +110,7 @@ fn config_from(
     let literal = |name: &str| variables.get(name).filter(|value| is_literal(name, value));
     Config::from_vars(
         |name| overrides(name).or_else(|| Some(literal(name)?.clone().into_bytes())),
-        |path| fs::read_to_string(path),
+        |path| io::read_to_string(File::open(path)?.take(1 << 20)),
     )
 }
 

@@ -57,11 +57,12 @@ impl Visit {
         }
     }
 
-    /// Every open page. Taking the first to dial a new relay would be a guess.
-    pub fn wait_for_pages(&self) -> Vec<PageInfo> {
+    /// Every open page. Taking the first to dial a new relay would be a guess, unless that `is_enough`.
+    pub fn wait_for_pages(&self, is_enough: impl Fn() -> bool) -> Vec<PageInfo> {
         let others_may_come = self.is_agent && self.server.port_state() == PortState::Holding;
         self.wait_until(|| {
-            self.server.is_connected() && !(others_may_come && self.began.elapsed() < ROLL_CALL)
+            let is_everyone = !(others_may_come && self.began.elapsed() < ROLL_CALL);
+            is_enough() || (self.server.is_connected() && is_everyone)
         });
         self.server.pages()
     }

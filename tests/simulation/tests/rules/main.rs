@@ -9,6 +9,8 @@ mod limits;
 mod listing;
 mod liveness;
 mod login;
+mod omitting;
+mod opening;
 mod own_loop;
 mod own_page;
 mod program_calls;

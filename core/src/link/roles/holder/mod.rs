@@ -28,7 +28,7 @@ impl Holder {
 
     pub fn handle_login(&mut self, parts: &mut Parts, peer: SocketId) {
         self.peers.join(peer);
-        for frame in reports::first_report(&parts.pages, parts.cx.config()) {
+        for frame in reports::first_report(&parts.pages, &parts.dev_servers, parts.cx.config()) {
             parts
                 .sockets
                 .send_text(peer, frame.to_text(), &mut parts.cx);
@@ -54,6 +54,13 @@ impl Holder {
                     .sockets
                     .send_text(peer, frame.to_text(), &mut parts.cx);
             }
+        }
+    }
+
+    pub fn report_dev_server(&self, parts: &mut Parts, number: u64) {
+        for peer in self.peers.all() {
+            let text = reports::report_of_dev_server(number, &parts.dev_servers).to_text();
+            parts.sockets.send_text(peer, text, &mut parts.cx);
         }
     }
 
@@ -150,7 +157,7 @@ impl Holder {
         seat: u64,
         command: &Command<'_>,
     ) -> Result<(), CallError> {
-        if parts.pages.at(seat).is_none() {
+        if dispatch::party_at(parts, seat).is_none() {
             self.finish(parts, theirs, &RelayFrame::Unsent(theirs.id));
             return Ok(());
         }

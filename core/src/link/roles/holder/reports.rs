@@ -1,15 +1,21 @@
-//! The frames in which the holder tells a peer of its pages.
+//! The frames in which the holder tells a peer of its pages and dev servers.
 
+use alloc::borrow::Cow;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 
 use crate::Config;
+use crate::link::dev_servers::DevServers;
 use crate::link::legacy::RelayRelease;
 use crate::link::pages::{Leaving, News, Page, Pages};
 use crate::link::wire::relay_frame::{Identity, RelayFrame, SeatReport};
 
 /// All that a peer is told as it joins.
-pub(super) fn first_report<'a>(pages: &'a Pages, config: &Config) -> Vec<RelayFrame<'a>> {
+pub(super) fn first_report<'a>(
+    pages: &'a Pages,
+    dev_servers: &'a DevServers,
+    config: &Config,
+) -> Vec<RelayFrame<'a>> {
     let mut frames = Vec::new();
     for page in pages.all() {
         match page.seat() {
@@ -21,8 +27,24 @@ pub(super) fn first_report<'a>(pages: &'a Pages, config: &Config) -> Vec<RelayFr
         }
     }
     frames.extend(report_of(&News::Absence, pages, config));
-    frames.push(RelayFrame::Ready(RelayRelease::Current));
+    let numbers = dev_servers.all().iter().map(|server| server.number);
+    frames.extend(numbers.map(|number| report_of_dev_server(number, dev_servers)));
+    frames.push(RelayFrame::Ready {
+        release: RelayRelease::Current,
+        admits_dev_servers: true,
+    });
     frames
+}
+
+pub(super) fn report_of_dev_server(seat: u64, dev_servers: &DevServers) -> RelayFrame<'_> {
+    match dev_servers.at(seat) {
+        Some(server) => RelayFrame::DevServer(seat, Cow::Borrowed(&server.description)),
+        None => RelayFrame::Left {
+            seat,
+            may_return: false,
+            is_dropped: false,
+        },
+    }
 }
 
 pub(super) fn report_of<'a>(

@@ -83,6 +83,14 @@ pub fn all_in(root: &Path) -> Vec<App> {
     apps
 }
 
+/// Whether the project, or a member of its workspace, depends on the WU framework.
+pub fn uses_wu(root: &Path) -> bool {
+    let manifest = Manifest::of(root);
+    let members = workspace::members(root, &manifest.0);
+    let mut manifests = members.iter().map(|folder| Manifest::of(folder));
+    manifest.has("wu-framework") || manifests.any(|member| member.has("wu-framework"))
+}
+
 impl App {
     fn at(folder: PathBuf) -> Option<Self> {
         let manifest = Manifest::of(&folder);

@@ -13,8 +13,11 @@ pub const PORT: &str = "WU_MCP_PORT";
 pub const FILES: &str = "WU_MCP_FILES";
 pub const HOSTS: &str = "WU_MCP_ALLOW_HOSTS";
 pub const PROJECT: &str = "WU_MCP_PROJECT";
+pub const OMIT: &str = "WU_MCP_OMIT";
 const PROFILE: &str = "WU_MCP_PROFILE";
 const PROGRAM: &str = "wu-mcp-server";
+const TOOLS_FOR_WU: &str =
+    "wu_list_apps,wu_mount_app,wu_unmount_app,wu_navigate,wu_emit_event,wu_list_events";
 
 #[derive(Clone)]
 pub struct Entry {
@@ -88,6 +91,11 @@ impl Entry {
             }
         }
         Ok(entry)
+    }
+
+    /// The list is in every conversation, and these tools serve only the WU framework.
+    pub fn omit_tools_for_wu(&mut self) {
+        self.env.insert(OMIT.into(), TOOLS_FOR_WU.into());
     }
 
     /// Whether it leaves the login and the port to the relay.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::value::RawValue;
 
-pub use self::entry::{Entry, FILES, HOSTS, PORT, PROJECT, TOKEN, TOKEN_FILE, variables_of};
+pub use self::entry::{Entry, FILES, HOSTS, OMIT, PORT, PROJECT, TOKEN, TOKEN_FILE, variables_of};
 use self::json::{Json, Layout};
 use crate::{Result, files};
 

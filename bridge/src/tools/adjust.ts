@@ -1,0 +1,33 @@
+// A further `wu_open` on a page that is open. Only the relay sends this.
+
+import { act } from '../act/act.js';
+import { ownBrowser } from '../own-browser.js';
+import { ours } from '../privacy/authorship.js';
+import { scrub } from '../privacy/redact.js';
+import { measureView } from '../read/view-size.js';
+import { refuse } from '../util.js';
+import { enter } from '../watch/cause.js';
+import { nextFrame } from '../watch/clock.js';
+import { visit } from './goto.js';
+
+export const adjust = act({
+  needs: 'navigate',
+  args: { view: 'object', url: 'name?' },
+  aim: () => undefined,
+  async gesture(_target, { view, url }, { signal }) {
+    const browser = ownBrowser();
+    if (!browser) throw refuse('Only a page that wu_open opened can be adjusted');
+    await browser.ask('changeView', view);
+    enter('act');
+    await nextFrame();
+    if (url) await visit(url, signal);
+    const measured = (key: string) => (): unknown => measureView()[key];
+    return {
+      page: ours(browser.pageId),
+      url: () => scrub(location.href, 300),
+      width: measured('width'),
+      height: measured('height'),
+      note: measured('note'),
+    };
+  },
+});
