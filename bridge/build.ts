@@ -39,7 +39,17 @@ const keeping = (ending: string, id: string): BuildOptions => ({
 // The DOM code is a file of its own, which the module and the scripts load on first use.
 const withoutDom = keeping('/on-first-use.js', './dom.js');
 
-const forNode: BuildOptions = { platform: 'node', external: ['vite', 'debug', 'bufferutil', 'utf-8-validate'] };
+const forNode: BuildOptions = { platform: 'node', external: ['vite', 'bufferutil', 'utf-8-validate'] };
+/** With DEBUG set, Puppeteer would log each message, and so the cookies that are copied. */
+const withoutDebugLog: BuildOptions = {
+  plugins: [
+    {
+      name: 'no-log',
+      resolveId: (source) => (source === 'debug' ? '\0debug' : null),
+      load: (id) => (id === '\0debug' ? 'export default () => () => {};' : null),
+    },
+  ],
+};
 const plugins = { vite: 'src/dev/vite.ts', next: 'src/dev/next.ts', nuxt: 'src/dev/nuxt.ts' };
 const commands = { launcher: 'src/cli/launcher.ts', 'edit-config': 'src/cli/edit/main.ts' };
 const server = { 'mcp-server': 'src/server/index.ts' };
@@ -57,6 +67,7 @@ await build([
   { input: { 'browser-script': 'src/browser/page-script.ts' }, output: { ...asScript, sourcemap: false } },
   {
     ...forNode,
+    ...withoutDebugLog,
     input: { 'dev-party': 'src/dev/party.ts' },
     output: { dir: 'dist', chunkFileNames: 'dev-party-[name].js' },
   },
@@ -83,4 +94,10 @@ await build([
 const notices = Object.entries(BUNDLED).map(
   async ([name, file]) => `${name}\n\n${await readFile(`node_modules/${name}/${file}`, 'utf8')}`,
 );
-await writeFile('dist/THIRD-PARTY-LICENSES', (await Promise.all(notices)).join('\n\n'));
+// Puppeteer's package has no file for its licence, and has the one of the library inside it as a comment.
+const mitt = await readFile('node_modules/puppeteer-core/lib/esm/third_party/mitt/mitt.js', 'utf8');
+const puppeteer = [
+  'puppeteer-core\n\nCopyright Google Inc. Under the Apache License, Version 2.0, whose text is in LICENSE-APACHE.',
+  `mitt\n${mitt.slice('/**'.length, mitt.indexOf('*/'))}`,
+];
+await writeFile('dist/THIRD-PARTY-LICENSES', [...(await Promise.all(notices)), ...puppeteer].join('\n\n'));

@@ -7,7 +7,7 @@ import { connect } from './page.mjs';
 import { scriptedRelay } from './scripted-relay.mjs';
 
 const chromium = useChromium();
-const THE_RELAYS_OWN = /^wu_(conexion|pages|more)$/;
+const THE_RELAYS_OWN = /^wu_(conexion|pages|more|open)$/;
 
 /** The relay with a page, and a second page that is asked with no relay's checks before it. */
 async function bothSides(t) {

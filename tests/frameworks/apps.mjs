@@ -1,7 +1,14 @@
 // A small app in each framework. Each logs an error on its first line in the browser, and has a counter, a link,
-// and a button that throws.
+// a button that throws, and a form to log in.
 
-const FAULT = `if (typeof window !== 'undefined') console.error(new Error('start-up fault'));\n`;
+const FAULT = `if (typeof window !== 'undefined') console.error(new Error('start-up fault'));
+if (typeof window !== 'undefined')
+  addEventListener('submit', (event) => {
+    event.preventDefault();
+    if (event.isTrusted) document.cookie = 'user=' + event.target.user.value;
+    document.title = document.cookie + (matchMedia('(prefers-color-scheme: dark)').matches ? ' in the dark' : '');
+  });\n`;
+const LOGIN = '<form><input name="user" aria-label="User" /><button>Log in</button></form>';
 const FAIL = `function fail() {\n  throw new Error('planted');\n}`;
 const REACT = { react: '19.3.1', 'react-dom': '19.3.1' };
 const SVELTE = { svelte: '5.63.0', vite: '8.4.6', '@sveltejs/vite-plugin-svelte': '7.4.0' };
@@ -14,7 +21,7 @@ ${FAIL}
 const Failure = () => <button id="fail" onClick={fail}>Fail 0</button>;
 export default function Home() {
   const [count, setCount] = useState(0);
-  return <main><button onClick={() => setCount(count + 1)}>{'Count ' + count}</button><Failure />${link}</main>;
+  return <main><button onClick={() => setCount(count + 1)}>{'Count ' + count}</button><Failure />${link}${LOGIN}</main>;
 }
 `;
 const REACT_ABOUT = 'export default function About() {\n  return <h1>About us</h1>;\n}\n';
@@ -24,7 +31,7 @@ const svelteHome = (fault, about) => `<script>
   ${FAIL}
 </script>
 <button id="fail" onclick={fail}>Fail 0</button>
-<button onclick={() => count++}>Count {count}</button><a href="${about}">About</a>
+<button onclick={() => count++}>Count {count}</button><a href="${about}">About</a>${LOGIN}
 `;
 const vueHome = (fault, link) => `<script setup>
 import '${fault}';
@@ -33,7 +40,7 @@ const count = ref(0);
 ${FAIL}
 </script>
 <template><main><button @click="count++">Count {{ count }}</button>
-<button id="fail" @click="fail">Fail 0</button>${link}</main></template>
+<button id="fail" @click="fail">Fail 0</button>${link}${LOGIN}</main></template>
 `;
 
 function viteApp(dependencies, plugin, files, more = '') {

@@ -4,9 +4,9 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { ask, envOf, filesIn, npmInstall, startServer, succeed } from '../setup/shell.mjs';
+import { ask, envOf, filesIn, npmInstall, spawnServer, startServer, succeed } from '../setup/shell.mjs';
 import { entryIn, newUser, run, write } from '../setup/user.mjs';
-import { launchChromium } from '../support/browsers.mjs';
+import { chromiumPath, launchChromium } from '../support/browsers.mjs';
 import { freePort } from '../support/ports.mjs';
 import { fullTarball } from '../support/tarball.mjs';
 import { until } from '../support/wait.mjs';
@@ -81,6 +81,17 @@ async function work(editor, page, url, edit) {
   await assert.rejects(editor.json('wu_evaluate', { script: '1' }), /runScripts/);
 }
 
+/** `call` gives a tool's result. No browser is open, and nothing has asked the dev server for a page. */
+async function workWithNoTab(call, url) {
+  assert.equal((await call('wu_open', {})).url.replace('127.0.0.1', 'localhost'), url);
+  await call('wu_wait_for', { text: 'Count 0', timeout: 60_000 });
+  await call('wu_open', { device: 'phone', colorScheme: 'dark' });
+  const { changes } = await call('wu_fill', { fields: [{ selector: '[name=user]', value: 'Ada' }], submit: true });
+  assert.equal(changes.title, 'user=Ada in the dark');
+  assert.equal((await call('wu_screenshot', {})).width, 390);
+  assert.equal((await call('wu_open', { close: true })).closed, true);
+}
+
 async function checkGuards(port, token) {
   assert.equal(JSON.parse((await ask(port)).body).token, token);
   for (const changes of [
@@ -103,14 +114,23 @@ export function journey(name, app) {
     const token = readFileSync(entryIn(root).env.WU_MCP_TOKEN_FILE, 'utf8').trim();
     const port = await freePort();
     const url = `http://localhost:${port}${app.path ?? '/'}`;
-    const serve = (script) => startServer(user, root, ['npm', 'run', script, '--', '--port', port], url);
+    const commandOf = (script) => ['npm', 'run', script, '--', '--port', port];
 
-    const server = await serve('dev');
+    const server = spawnServer(user, root, commandOf('dev'), { WU_MCP_BROWSER_PATH: chromiumPath() });
+    const shell = async (tool, args) => (await user.cli(root, ['call', tool, JSON.stringify(args)])).stdout;
+    const editor = await user.openEditor(root);
+    await until(
+      async () => /dev server is running/.test(await editor.json('wu_status').catch(String)),
+      'the dev server',
+      300_000,
+    );
+    await workWithNoTab(editor.json, url);
+    await workWithNoTab(async (tool, args) => JSON.parse(await shell(tool, args)), url);
     const browser = await launchChromium();
     user.defer(() => browser.close());
     const home = Object.entries(app.files).find(([, text]) => text.includes('Fail 0'));
     const edit = (editor) => followEdits(editor, root, home);
-    await work(await user.openEditor(root), await browser.newPage(), url, edit).catch((error) => {
+    await work(editor, await browser.newPage(), url, edit).catch((error) => {
       t.diagnostic(server.output());
       throw error;
     });
@@ -135,7 +155,7 @@ export function journey(name, app) {
 
     if (app.scripts.start) {
       rmSync(join(root, 'node_modules/wu-mcp-bridge'), { recursive: true });
-      await serve('start');
+      await startServer(user, root, commandOf('start'), url);
       assert.ok(!(await ask(port)).body.includes(token));
     }
   });

@@ -33,23 +33,30 @@ export async function succeed(cwd, [program, ...args], env) {
 export const npmInstall = (cwd, ...args) =>
   succeed(cwd, ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...args]);
 
-/** Starts a server, and waits until it answers at `url`. It ends with the test, or at `stop()`. */
-export async function startServer(user, cwd, [program, ...args], url) {
-  const child = spawn(program, args, { cwd, env: envOf(user), detached: true });
+/** A process that ends with the test, or at `stop()`. */
+export function spawnServer(user, cwd, [program, ...args], env) {
+  const child = spawn(program, args, { cwd, env: { ...envOf(user), ...env }, detached: true });
   const closed = once(child, 'close');
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  const isRunning = () => child.exitCode === null && child.signalCode === null;
   let stopping;
-  const stop = () => (stopping ??= child.exitCode === null && process.kill(-child.pid, 'SIGKILL') && closed);
+  const stop = () => (stopping ??= isRunning() && process.kill(-child.pid, 'SIGKILL') && closed);
   user.defer(stop);
+  return { output: () => output, stop, isRunning, pid: child.pid };
+}
+
+/** The same, once it answers at `url`. */
+export async function startServer(user, cwd, command, url, env) {
+  const server = spawnServer(user, cwd, command, env);
   async function answers() {
-    assert.equal(child.exitCode, null, output);
+    assert.ok(server.isRunning(), server.output());
     const response = await fetch(url, { headers: { accept: 'text/html' } }).catch(() => undefined);
-    assert.notEqual(response?.status, 500, output);
+    assert.notEqual(response?.status, 500, server.output());
     return response?.ok && !/loading|starting/i.test(/<title>.*?<\/title>/.exec(await response.text())?.[0] ?? '');
   }
-  await until(answers, `${program} ${args.join(' ')}`, 300_000).catch((error) => assert.fail(`${error}\n${output}`));
-  return { output: () => output, stop };
+  await until(answers, command.join(' '), 300_000).catch((error) => assert.fail(`${error}\n${server.output()}`));
+  return server;
 }
 
 /** Each file below `folder` by its path, with its text. */

@@ -34,5 +34,6 @@ function portOver(send: (text: string) => void): OwnBrowser {
 
 const send = Reflect.get(window, BINDING) as ((text: string) => void) | undefined;
 Reflect.deleteProperty(window, BINDING);
-if (send && [location.origin, ...location.ancestorOrigins].every((origin) => WU_MCP_TAB.origins.includes(origin)))
-  Object.defineProperty(window, OWN_BROWSER, { value: portOver(send) });
+// A pop-up starts blank, with its opener's origin, and keeps that window for its first document.
+const isApps = [self.origin, ...location.ancestorOrigins].every((origin) => WU_MCP_TAB.origins.includes(origin));
+if (send && isApps && !(OWN_BROWSER in window)) Object.defineProperty(window, OWN_BROWSER, { value: portOver(send) });

@@ -2,7 +2,7 @@
 
 import type { ServerResponse } from 'node:http';
 import { type Middleware, pathOf } from './handler.js';
-import { FILES_PATH, MODULES_PATH } from './paths.js';
+import { FILES_PATH, MODULES_HEADER, MODULES_PATH } from './paths.js';
 
 /** Answers `GET …/@wu-mcp/modules.json?age=MS` with how many scripts, asked for in that time, are still being sent. */
 export function modulesInFlight(): Middleware {
@@ -12,8 +12,7 @@ export function modulesInFlight(): Middleware {
     if (path.endsWith(`/${MODULES_PATH}`)) {
       const since = performance.now() - Number(/\bage=(\d+)/.exec(request.url ?? '')?.[1]);
       const count = [...startTimes.values()].filter((started) => started >= since).length;
-      response.writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' });
-      return void response.end(String(count));
+      return void response.writeHead(204, { [MODULES_HEADER]: count, 'cache-control': 'no-store' }).end();
     }
     if (request.headers['sec-fetch-dest'] === 'script' && !path.includes(`/${FILES_PATH}`)) {
       startTimes.set(response, performance.now());

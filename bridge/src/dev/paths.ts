@@ -7,6 +7,7 @@ export const SCRIPT_PATH = `${FILES_PATH}connect`;
 export const BLOCKED_PATH = `${FILES_PATH}blocked`;
 /** How many of the app's modules are on their way. Request mockers warn of an unknown path, unless it names a file. */
 export const MODULES_PATH = `${FILES_PATH}modules.json`;
+export const MODULES_HEADER = 'wu-mcp-modules';
 /** Which file of the project a page means by a path. It takes a `FileQuestion`. */
 export const PROJECT_PATH = `${FILES_PATH}file.json`;
 /** Where the person's tab lends its login. It takes a `LoginPart`, and gives a `LoginReceipt`. */

@@ -1,5 +1,6 @@
 // Which of the elements that fit an act a person could use. Each throws `NotYet` where waiting may help.
 
+import { ownBrowser } from '../own-browser.js';
 import { demandUsable } from '../read/controls.js';
 import { is, matches } from '../read/dom.js';
 import type { Candidates } from '../read/find.js';
@@ -47,7 +48,9 @@ export const toClick = (candidates: Candidates, offset?: Offset): Element =>
       const control = is(element, 'label') ? (element.control ?? element) : element;
       if (is(element, 'option')) throw refuse('An option cannot be clicked: use wu_select_option on its select');
       if (is(control, 'input') && control.type === 'file')
-        throw refuse('A browser opens its file chooser only for a real click. Use wu_upload');
+        throw refuse(
+          `${ownBrowser() ? 'A file chooser needs a person' : 'A browser opens its file chooser only for a real click'}. Use wu_upload`,
+        );
       demandUsable(element);
     },
     offset,

@@ -37,7 +37,7 @@ function weightOf(nodes: Node[]): number {
 /** With `parent` in place of each `&`, but not of one in a name or a text. */
 export function resolveNesting(selector: string, parent: string | undefined): string {
   if (!selector.includes('&')) return selector;
-  const isOne = !!parent && !parent.includes(',');
+  const isOne = !!parent && (!parent.includes(',') || parser().astSync(parent).length === 1);
   // The usual case, of which a utility framework has thousands.
   if (isOne && /^&(?![\w-])[^&]*$/.test(selector)) return parent + selector.slice(1);
   const root = parser().astSync(selector);

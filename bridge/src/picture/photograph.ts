@@ -46,7 +46,8 @@ function secretBoxes(secrets: Secrets): DOMRect[] {
 
 function paintDots(context: CanvasRenderingContext2D, { x, y, width, height }: DOMRect): void {
   context.fillStyle = '#eee';
-  context.fillRect(x, y, width, height);
+  // A letter may reach a little beyond its box.
+  context.fillRect(x - 2, y - 2, width + 4, height + 4);
   context.fillStyle = '#333';
   for (let along = DOT.step; along < Math.min(width, DOT.step * 9); along += DOT.step) {
     context.beginPath();

@@ -26,8 +26,6 @@ function noteOnReal(element: Element, isPlain: boolean): string | undefined {
   const link = closest(element, 'a[href]') as HTMLAnchorElement | undefined;
   if (link && (link.target === '_blank' || !isPlain))
     return 'The link opens a new window. wu_pages lists it if it is of this app';
-  const control = is(element, 'label') ? element.control : element;
-  if (control && is(control, 'input') && control.type === 'file') return 'To choose files, use wu_upload';
   const hasPicker = CSS.supports('selector(:open)') && element.matches('select:open,input:open');
   return hasPicker ? "The browser's own picker is open, which no snapshot shows. Use the keys, or wu_fill" : undefined;
 }

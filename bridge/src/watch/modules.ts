@@ -1,5 +1,6 @@
 // No API in a page tells of an `import()` that is on its way. These are the signs of one.
 
+import { MODULES_HEADER } from '../dev/paths.js';
 import { scrub } from '../privacy/redact.js';
 import { attributeOf, isElement, matches } from '../read/dom.js';
 import { listenersOf } from '../read/wiring.js';
@@ -40,7 +41,8 @@ export function askingDevServer({ fetch }: Network): (() => Promise<boolean>) | 
   if (!url) return undefined;
   return () =>
     fetch(`${url}?age=${Math.ceil(clock.now() - started)}`)
-      .then(async (response) => response.ok && Number(await response.text()) > 0)
+      // In a new document, reading a body would count as the act's work, and it would never settle.
+      .then(({ headers }) => Number(headers.get(MODULES_HEADER)) > 0)
       .catch(() => false);
 }
 

@@ -38,7 +38,8 @@ const HOST: ClientId = ClientId(0);
 /// | The log | | [`poll_event`](Self::poll_event) |
 pub struct Relay {
     link: Link,
-    sessions: BTreeMap<ClientId, Session>,
+    /// Boxed, since the map sets aside room for eleven.
+    sessions: BTreeMap<ClientId, Box<Session>>,
     last_client: u64,
     direct_calls: DirectCalls,
     own_page: Option<Box<Responder>>,
@@ -112,7 +113,9 @@ impl Relay {
                     });
                 }
             });
-            sessions.values_mut().for_each(Session::shrink_output);
+            sessions
+                .values_mut()
+                .for_each(|session| session.shrink_output());
         });
     }
 
@@ -188,8 +191,10 @@ impl Relay {
     pub fn open_client(&mut self) -> ClientId {
         self.last_client += 1;
         let client = ClientId(self.last_client);
-        self.sessions
-            .insert(client, Session::new(&mut self.link.for_client(client)));
+        self.sessions.insert(
+            client,
+            Session::new(&mut self.link.for_client(client)).into(),
+        );
         client
     }
 

@@ -41,6 +41,20 @@ const AGENT: &[(&str, &[&str])] = &[
         "wu_drag",
         &["dx", "dy", "modifiers", "selector*", "to", "x", "y"],
     ),
+    (
+        "wu_open",
+        &[
+            "url",
+            "width",
+            "height",
+            "device",
+            "colorScheme",
+            "reducedMotion",
+            "login",
+            "visible",
+            "close",
+        ],
+    ),
     ("wu_evaluate", &["script*", "selector"]),
     ("wu_inspect", &["selector", "styles"]),
     ("wu_network", &["id", "limit", "method", "status", "url"]),
@@ -207,7 +221,7 @@ fn the_agent_profile_adds_its_tools_and_instructions() {
         if ACTS.contains(&name) {
             expected.extend(["settle", "dialog", "promptText"]);
         }
-        if !THE_RELAYS_OWN.contains(&name) {
+        if !THE_RELAYS_OWN.contains(&name) && name != "wu_open" {
             expected.push("page");
         }
         expected.sort_unstable();
@@ -224,7 +238,7 @@ fn the_agent_profile_is_short_and_says_its_loop_first() {
         &["wu_snapshot", "wu_click", "`changes`"],
     );
     let size = json!({"tools": relay.tools()}).to_string().len();
-    assert!(size < 17_000, "{size}");
+    assert!(size < 18_000, "{size}");
 }
 
 #[test]
