@@ -133,7 +133,7 @@ test('changes has each key under its own permission', async (t) => {
     dialogs: [{ type: 'confirm', message: 'Sure?', answer: 'dismiss' }],
     store: ['cart.items'],
   });
-  assert.match(errors.join('|'), /^TypeError: [^|]*null.*lines'\) \(\S+:\d+\)$/);
+  assert.match(errors.join('|'), /^TypeError: [^|]*null.*lines'\) \(\S+:\d+, not mapped\)$/);
 
   const blind = await drive(t, chromium, EVERYTHING, { permissions: { modifyDOM: true } });
   const { url, ...rest } = (await blind.json('wu_click', { text: 'Go' })).changes;

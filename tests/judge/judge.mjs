@@ -11,11 +11,11 @@ const keyOf = (page, { check, text }) => `${page.name} ${check} ${text.replace(/
 
 /** `pages` are `{name, url}`, and with `inspections` also have the folder of their `project`. Gives the disagreements, the walks that broke off, and how often each check was made. */
 export async function judge(settings) {
-  const { pages, seed = 1, walks = 1, acts = 20, inspections, bridge, onFinding, onAct } = settings;
+  const { pages, seed = 1, walks = 1, acts = 20, inspections, bridge, opened, onFinding, onAct } = settings;
   // An edit would reach the other lanes' pages too.
   const { lanes = 4, shrinks } = inspections ? { lanes: 1 } : settings;
   const queue = Array.from({ length: walks }, (_, index) => pages.map((page) => ({ page, seed: seed + index }))).flat();
-  const court = await openCourt(pages, bridge);
+  const court = await openCourt(pages, bridge, opened);
   const [findings, failures, counts, seenStates] = [new Map(), [], {}, new Set()];
   const count = (name) => void (counts[name] = (counts[name] ?? 0) + 1);
 

@@ -16,6 +16,7 @@ With no page, it walks every gallery: ${Object.keys(GALLERIES).join(', ')}.
   --inspections N  in place of acts, judge N inspections in each walk, with edits between them
   --project DIR    with that, the folder of a URL's files. They are edited, and then put back
   --bridge DIR     another build of the bridge than bridge/dist
+  --opened         drive a page that wu_open opened, with real input
   --no-shrink      do not cut a walk down to its shortest
   --verbose        print every act and its answer`;
 
@@ -34,6 +35,7 @@ function readCommandLine() {
     inspections: text,
     project: text,
     bridge: text,
+    opened: flag,
     'no-shrink': flag,
     verbose: flag,
     help: flag,

@@ -17,7 +17,7 @@ test('a browser that is missing or exits at once gives the cause and the remedy'
   for (const [options, words] of [
     [
       { env: { WU_MCP_BROWSER_PATH: ' "/no/chrome" ' } },
-      /WU_MCP_BROWSER_PATH is .."\/no\/chrome..", and there is no such file/,
+      /WU_MCP_BROWSER_PATH is ."\/no\/chrome.", and there is no such file/,
     ],
     [{ env: { WU_MCP_BROWSER_PATH: '', PATH: '' } }, /No Chrome, Edge or Chromium was found\. Install one/],
     [
@@ -25,7 +25,7 @@ test('a browser that is missing or exits at once gives the cause and the remedy'
       /exited at once \(status 127\).*libnss3\.so.*Check that it starts/,
     ],
     [{ browser: 'echo "FATAL: No usable sandbox!" >&2; exit 1' }, /Its sandbox cannot run here/],
-    [{ env: { WU_MCP_BROWSER_PATH: '/etc/hostname' } }, /could not be started \(.*EACCES\)/],
+    [{ env: { WU_MCP_BROWSER_PATH: 'index.html' } }, /could not be started \(.*E[A-Z]+\)/],
   ]) {
     const app = await startApp(t, FILES, options);
     assert.match(await app.refusal('wu_open'), words);

@@ -28,6 +28,8 @@ test('with no tab, the app is opened, changed and closed', async (t) => {
   assert.ok(app.processes().some(({ line }) => /--remote-debugging-pipe/.test(line)));
   assert.ok(app.processes().every(({ line }) => !/debugging-port/.test(line)));
   assert.equal((await json('wu_goto', { history: 'reload' })).settled, undefined);
+  await json('wu_open', { height: 700 });
+  assert.equal(await evaluate(FEATURES), 'hover: hover,1,0');
   const loadedAt = await evaluate('loadedAt');
 
   const phone = await json('wu_open', { device: 'phone', colorScheme: 'dark', reducedMotion: true });
@@ -78,11 +80,13 @@ test('a screenshot is the browser’s own, within the limits, and shows no passw
     const blurred = await screenshot(app, { selector: '#blurred' });
     assert.deepEqual([blurred.width, blurred.height, blurred.note], [100, 50, undefined]);
     assert.deepEqual([blurred.colourAt(2, 2), blurred.colourAt(97, 47)], ['0,255,255', '0,255,255']);
+    const features = await app.evaluate(FEATURES);
     const far = await screenshot(app, { selector: '#far' });
     assert.deepEqual(
       [far.width, far.height, far.colourAt(2, 2), far.colourAt(197, 1997)],
       [200, 2000, '0,128,0', '0,128,0'],
     );
+    assert.deepEqual([!!far.note, await app.evaluate(FEATURES)], [device === 'phone', features]);
   }
   assert.match((await screenshot(app, { selector: '#clipped' })).note, /Drawn from the DOM/);
   await app.json('wu_open', { device: 'desktop', width: 4000, height: 1000 });

@@ -110,8 +110,9 @@ export class Browser implements TabOwner {
   }
 
   async changeView(wanted: Fields): Promise<void> {
+    const { hasTouch: hadTouch } = this.view;
     this.view = changed(this.view, wanted);
-    await Promise.all([...this.#tabs.values()].map(({ session }) => emulate(session, this.view)));
+    await Promise.all([...this.#tabs.values()].map(({ session }) => emulate(session, this.view, hadTouch)));
   }
 
   noteUse(): void {

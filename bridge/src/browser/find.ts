@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 
 export const BROWSER_VARIABLE = 'WU_MCP_BROWSER_PATH';
 
@@ -46,7 +46,7 @@ function usualPlaces(): string[] {
 /** Throws the cause and the remedy. */
 export function findBrowser(): string {
   const named = process.env[BROWSER_VARIABLE]?.trim().replace(/^(["'])(.*)\1$/, '$2');
-  const given = named && [programOf(named.replace(/^~(?=[/\\])/, homedir())), ...onPath([named])];
+  const given = named && [resolve(programOf(named.replace(/^~(?=[/\\])/, homedir()))), ...onPath([named])];
   const found = (given || usualPlaces()).find(isFile);
   if (found) return found;
   throw new Error(

@@ -29,9 +29,9 @@ export function changed(view: View, wanted: Fields): View {
   };
 }
 
-export function emulate(session: CDPSession, view: View): Promise<unknown> {
+export async function emulate(session: CDPSession, view: View, hadTouch = false): Promise<void> {
   const { width, height, pixelRatio, hasTouch, isDark, reducesMotion } = view;
-  return Promise.all([
+  await Promise.all([
     session.send('Emulation.setDeviceMetricsOverride', {
       width,
       height,
@@ -40,7 +40,8 @@ export function emulate(session: CDPSession, view: View): Promise<unknown> {
       deviceScaleFactor: pixelRatio,
       mobile: hasTouch,
     }),
-    session.send('Emulation.setTouchEmulationEnabled', { enabled: hasTouch, maxTouchPoints: 5 }),
+    hasTouch !== hadTouch &&
+      session.send('Emulation.setTouchEmulationEnabled', { enabled: hasTouch, maxTouchPoints: 5 }),
     session.send('Emulation.setEmulatedMedia', {
       features: [
         { name: 'prefers-color-scheme', value: isDark ? 'dark' : 'light' },
@@ -48,4 +49,7 @@ export function emulate(session: CDPSession, view: View): Promise<unknown> {
       ],
     }),
   ]);
+  // The end of touch leaves a headless browser with no mouse, until it reads its settings again. This makes it do so.
+  const clip = { x: 0, y: 0, width: 1, height: 1, scale: 1 };
+  if (hadTouch && !hasTouch) await session.send('Page.captureScreenshot', { clip, captureBeyondViewport: true });
 }

@@ -70,7 +70,7 @@ function isClipped(element: Element): Promise<boolean> {
   });
 }
 
-/** Gives nothing for an element that the screen does not show whole, even with the page scrolled there. */
+/** Gives nothing for an element that the browser cannot show whole. */
 export async function photograph(
   browser: OwnBrowser,
   target: Element | undefined,
@@ -83,6 +83,8 @@ export async function photograph(
   const wanted = target ? boxOf(target) : screenBox;
   const { x, y, width, height, right, bottom } = wanted;
   const isOnScreen = x >= screenBox.x && y >= screenBox.y && right <= screenBox.right && bottom <= screenBox.bottom;
+  // The browser would end its touch screen to look beyond it.
+  if (!isOnScreen && matchMedia('(pointer: coarse)').matches) return undefined;
   const scale = Math.min(target ? 1 : zoom, longestSide / Math.max(width, height));
   // The app can notice a clip, for which its window is resized for a moment.
   const clip = { x: x + scrollX, y: y + scrollY, width, height, scale: scale / devicePixelRatio };

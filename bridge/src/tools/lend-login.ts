@@ -17,8 +17,9 @@ const entriesOf = (storage: Storage): [string, string][] =>
 /** A request brings only the cookies of its own path. These are the paths that the app has used, the shortest first. */
 function pathsInUse({ network }: Page): string[] {
   const urls = [location.href, ...network.ring.entries.map(({ url }) => url)];
-  const own = urls.filter((url) => url.startsWith(`${location.origin}/`));
-  const steps = own.map((url) => new URL(url).pathname.split('/').filter(Boolean));
+  const parsed = urls.filter((url) => URL.canParse(url, location.href)).map((url) => new URL(url, location.href));
+  const own = parsed.filter(({ origin }) => origin === location.origin);
+  const steps = own.map(({ pathname }) => pathname.split('/').filter(Boolean));
   const atDepth = (depth: number): string[] => steps.map((all) => ['', ...all.slice(0, depth)].join('/'));
   return [...new Set(Array.from({ length: DEEPEST + 1 }, (_, depth) => atDepth(depth)).flat())].slice(0, MOST_PATHS);
 }

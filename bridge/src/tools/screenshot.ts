@@ -15,7 +15,7 @@ const DEADLINE = 25_000;
 /** Room in the frame for all but the image. */
 const ENVELOPE = 400;
 const ROOM_FOR_MEANWHILE = 4500;
-const NOT_A_PHOTO = 'Drawn from the DOM, since it is in a frame or a box around it hides a part';
+const NOT_A_PHOTO = 'Drawn from the DOM, since it is in a frame or the screen does not show all of it';
 
 function scaled(canvas: HTMLCanvasElement, factor: number): HTMLCanvasElement {
   const smaller = document.createElement('canvas');
