@@ -8,7 +8,7 @@ import { figure, median, ORDERS, printTable, spread, timed } from './stage.mjs';
 
 const ROUNDS = 11;
 const CLICKS = 5;
-const TARGET = '#more';
+const TARGET = '#order-3 button';
 
 const undoings = [];
 const files = {

@@ -82,6 +82,20 @@ test('each check catches a bridge that lies, and the walk is cut down to one act
   assert.equal(findings.find(({ check }) => check === 'silence').steps.length, 1);
 });
 
+test('the judge finds nothing wrong in a page that wu_open opened, where input is real', async (t) => {
+  const site = await serveSite({
+    '/': `<!doctype html><button onclick="out.append(event.isTrusted ? 'Real ' : 'Made up ')">Count</button>
+      <input aria-label="Name"><p id="out"></p>`,
+  });
+  t.after(() => site.close());
+  const { findings, failures, counts } = await judge({
+    pages: [{ name: 'plain', url: `${site.url}/` }],
+    acts: 6,
+    opened: true,
+  });
+  assert.deepEqual([findings, failures, counts.effect], [[], [], 6]);
+});
+
 test('each check of an inspection catches a bridge that lies', async (t) => {
   const bridge = lyingBridge(t, (result) => {
     for (const one of [result.component, ...(result.rules ?? [])].filter((one) => one?.source))

@@ -24,6 +24,15 @@ const PAGES = {
     <div id="zone" style="height: 80px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); this.textContent = 'Got ' + event.dataTransfer.getData('text/plain')">Zone</div>
     <div id="list" style="height: 60px; overflow: auto"><div style="height: 900px">Rows</div></div>
     <iframe style="border: 9px solid; padding: 30px; margin-left: 99px" srcdoc="<button onclick='this.textContent = event.isTrusted'>Inner</button>"></iframe>`,
+  'consent.html': `<button id="allow">Allow</button><script type="module">
+    const wu = window[Symbol.for('wu-mcp-bridge')];
+    wu.ai.action('wipe', { confirm: true, handler: () => 'wiped' });
+    wu.on('ai:tool:confirm', ({ data }) => {
+      allow.onclick = (event) => event.isTrusted && wu.ai.confirmTool(data.callId);
+      window.reject = () => wu.ai.rejectTool(data.callId);
+    });
+    window.askOnPress = () => (allow.onmousedown = () => (window.outcome = wu.ai.execute('wipe')));
+  </script>`,
   'windows.html': `<button onclick="window.open('/index.html')">Pop up</button>
     <button onclick="navigator.clipboard.writeText('Copied text')">Copy</button><input aria-label="Target">
     <a href="/export">Export</a> <a href="data:text/csv,a;b" download="rows.csv">Rows</a> <a href="/index.html">Home</a>
@@ -118,6 +127,16 @@ test('the clipboard, downloads and links work as for a person', async () => {
   );
   const home = await app.json('wu_click', { text: 'Home' });
   assert.deepEqual([home.clicked, home.meanwhile, home.changes.url], ['a', undefined, `${app.url}/index.html`]);
+});
+
+test('real input cannot confirm an action', async () => {
+  await open('/consent.html');
+  await app.evaluate('void askOnPress()');
+  await app.json('wu_click', { text: 'Allow' });
+  await takeLog();
+  await app.json('wu_click', { text: 'Allow' });
+  assert.equal(await takeLog(), 'fake pointerdown,fake click');
+  assert.equal((await app.evaluate('reject(), outcome')).success, false);
 });
 
 test('a dialog outside an act is dismissed, and told', async () => {

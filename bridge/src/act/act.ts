@@ -2,7 +2,7 @@
 // take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
 
 import { whileConnected } from '../connection-state.js';
-import { devicesOfPage } from '../input/devices.js';
+import { type Devices, devicesNow } from '../input/devices.js';
 import type { Hands } from '../input/hands.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
@@ -69,6 +69,7 @@ const read = (outcome: Outcome): Fields =>
 async function perform(
   findTarget: () => Promise<Target | undefined>,
   gesture: (target: Target | undefined, lull: Hands['lull']) => Promise<Outcome>,
+  catchUp: () => void,
   { settle: wanted = USUAL_CAP, tellsOf, ...answers }: Answers & { settle?: number; tellsOf?: Omission },
   call: Call,
 ): Promise<Fields> {
@@ -93,7 +94,7 @@ async function perform(
     function onLook(): void {
       changes.look();
       enter('act');
-      devicesOfPage().pointer.catchUp();
+      catchUp();
     }
     const pending = await settleAndEnd(watch, { cap, quiet: QUIET, signal: call.signal, onLook });
     if (watch.departure.hasBegun) {
@@ -129,7 +130,7 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       const { settle: cap, dialog, promptText } = given as Args<typeof OF_EVERY_ACT>;
       if (dialog && dialog !== 'accept' && dialog !== 'dismiss') throw refuse('"dialog" must be accept or dismiss');
       const aim = definition.aim(args);
-      const devices = devicesOfPage();
+      let devices: Devices | undefined;
       let tries = 0;
       async function findTarget(): Promise<Target | undefined> {
         call.signal.throwIfAborted();
@@ -146,15 +147,15 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       }
       const find = async (further: Aim): Promise<Element> => (await awaitTarget(further, call)).element;
       const gesture = (target: Target | undefined, lull: Hands['lull'] = nextTask): Promise<Outcome> =>
-        definition.gesture(target as never, args, { ...call, ...devices, lull, find });
+        definition.gesture(target as never, args, { ...call, ...(devices = devicesNow()), lull, find });
       const manner = { settle: cap, dialog, promptText, tellsOf: definition.tellsOf };
       return inTurn(async () => {
         try {
           return call.isAgent
-            ? await perform(findTarget, gesture, manner, call)
+            ? await perform(findTarget, gesture, () => devices?.pointer.catchUp(), manner, call)
             : read(await gesture(await findTarget()));
         } finally {
-          devices.pointer.endAct();
+          devices?.pointer.endAct();
         }
       });
     },

@@ -1,5 +1,6 @@
 // Has the browser that `wu_open` started make an event, as it does for a person's hand.
 
+import { attachedPages } from '../connection-state.js';
 import type { OwnBrowser, Request } from '../own-browser.js';
 import { nearRoots } from '../read/tree.js';
 import { enter, heldCause, recogniseOwnInput } from '../watch/cause.js';
@@ -19,6 +20,10 @@ const EVENTS = [
 /** As the browser's protocol counts them. */
 export const bitsOf = ({ altKey, ctrlKey, metaKey, shiftKey }: Modifiers = {}): number =>
   [altKey, ctrlKey, metaKey, shiftKey].reduce((bits, isHeld, place) => bits | (Number(!!isHeld) << place), 0);
+
+/** An action may ask for the person's consent, and the app tells that by `isTrusted`, which these events have too. */
+export const mayAwaitConsent = (): boolean =>
+  [...attachedPages()].some(({ host, actionsRunning }) => actionsRunning || host.awaitsConsent());
 
 export const allViews = (): Window[] => nearRoots().flatMap((root) => (root as Document).defaultView ?? []);
 
@@ -62,7 +67,10 @@ export class RealInput {
     let heard: Event[] = [];
     const isDispatched = ({ eventPhase }: Event): boolean => eventPhase !== Event.NONE;
     const claim = (event: Event): void => {
-      if (event.isTrusted && this.#underWay) heard = [...heard.filter(isDispatched), event];
+      if (!event.isTrusted || !this.#underWay) return;
+      heard = [...heard.filter(isDispatched), event];
+      // For an action that began after the act did.
+      if (mayAwaitConsent()) event.stopImmediatePropagation();
     };
     for (const view of allViews()) for (const type of EVENTS) view.addEventListener(type, claim, options);
     // A listener that the app added before ours hears of an event first.

@@ -22,6 +22,7 @@ fn expected_entry(user: &User, app: &Path) -> Value {
         "env": {
             "WU_MCP_FILES": app,
             "WU_MCP_PORT": user.port(app).to_string(),
+            "WU_MCP_OMIT": "wu_list_apps,wu_mount_app,wu_unmount_app,wu_navigate,wu_emit_event,wu_list_events",
             "WU_MCP_PROFILE": "agent",
             "WU_MCP_TOKEN_FILE": user.stored(app).join("token"),
         },
