@@ -22,7 +22,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         scene.wait(70_000);
         scene.call(2, "wu_status", json!({}));
         scene.wait(10_000);
-        let ids: Vec<_> = scene.lines().iter().map(|line| line["id"].clone()).collect();
+        let ids: Vec<_> = scene
+            .lines()
+            .iter()
+            .map(|line| line["id"].clone())
+            .collect();
         assert_eq!(ids, [1, 2]);
     }
 });

@@ -59,6 +59,17 @@ test('with no tab, the app is opened, changed and closed', async (t) => {
   assert.doesNotMatch(app.server.output(), /wu-mcp/);
 });
 
+test('the list that `init` gives leaves out the tools for WU, which a client and a shell can still call', async (t) => {
+  const app = await startApp(t, { 'index.html': HOME });
+  const editor = await app.user.openEditor(app.root);
+  const { tools } = await editor.client.listTools();
+  assert.deepEqual([tools.length, tools.some(({ name }) => name === 'wu_list_apps')], [26, false]);
+  assert.ok(JSON.stringify(tools).length < 20_000);
+  await editor.json('wu_open');
+  assert.deepEqual(await editor.json('wu_list_apps'), { items: [] });
+  assert.equal((await app.user.cli(app.root, ['call', 'wu_list_apps'])).stdout, '{"items":[]}\n');
+});
+
 test('a screenshot is the browser’s own, within the limits, and shows no password', async (t) => {
   const body = `<style>body { margin: 0 } input, p { font: 20px monospace; width: 300px; margin: 0; display: block }</style>
     <input id="password" type="password"><p id="echo">.</p>

@@ -29,9 +29,16 @@ fn expected_entry(user: &User, app: &Path) -> Value {
     })
 }
 
-fn assert_codex_entry(user: &User, app: &Path) {
+/// For an entry that was there before, or a project that uses WU.
+fn entry_with_all_tools(user: &User, app: &Path) -> Value {
+    let mut entry = expected_entry(user, app);
+    entry["env"].as_object_mut().unwrap().remove("WU_MCP_OMIT");
+    entry
+}
+
+fn assert_codex_entry(app: &Path, expected: &Value) {
     let document: toml_edit::DocumentMut = read(&app.join(CODEX_FILE)).parse().unwrap();
-    let (entry, expected) = (&document["mcp_servers"]["wu"], expected_entry(user, app));
+    let entry = &document["mcp_servers"]["wu"];
     assert_eq!(entry["command"].as_str(), expected["command"].as_str());
     for (name, value) in expected["env"].as_object().unwrap() {
         assert_eq!(entry["env"][name].as_str(), value.as_str());
@@ -69,7 +76,7 @@ fn each_client_gets_its_own_format() {
         assert_eq!(read_json(&app.join(file)), expected);
     }
     let printed = user.init(&app, &["--client", "Codex"]);
-    assert_codex_entry(&user, &app);
+    assert_codex_entry(&app, &expected_entry(&user, &app));
     assert!(printed.contains("approval_mode") && !read(&app.join(CODEX_FILE)).contains("approv"));
     assert!(!app.join(".vscode").exists());
 
@@ -102,7 +109,7 @@ fn an_entry_in_the_older_file_of_vs_code_is_kept_up_and_none_is_added_there() {
     user.init(&app, &[]);
     assert_eq!(
         read_json(&older)["servers"]["wu"],
-        expected_entry(&user, &app)
+        entry_with_all_tools(&user, &app)
     );
     assert!(!app.join(".mcp.json").exists());
 
@@ -128,6 +135,22 @@ fn a_shared_entry_holds_nothing_of_this_machine_and_stays_shared() {
     }
     assert_eq!(user.init(&app, &[]).matches("(unchanged)").count(), 5);
     assert_eq!(files_in(&app), files);
+}
+
+#[test]
+fn a_project_that_uses_wu_keeps_its_tools_and_so_does_a_user_who_took_them_back() {
+    let user = User::new();
+    let [uses_wu, plain] = ["wu", "plain"].map(|name| user.app(name));
+    write(&uses_wu.join("package.json"), r#"{"workspaces":["shell"]}"#);
+    let manifest = r#"{"dependencies":{"wu-framework":"1"}}"#;
+    write(&uses_wu.join("shell/package.json"), manifest);
+    user.init(&uses_wu, &[]);
+    let config = |app| json!({ "mcpServers": { "wu": entry_with_all_tools(&user, app) } });
+    assert_eq!(read_json(&uses_wu.join(".mcp.json")), config(&uses_wu));
+
+    user.init(&plain, &[]);
+    write(&plain.join(".mcp.json"), config(&plain).to_string());
+    assert!(user.init(&plain, &[]).contains("(unchanged)"));
 }
 
 #[test]
@@ -214,7 +237,7 @@ fn toml_as_people_save_it_is_kept() {
     ] {
         let after = added_to(&user, &app, "codex", CODEX_FILE, before);
         assert_eq!(after.starts_with('#'), before.starts_with('#'));
-        assert_codex_entry(&user, &app);
+        assert_codex_entry(&app, &expected_entry(&user, &app));
     }
 }
 
@@ -285,8 +308,11 @@ fn an_entry_of_the_node_relay_loses_its_token() {
 
     assert!(user.init(&app, &[]).contains("WU_MCP_TOKEN is removed"));
     let config = read_json(&app.join(".mcp.json"));
-    assert_eq!(config["mcpServers"]["wu"], expected_entry(&user, &app));
-    assert_codex_entry(&user, &app);
+    assert_eq!(
+        config["mcpServers"]["wu"],
+        entry_with_all_tools(&user, &app)
+    );
+    assert_codex_entry(&app, &entry_with_all_tools(&user, &app));
     let codex = read(&app.join(CODEX_FILE));
     assert!(!codex.contains("old-token") && !codex.contains("server.js"));
 }
