@@ -11,11 +11,11 @@ use core::time::Duration;
 
 pub use self::own_page::OwnPage;
 use crate::link::{ClientLink, Delivery, Link, PageResult};
-use crate::mcp::{DirectCalls, Session};
+use crate::mcp::{DirectCalls, Session, warning_on_omitted};
 use crate::page::Responder;
 use crate::{
-    CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, FileError, FileRequest,
-    Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
+    CallError, CallId, CallOptions, CallProgress, ClientId, Config, Event, EventKind, FileError,
+    FileRequest, Incoming, Outgoing, PageInfo, PortState, Refusal, Reply, SocketId, Task, Upgrade,
 };
 
 /// The caller of direct calls. MCP clients count from 1.
@@ -38,7 +38,8 @@ const HOST: ClientId = ClientId(0);
 /// | The log | | [`poll_event`](Self::poll_event) |
 pub struct Relay {
     link: Link,
-    sessions: BTreeMap<ClientId, Session>,
+    /// Boxed, since the map sets aside room for eleven.
+    sessions: BTreeMap<ClientId, Box<Session>>,
     last_client: u64,
     direct_calls: DirectCalls,
     own_page: Option<Box<Responder>>,
@@ -67,8 +68,13 @@ impl Relay {
     /// A relay that takes itself for the port's holder. `seed` must be secret and freshly random,
     /// since the login's nonces come from it.
     pub fn new(config: Config, seed: [u8; 32]) -> Self {
+        let warning = warning_on_omitted(&config);
+        let mut link = Link::new(config, seed);
+        if let Some(warning) = warning {
+            link.context_mut().report(EventKind::Setting, warning);
+        }
         Self {
-            link: Link::new(config, seed),
+            link,
             sessions: BTreeMap::new(),
             last_client: HOST.0,
             direct_calls: DirectCalls::default(),
@@ -107,7 +113,9 @@ impl Relay {
                     });
                 }
             });
-            sessions.values_mut().for_each(Session::shrink_output);
+            sessions
+                .values_mut()
+                .for_each(|session| session.shrink_output());
         });
     }
 
@@ -183,8 +191,10 @@ impl Relay {
     pub fn open_client(&mut self) -> ClientId {
         self.last_client += 1;
         let client = ClientId(self.last_client);
-        self.sessions
-            .insert(client, Session::new(&mut self.link.for_client(client)));
+        self.sessions.insert(
+            client,
+            Session::new(&mut self.link.for_client(client)).into(),
+        );
         client
     }
 
