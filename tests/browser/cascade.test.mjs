@@ -91,6 +91,20 @@ test('a claim that the computed value does not bear out is marked, and checking 
   assert.deepEqual(await page.evaluate(() => window.traces), []);
 });
 
+test('a colour that the browser writes in another space is still confirmed', async (t) => {
+  const { json } = await drive(
+    t,
+    chromium,
+    `<style>body { color: color(srgb 0 0 0 / 0.87); --line: 1px solid color-mix(in srgb, transparent, #181d1f 15%) }
+    a { text-decoration: none } p { border: var(--line) }</style><a href="#">a</a><p>b</p>`,
+  );
+  for (const selector of ['a', 'p'])
+    assert.deepEqual(
+      (await json('wu_inspect', { selector })).rules.flatMap(({ unconfirmed }) => unconfirmed ?? []),
+      [],
+    );
+});
+
 test('the ancestor that sets the width is named, with its rule, and one that does not is not', async (t) => {
   const { json } = await drive(
     t,

@@ -107,7 +107,7 @@ test('each check of an inspection catches a bridge that lies', async (t) => {
       .toDataURL()
       .split(',')[1];
   });
-  const { findings } = await inspectGalleries(t, ['day-picker'], bridge);
+  const { findings } = await inspectGalleries(t, ['radix'], bridge);
   assert.deepEqual([...new Set(findings.map(({ check }) => check))].sort(), INSPECTION_CHECKS.toSorted());
 });
 

@@ -38,12 +38,32 @@ function claimOf({ text, longhands, values, wins, isImportant }: Declaration): V
   return wins.length === longhands.length ? [[text.slice(0, colon), text.slice(colon + 1).trim()]] : [];
 }
 
-/** An animation writes some values in another way, such as a colour in another space. So both go through one. */
+const COLOUR = /\b(rgba?|color|(ok)?l(ab|ch))\([^()]*\)/g;
+
+/** As it is drawn, whichever space it is written in. */
+function channelsOf(colour: string): number[] {
+  const context = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.fillStyle = colour;
+  context.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = context.getImageData(0, 0, 1, 1).data;
+  return [...[red, green, blue].map((channel) => (channel * alpha) / 255), alpha];
+}
+
+function looksTheSame(one: string, other: string): boolean {
+  if (one === other) return true;
+  if (one.replace(COLOUR, '') !== other.replace(COLOUR, '')) return false;
+  const [first = [], second = []] = [one, other].map((text) => (text.match(COLOUR) ?? []).flatMap(channelsOf));
+  return (
+    first.length === second.length && first.every((channel, at) => Math.abs(channel - (second[at] as number)) < 1.5)
+  );
+}
+
+/** An animation writes some values in another way, so both go through one. */
 function isBorneOut(element: Element, declaration: Declaration): boolean {
   const { wins } = declaration;
   const actual: Values = wins.map((name) => [name, computedValue(element, name)]);
   const [claimed, real] = [claimOf(declaration), actual].map((values) => readUnder(element, values, wins, usedValue));
-  return String(claimed) === String(real);
+  return looksTheSame(String(claimed), String(real));
 }
 
 /** The winners whose values the element does not have. */

@@ -289,7 +289,7 @@ fn a_teammate_gets_their_own_paths_and_keeps_the_teams_settings() {
     expected["env"]["WU_MCP_TIMEOUT"] = json!("90000");
     let config = read_json(&ours.join(".cursor/mcp.json"));
     assert_eq!(config, json!({ "mcpServers": { "wu": expected } }));
-    assert_codex_entry(&second, &ours);
+    assert_codex_entry(&ours, &expected_entry(&second, &ours));
     assert!(read(&ours.join(CODEX_FILE)).ends_with("'90000' # slow tests\n"));
     assert_eq!(read(&ours.join(".mcp.json")), "{}");
 }
