@@ -160,7 +160,8 @@ export function installWitness() {
   for (const type of ['pointermove', 'wheel', 'keydown']) {
     const note = (event) => {
       const [element] = event.composedPath();
-      if (event.isTrusted || !(element instanceof Element)) return;
+      const isOurs = !event.isTrusted || Symbol.for('wu-mcp-bridge/browser') in window;
+      if (!isOurs || !(element instanceof Element)) return;
       input.scrolls ??= scrollsAround(element);
       if (type === 'keydown') input.receiver ??= pathOf(element);
       else (input.points ??= []).push([event.clientX, event.clientY]);

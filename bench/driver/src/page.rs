@@ -66,7 +66,7 @@ fn log_in(kind: Kind, socket: &mut Socket) -> Result<()> {
     let last_frame = match kind {
         Kind::Floor => return Ok(()),
         Kind::Node | Kind::Rmcp => json!({"type": "auth", "token": TOKEN}),
-        Kind::Std | Kind::Smol | Kind::Other => {
+        Kind::Std | Kind::Smol | Kind::Wasm | Kind::Other => {
             let nonce = "11".repeat(32);
             let challenge = exchange(
                 socket,

@@ -9,7 +9,7 @@ import { takeHappenings } from './happenings.js';
 
 const LONGEST = 1500;
 const ROOM_FOR_KEYS = 110;
-const ROOM_FOR_HAPPENINGS = { dialogs: 280, downloads: 180 };
+const ROOM_FOR_HAPPENINGS = { dialogs: 260, downloads: 170 };
 /** An app that gives up a request of its own has met no failure. */
 const GIVEN_UP = /abort/i;
 

@@ -11,6 +11,8 @@ import { changed, emulate, type View } from './view.js';
 export const IDLE_MINUTES = 10;
 /** The page and its pop-ups. The relay has eight places for all. */
 const MOST_TABS = 4;
+/** In pixels, above a window's page. */
+const TOOLBARS = 140;
 
 interface Setting {
   id: string;
@@ -57,6 +59,7 @@ export class Browser implements TabOwner {
   /** Opens its page, which is blank. */
   async start(): Promise<Tab> {
     const { connection } = this.#process;
+    const window = { newWindow: true, width: this.view.width, height: this.view.height + TOOLBARS };
     // A window's clipboard is the person's, and they can answer its prompt.
     const permissions: Protocol.Browser.PermissionType[] = ['clipboardReadWrite', 'clipboardSanitizedWrite'];
     await Promise.all([
@@ -70,7 +73,7 @@ export class Browser implements TabOwner {
       ...(this.isVisible ? [] : this.origins).map((origin) =>
         connection.send('Browser.grantPermissions', { origin, permissions }),
       ),
-      connection.send('Target.createTarget', { url: 'about:blank' }),
+      connection.send('Target.createTarget', { url: 'about:blank', ...(this.isVisible && window) }),
     ]);
     while (!this.page) await this.nextChange(1000);
     await this.page.ready;

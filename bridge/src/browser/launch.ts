@@ -128,7 +128,9 @@ export async function launch(isVisible: boolean, trustedKeys: string[]): Promise
     connection,
     ended,
     async close() {
-      // Its profile is thrown away, so there is nothing to wait for.
+      // Only then does it clear away its own temporary files.
+      connection.send('Browser.close').catch(() => {});
+      await Promise.race([ended, later(TIME_TO_END)]);
       kill();
       await Promise.race([ended, later(TIME_TO_END)]);
     },

@@ -51,7 +51,7 @@ export async function awaitLink(browser: Browser, page: Tab, signal: AbortSignal
 
 /** Resolves once the new document's bridge is logged in. Throws the cause and the remedy. */
 export async function load(browser: Browser, page: Tab, url: string, signal: AbortSignal): Promise<void> {
-  const { session } = page;
+  const { session, documents } = page;
   const stop = (): void => void session.send('Page.stopLoading').catch(() => {});
   signal.addEventListener('abort', stop);
   const { errorText, loaderId, isDownload } = await session
@@ -63,8 +63,8 @@ export async function load(browser: Browser, page: Tab, url: string, signal: Abo
     .finally(() => signal.removeEventListener('abort', stop));
   signal.throwIfAborted();
   if (isDownload) throw new Error(`${shown(url)} is a download, and no page. Give another url`);
-  // The answer comes before the new document says anything.
-  page.forgetDocument();
+  // The answer may come before the news of the document.
+  if (page.documents === documents) page.forgetDocument();
   // Only the fragment differed.
   if (!loaderId && !errorText) await session.send('Page.reload');
   if (errorText) await browser.nextChange(TIME_TO_START);

@@ -25,7 +25,7 @@ export async function fromPage(page: Tab): Promise<Carried> {
   const storage = page.isInApp() ? ((await page.evaluate(entries)) as Login['storage'] | undefined) : undefined;
   const { cookies } = await page.session.send('Storage.getCookies');
   return {
-    origin: new URL(page.url).origin,
+    origin: storage ? new URL(page.url).origin : '',
     storage: storage ?? { local: [], session: [] },
     cookies: cookies.map(({ expires, ...cookie }) => ({ ...cookie, ...(expires > 0 && { expires }) })),
   };

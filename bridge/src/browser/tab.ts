@@ -42,9 +42,11 @@ export class Tab {
   /** Whether the document's bridge is logged in to a relay now, and whether it has begun to dial. */
   isLinked = false;
   hasBridge = false;
+  /** How many documents it has had. */
+  documents = 0;
   readonly #owner: TabOwner;
   /** The app's documents, and whether each is the top one. */
-  readonly #documents = new Map<number, boolean>();
+  readonly #contexts = new Map<number, boolean>();
 
   constructor(id: string, session: CDPSession, frameId: string, owner: TabOwner) {
     [this.id, this.session, this.#owner] = [id, session, owner];
@@ -68,21 +70,21 @@ export class Tab {
   }
 
   isInApp(): boolean {
-    return this.#owner.origins.includes(new URL(this.url).origin);
+    return URL.canParse(this.url) && this.#owner.origins.includes(new URL(this.url).origin);
   }
 
   #listen(mainFrame: string): void {
     const { session } = this;
     const owner = this.#owner;
     session.on('Runtime.executionContextCreated', ({ context: { id, origin, auxData } }) => {
-      const { isDefault, frameId } = auxData as Fields;
-      if (isDefault && owner.origins.includes(origin)) this.#documents.set(id, frameId === mainFrame);
+      const { isDefault, frameId } = (auxData ?? {}) as Fields;
+      if (isDefault && owner.origins.includes(origin)) this.#contexts.set(id, frameId === mainFrame);
     });
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- a call of the binding has no other id
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) =>
-      this.#documents.delete(executionContextId),
+      this.#contexts.delete(executionContextId),
     );
-    session.on('Runtime.executionContextsCleared', () => this.#documents.clear());
+    session.on('Runtime.executionContextsCleared', () => this.#contexts.clear());
     session.on('Runtime.bindingCalled', (call) => void this.#answer(call));
     session.on('Page.frameNavigated', ({ frame, type }) => {
       if (frame.id !== mainFrame) return;
@@ -102,6 +104,7 @@ export class Tab {
   }
 
   forgetDocument(): void {
+    this.documents++;
     [this.isLinked, this.hasBridge, this.loadedAt] = [false, false, undefined];
   }
 
@@ -114,7 +117,7 @@ export class Tab {
   }
 
   async #answer({ name, payload, executionContextId: from }: Protocol.Runtime.BindingCalledEvent): Promise<void> {
-    if (name !== BINDING || !this.#documents.has(from) || !this.isInApp()) return;
+    if (name !== BINDING || !this.#contexts.has(from) || !this.isInApp()) return;
     let id: unknown;
     try {
       const asked = JSON.parse(payload) as Fields;
@@ -132,7 +135,7 @@ export class Tab {
     if (request === 'changeView') return this.#owner.changeView(params);
     if (request === 'used') return this.#owner.noteUse();
     if (request !== 'linked') throw new Error('a page may not ask for that');
-    if (this.#documents.get(from)) [this.hasBridge, this.isLinked] = [true, params.isLinked === true];
+    if (this.#contexts.get(from)) [this.hasBridge, this.isLinked] = [true, params.isLinked === true];
     return this.#owner.noteChange();
   }
 
@@ -143,11 +146,11 @@ export class Tab {
   }
 
   report(happening: Happening): void {
-    for (const [document, isTop] of this.#documents) if (isTop) this.#notify(document, { happening });
+    for (const [document, isTop] of this.#contexts) if (isTop) this.#notify(document, { happening });
   }
 
   announceRelay(): void {
-    for (const document of this.#documents.keys()) this.#notify(document, { relay: true });
+    for (const document of this.#contexts.keys()) this.#notify(document, { relay: true });
   }
 
   /** Gives nothing if the page is gone or is stuck. */
