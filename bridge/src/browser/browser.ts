@@ -49,11 +49,9 @@ export class Browser implements TabOwner {
     ({ id: this.id, origins: this.origins, isVisible: this.isVisible, script: this.script, view: this.view } = setting);
     const { connection, ended } = process;
     void ended.then(() => this.close('crashed, or was ended'));
-    connection.on('Target.attachedToTarget', (event) => this.#attach(event as Protocol.Target.AttachedToTargetEvent));
-    connection.on('Target.detachedFromTarget', (event) => this.#detach((event as { sessionId: string }).sessionId));
-    connection.on('Browser.downloadWillBegin', (event) =>
-      this.#noteDownload(event as Protocol.Browser.DownloadWillBeginEvent),
-    );
+    connection.on('Target.attachedToTarget', (event) => this.#attach(event));
+    connection.on('Target.detachedFromTarget', (event) => this.#detach(event.sessionId));
+    connection.on('Browser.downloadWillBegin', (event) => this.#noteDownload(event));
   }
 
   /** Opens its page, which is blank. */

@@ -80,7 +80,6 @@ export class Tab {
       const { isDefault, frameId } = (auxData ?? {}) as Fields;
       if (isDefault && owner.origins.includes(origin)) this.#contexts.set(id, frameId === mainFrame);
     });
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- a call of the binding has no other id
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) =>
       this.#contexts.delete(executionContextId),
     );

@@ -31,9 +31,7 @@ export const allViews = (): Window[] => nearRoots().flatMap((root) => (root as D
 export function afterApp(view: Window, type: string, stop: AbortSignal, listener: (event: Event) => void): void {
   const options = { signal: stop, passive: false };
   function follow(event: Event): void {
-    const isLast = (heard: Event): boolean =>
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else tells that it was stopped
-      heard === event && (heard.currentTarget === view || heard.cancelBubble);
+    const isLast = (heard: Event): boolean => heard === event && (heard.currentTarget === view || heard.cancelBubble);
     for (const node of event.isTrusted ? event.composedPath() : [])
       EventTarget.prototype.addEventListener.call(node, type, (heard) => isLast(heard) && listener(heard), options);
   }
