@@ -299,3 +299,9 @@ test('a placeholder is as pale as it is on the screen, and <noscript> takes no r
   const session = await drive(t, chromium, `${style}<body><noscript>Switch scripts on</noscript>${field}`);
   assert.deepEqual((await shoot(session, {}, [[30, 35]])).colours, [BLUE]);
 });
+
+test('a rule that holds descriptors, and no properties, spoils no picture', async (t) => {
+  const rules = '@position-try --up { top: 0 } @page { margin: 1cm } @font-face { font-family: a; src: local(a) }';
+  const session = await drive(t, chromium, `<style>${rules}</style><p style="height: 50px; background: red"></p>`);
+  assert.deepEqual((await shoot(session, {}, [[400, 40]])).colours, [RED]);
+});

@@ -22,7 +22,8 @@ function declaredIn(roots: Root[], elements: Element[]): Set<string> {
     roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]),
   );
   for (const holder of sheets as Set<Partial<CSSStyleRule & CSSImportRule>>) {
-    add(holder.style);
+    // The descriptors of a rule such as @position-try cannot be iterated.
+    add(Array.from({ length: holder.style?.length ?? 0 }, (_, index) => holder.style?.item(index) ?? ''));
     if (holder.styleSheet) sheets.add(holder.styleSheet);
     for (const rule of holder.cssRules ?? []) sheets.add(rule);
   }
