@@ -109,3 +109,31 @@ fn names_in(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/', '\\'])
         .filter(|name| !matches!(*name, "" | "."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_file_below_the_folder_with_no_hidden_name_is_admitted() {
+        let request = FileRequest {
+            folder: "/app".into(),
+            path: "a/b".into(),
+            room: 7,
+        };
+        assert_eq!(
+            (request.folder(), request.path(), request.read_limit()),
+            ("/app", "a/b", 8)
+        );
+        let verdict = |path: &str| {
+            let names: Vec<&[u8]> = path.split('/').map(str::as_bytes).collect();
+            request
+                .admit(&[b"app"], &names)
+                .map(|below| below.join(&b'/'))
+        };
+        assert_eq!(verdict("app/a/b"), Ok(b"a/b".into()));
+        assert_eq!(verdict("apple/a"), Err(FileError::Outside));
+        assert_eq!(verdict("app"), Err(FileError::NotPlain));
+        assert_eq!(verdict("app/.git/a"), Err(FileError::Hidden));
+    }
+}

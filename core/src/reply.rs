@@ -46,3 +46,22 @@ pub struct CallProgress {
     /// The page's words, cut to 1,000 characters.
     pub message: Option<String>,
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use super::*;
+    use crate::ToolResult;
+
+    #[test]
+    fn a_reply_is_its_text_and_can_be_read_or_wrapped() {
+        let reply = Reply("[7]".into());
+        assert_eq!(reply.parse::<[u8; 1]>().unwrap(), [7]);
+        assert_eq!([reply.to_string(), reply.clone().into()], ["[7]"; 2]);
+        assert_eq!(
+            ToolResult::new("status", &Ok(reply)).to_json(),
+            r#"{"content":[{"type":"text","text":"[7]"}],"isError":false}"#
+        );
+    }
+}
