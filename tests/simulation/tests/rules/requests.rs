@@ -36,8 +36,8 @@ fn each_faulty_line_gets_its_code() {
         (with_id("2.0"), Some(0)),
         (with_id(&format!("\"{}\"", "a".repeat(1024))), Some(0)),
         (with_id(&format!("\"{}\"", "a".repeat(1025))), Some(-32600)),
-        (nested(510), Some(0)),
-        (nested(511), Some(-32600)),
+        (nested(511), Some(0)),
+        (nested(512), Some(-32600)),
         (request(r#""method":"dance""#), Some(-32601)),
         (request(r#""method":"ping","params":[]"#), Some(-32602)),
         (
