@@ -149,9 +149,13 @@ export function installWitness() {
     const framed = (element) => lineageOf(element).filter((one, index) => !index || (index < 7 && isSmall(one)));
     const isRestless = (one) => one.getAnimations().length || /hover|focus/i.test(one.getAttribute('class'));
     const animated = elements().filter((one) => isRestless(one) && one.getBoundingClientRect().height < 100);
-    return [...[focused(), target].filter((one) => one && one !== document.body).flatMap(framed), ...animated].map(
-      (one) => one.getBoundingClientRect().toJSON(),
-    );
+    // Only real input leaves a pointer on the page.
+    const hovered = [...document.querySelectorAll(':hover')].filter(isSmall);
+    return [
+      ...[focused(), target].filter((one) => one && one !== document.body).flatMap(framed),
+      ...animated,
+      ...hovered,
+    ].map((one) => one.getBoundingClientRect().toJSON());
   }
 
   const scrollsAround = (element) => lineageOf(element).map((one) => [pathOf(one), one.scrollLeft, one.scrollTop]);
