@@ -69,10 +69,10 @@ const REAL = {
       await page.mouse.up({ button, clickCount });
     }
   },
-  async wu_press_key(page, { key }) {
+  async wu_press_key(page, { key }, { isReal }) {
     await page.keyboard.press(key);
     // Past the page's end, a real Tab stops at the browser's own controls before it comes round.
-    if (key.endsWith('Tab') && (await page.evaluate(() => document.activeElement === document.body)))
+    if (!isReal && key.endsWith('Tab') && (await page.evaluate(() => document.activeElement === document.body)))
       await page.keyboard.press(key);
   },
   async wu_type(page, { text }, { receiver }) {

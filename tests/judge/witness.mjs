@@ -166,6 +166,7 @@ export function installWitness() {
       const [element] = event.composedPath();
       const isOurs = !event.isTrusted || Symbol.for('wu-mcp-bridge/browser') in window;
       if (!isOurs || !(element instanceof Element)) return;
+      input.isReal = event.isTrusted;
       input.scrolls ??= scrollsAround(element);
       if (type === 'keydown') input.receiver ??= pathOf(element);
       else (input.points ??= []).push([event.clientX, event.clientY]);
