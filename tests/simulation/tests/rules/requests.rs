@@ -21,7 +21,7 @@ fn each_faulty_line_gets_its_code() {
         ))
     };
     let nested = |depth: usize| {
-        let value = "[".repeat(depth) + &"]".repeat(depth);
+        let value = "[".repeat(depth) + "0" + &"]".repeat(depth);
         request(&format!(r#""method":"ping","params":{{"a":{value}}}"#))
     };
     let with_id = |id: &str| format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"ping"}}"#);
