@@ -7,7 +7,7 @@ if (typeof window !== 'undefined')
     event.preventDefault();
     if (event.isTrusted) document.cookie = 'user=' + event.target.user.value;
     document.title = document.cookie + (matchMedia('(prefers-color-scheme: dark)').matches ? ' in the dark' : '');
-  });\n`;
+  }, true);\n`;
 const LOGIN = '<form><input name="user" aria-label="User" /><button>Log in</button></form>';
 const FAIL = `function fail() {\n  throw new Error('planted');\n}`;
 const REACT = { react: '19.3.1', 'react-dom': '19.3.1' };

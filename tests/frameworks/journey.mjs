@@ -87,7 +87,7 @@ async function workWithNoTab(call, url) {
   await call('wu_wait_for', { text: 'Count 0', timeout: 60_000 });
   await call('wu_open', { device: 'phone', colorScheme: 'dark' });
   const { changes } = await call('wu_fill', { fields: [{ selector: '[name=user]', value: 'Ada' }], submit: true });
-  assert.equal(changes.title, 'user=Ada in the dark');
+  assert.equal(changes.title, 'user=Ada in the dark', JSON.stringify(changes));
   assert.equal((await call('wu_screenshot', {})).width, 390);
   assert.equal((await call('wu_open', { close: true })).closed, true);
 }

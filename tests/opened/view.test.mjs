@@ -28,7 +28,8 @@ test('with no tab, the app is opened, changed and closed', async (t) => {
   assert.ok(app.processes().some(({ line }) => /--remote-debugging-pipe/.test(line)));
   assert.ok(app.processes().every(({ line }) => !/debugging-port/.test(line)));
   assert.equal((await json('wu_goto', { history: 'reload' })).settled, undefined);
-  await json('wu_open', { height: 700 });
+  assert.match((await json('wu_open', { height: 700 })).changes.visual, /^the window is now 1280 by 700\./);
+  assert.deepEqual((await json('wu_open')).changes, {});
   assert.equal(await evaluate(FEATURES), 'hover: hover,1,0');
   const loadedAt = await evaluate('loadedAt');
 

@@ -44,10 +44,14 @@ interface Act<Declared extends Shape, Aimed extends Aim | undefined> {
   /** What its own result says, and `visual` need not. */
   tellsOf?: Omission;
   args: Declared;
+  /** Called before the gesture. What it returns gives a line for `visual`, on a change that no mutation tells of. */
+  watchSight?: () => () => string | undefined;
   /** May refuse the arguments, before anything waits. */
   aim: (args: Args<Declared>) => Aimed;
   gesture: (target: Aimed extends Aim ? Target : undefined, args: Args<Declared>, stage: Stage) => Promise<Outcome>;
 }
+
+type Manner = Answers & { settle?: number } & Pick<Act<Shape, Aim>, 'tellsOf' | 'watchSight'>;
 
 const turns = whileConnected(() => ({ last: Promise.resolve<unknown>(undefined) }));
 
@@ -70,7 +74,7 @@ async function perform(
   findTarget: () => Promise<Target | undefined>,
   gesture: (target: Target | undefined, lull: Hands['lull']) => Promise<Outcome>,
   catchUp: () => void,
-  { settle: wanted = USUAL_CAP, tellsOf, ...answers }: Answers & { settle?: number; tellsOf?: Omission },
+  { settle: wanted = USUAL_CAP, tellsOf, watchSight, ...answers }: Manner,
   call: Call,
 ): Promise<Fields> {
   const endNoting = noteRestless();
@@ -78,7 +82,7 @@ async function perform(
   endAftermaths();
   const watch = startWatching(call.page, { ...answers, target: target?.element, restless: endNoting() });
   try {
-    const changes = new Changes(call, watch, { target: target?.element, tellsOf });
+    const changes = new Changes(call, watch, { target: target?.element, tellsOf, sight: watchSight?.() });
     async function lull(cap: number): Promise<void> {
       await settle(watch, { cap, quiet: QUIET, signal: call.signal });
       enter('act');
@@ -148,7 +152,13 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
       const find = async (further: Aim): Promise<Element> => (await awaitTarget(further, call)).element;
       const gesture = (target: Target | undefined, lull: Hands['lull'] = nextTask): Promise<Outcome> =>
         definition.gesture(target as never, args, { ...call, ...(devices = devicesNow()), lull, find });
-      const manner = { settle: cap, dialog, promptText, tellsOf: definition.tellsOf };
+      const manner = {
+        settle: cap,
+        dialog,
+        promptText,
+        tellsOf: definition.tellsOf,
+        watchSight: definition.watchSight,
+      };
       return inTurn(async () => {
         try {
           return call.isAgent

@@ -29,6 +29,8 @@ const TEXT_FILE = /^text\/|json|xml|csv|yaml/;
 interface Setting {
   target?: Element;
   tellsOf?: Omission;
+  /** Gives the first line of `visual`. */
+  sight?: () => string | undefined;
   /** What happened in the documents before this one, where the act loaded it. */
   earlier?: { events: Events; leftAt: number };
 }
@@ -52,10 +54,12 @@ export class Changes {
   readonly #networkMark: number;
   readonly #dom?: DomChanges;
   readonly #visual?: Visual;
+  readonly #sight?: Setting['sight'];
   readonly #store?: Fingerprint;
 
-  constructor(call: Call, watch: Watch, { target, tellsOf, earlier }: Setting) {
+  constructor(call: Call, watch: Watch, { target, tellsOf, sight, earlier }: Setting) {
     [this.#call, this.#watch, this.#earlier] = [call, watch, earlier?.events ?? {}];
+    this.#sight = sight;
     this.#since = earlier?.leftAt ?? this.#startedAt;
     const { host, secrets, errors, network } = call.page;
     if (!earlier) [this.#url, this.#title] = [location.href, document.title];
@@ -140,7 +144,11 @@ export class Changes {
     const { omitted, ...lists } = fit(events, undefined, { errors: errorsLost });
     const comparison = mayRead ? this.#dom?.compare() : undefined;
     const visual = comparison && this.#visual?.report(comparison);
-    const others = { visual: visual?.text || undefined, ...lists, buildError: mayRead ? buildError() : undefined };
+    const others = {
+      visual: [this.#sight?.(), visual?.text].filter(Boolean).join('\n') || undefined,
+      ...lists,
+      buildError: mayRead ? buildError() : undefined,
+    };
     const room = LONGEST - sizeOf({ url, title, ...others }) - ROOM_FOR_OMITTED;
     const dom = comparison && writeDom(comparison, room, shownTo(client));
     if (dom) shownTo(client).keep(dom.sightings);

@@ -10,8 +10,29 @@ import { enter } from '../watch/cause.js';
 import { nextFrame } from '../watch/clock.js';
 import { visit } from './goto.js';
 
+const FEATURES = [
+  ...['dark', 'light'].map((value) => `prefers-color-scheme: ${value}`),
+  ...['reduce', 'no-preference'].map((value) => `prefers-reduced-motion: ${value}`),
+  ...['coarse', 'fine'].map((value) => `pointer: ${value}`),
+];
+
+const viewNow = (): string[] => [
+  `${innerWidth} by ${innerHeight}`,
+  ...FEATURES.filter((feature) => matchMedia(`(${feature})`).matches),
+];
+
+/** Styles follow the window with no change to the DOM. */
+function watchSight(): () => string | undefined {
+  const before = viewNow();
+  return () => {
+    const news = viewNow().filter((fact) => !before.includes(fact));
+    return news.length ? `the window is now ${news.join(', ')}. Styles may have followed` : undefined;
+  };
+}
+
 export const adjust = act({
   needs: 'navigate',
+  watchSight,
   args: { view: 'object', url: 'name?' },
   aim: () => undefined,
   async gesture(_target, { view, url }, { signal }) {
