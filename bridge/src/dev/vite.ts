@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
-import type { Plugin } from 'vite';
+import type { Plugin, ResolvedConfig } from 'vite';
 import { tokenHandler, type TokenHandlerOptions } from './handler.js';
 import { devMiddleware, type WuMcpOptions } from './middleware.js';
 import { SCRIPT_PATH } from './paths.js';
@@ -9,6 +9,11 @@ import { readCredentials } from './project.js';
 export { tokenHandler, type TokenHandlerOptions, type WuMcpOptions };
 
 const NAME = 'wu-mcp';
+
+/** A framework may keep its base path from Vite, and tell only the app. */
+function homeOf({ base, define }: ResolvedConfig): string {
+  return /^"(\/.*)"$/.exec(String(define?.['import.meta.env.BASE_URL']))?.[1] ?? base;
+}
 
 /** Connects the app to `wu-mcp-server` under Vite's dev server. It takes no part in a build or a preview. */
 export function wuMcp(options: WuMcpOptions = {}): Plugin {
@@ -33,7 +38,10 @@ export function wuMcp(options: WuMcpOptions = {}): Plugin {
         httpServer?.once('listening', () => {
           const { port, address } = httpServer.address() as AddressInfo;
           const name = address === config.server.host && address === '127.0.0.1' ? address : 'localhost';
-          if (port) middleware.presence.serveAt([`${config.server.https ? 'https' : 'http'}://${name}:${port}${base}`]);
+          if (port)
+            middleware.presence.serveAt([
+              `${config.server.https ? 'https' : 'http'}://${name}:${port}${homeOf(config)}`,
+            ]);
         });
         httpServer?.once('close', () => middleware.presence.stop());
         try {

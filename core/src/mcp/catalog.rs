@@ -481,3 +481,37 @@ static TOOLS: &[Tool] = &[
         ..AGENT
     },
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_entry_is_whole_and_its_rules_name_its_own_arguments() {
+        let bare = ["conexion", "list_actions", "status", "list_apps"];
+        // A list's selection has a bit for each.
+        assert!(TOOLS.len() <= 64);
+        for tool in TOOLS {
+            let command = tool.command;
+            assert!(
+                ![command, tool.title, tool.description].contains(&""),
+                "{command}"
+            );
+            assert_eq!(
+                tool.arguments.is_empty(),
+                bare.contains(&command),
+                "{command}"
+            );
+            let named = tool.rules.iter().flat_map(|rule| match *rule {
+                AtLeastOne(names) => names.to_vec(),
+                Together(one, other) | Apart(one, other) => [one, other].to_vec(),
+            });
+            for name in named.chain(tool.waits.map(|(name, _)| name)) {
+                assert!(
+                    tool.arguments.iter().any(|own| own.name == name),
+                    "{command}"
+                );
+            }
+        }
+    }
+}
