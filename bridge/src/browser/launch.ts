@@ -13,6 +13,15 @@ const TIME_TO_START = 20_000;
 const TIME_TO_END = 3000;
 const LONGEST_LOG = 4000;
 
+/** Processes for the browser's own toolbar and for a next tab, which slow down its start. */
+const STARTED_AHEAD = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
 const ALWAYS = [
   '--remote-debugging-pipe',
   '--no-startup-window',
@@ -27,7 +36,8 @@ const ALWAYS = [
   '--disable-component-extensions-with-background-pages',
   '--disable-sync',
   '--disable-breakpad',
-  '--disable-features=Translate,MediaRouter,OptimizationHints',
+  '--disable-field-trial-config',
+  `--disable-features=Translate,MediaRouter,OptimizationHints,${STARTED_AHEAD.join()}`,
   '--password-store=basic',
   '--use-mock-keychain',
   // A container's is often too small.
