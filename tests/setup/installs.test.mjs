@@ -156,7 +156,9 @@ test("in an npm workspace, a teammate's clone works with the shared entry, under
   write(join(theirs, 'packages/ui/vite.config.js'), 'export default {}');
   await npmInstall(theirs, '--save-dev', fullTarball());
   await npx(first, theirs, 'init', '--shared');
-  assert.deepEqual(entryIn(theirs), { type: 'stdio', command: 'npx', args: ['--no-install', 'wu-mcp-server'] });
+  const { env, ...start } = entryIn(theirs);
+  assert.deepEqual(start, { type: 'stdio', command: 'npx', args: ['--no-install', 'wu-mcp-server'] });
+  assert.deepEqual(Object.keys(env), ['WU_MCP_OMIT']);
   const committed = filesIn(theirs);
   assert.deepEqual(
     Object.keys(committed).filter((path) => committed[path].includes('wuMcp')),

@@ -15,6 +15,8 @@ interface NextConfig {
 type ConfigFunction = (...args: unknown[]) => Promise<NextConfig>;
 
 const SETTINGS = 'WU_MCP_PAGE_SETTINGS';
+/** Next may read its config several times in one process, and starts another when the file changes. */
+const IS_SERVING = Symbol.for('wu-mcp-bridge/next');
 
 /** Next has no hook ahead of its router, so Node tells us of its server. */
 function serveInFront(options: WuMcpOptions, basePath = ''): void {
@@ -37,14 +39,13 @@ function serveInFront(options: WuMcpOptions, basePath = ''): void {
  * `config` is anything that a Next config may export.
  */
 export function withWuMcp(config: object = {}, options: WuMcpOptions = {}): ConfigFunction {
-  let isServing = false;
   return async (...args) => {
     const [phase, context] = args as [string, { defaultConfig?: object }?];
     const own = await (typeof config === 'function' ? (config as ConfigFunction)(...args) : (config as NextConfig));
     // Where the config is wrapped twice, the inner wrapper counts.
     if (phase !== 'phase-development-server' || SETTINGS in (own.env ?? {})) return own;
-    if (!isServing) serveInFront(options, own.basePath);
-    isServing = true;
+    if (!Reflect.has(globalThis, IS_SERVING)) serveInFront(options, own.basePath);
+    Reflect.set(globalThis, IS_SERVING, true);
 
     const settings: PageSettings = { base: '/', permissions: options.permissions ?? {} };
     // Next takes requests before it has read its config, and such a page misses our script. Since 16.3 we can be in
