@@ -91,7 +91,7 @@ export function devMiddleware(
       report(BLOCKED);
       return void response.writeHead(204).end();
     }
-    if (!origins && isForPage(request)) {
+    if (!origins && !presence.knowsUrl && isForPage(request)) {
       const origin = localOriginOf(request, { hosts: readHosts(project) });
       if (origin) presence.serveAt([origin + base]);
     }

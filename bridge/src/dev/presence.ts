@@ -32,6 +32,10 @@ export class Presence {
     this.#setting = setting;
   }
 
+  get knowsUrl(): boolean {
+    return !!this.#urls;
+  }
+
   /** Logs in to the relay. Only the first call counts. A server that never gets here serves no app. */
   serveAt(urls: string[]): void {
     if (this.#urls) return;

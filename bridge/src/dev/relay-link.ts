@@ -2,6 +2,7 @@
 
 import WebSocket from 'ws';
 import { askUntilFresh } from '../link/clearance.js';
+import { parseFrame } from '../link/frame.js';
 import { type Login, startLogin } from '../link/login.js';
 import { type Fields, isRecord, messageOf } from '../util.js';
 import { readCredentials } from './project.js';
@@ -22,15 +23,6 @@ export interface Party {
   onLinked(): void;
   /** Gives nothing for a command that it does not know. */
   run(command: string, params: Fields, signal: AbortSignal): Promise<Fields | undefined>;
-}
-
-function parseFrame(data: WebSocket.RawData): Fields {
-  try {
-    const frame: unknown = JSON.parse((data as Buffer).toString());
-    return isRecord(frame) ? frame : {};
-  } catch {
-    return {};
-  }
 }
 
 /** Runs the commands that come on one socket. */
@@ -100,9 +92,11 @@ export function keepLinked(project: string, party: Party, stop: AbortSignal): (f
     socket.on('error', () => {});
     socket.on('open', () => (login = startLogin(credentials.token, 'peer', INTRODUCTION, send)));
     socket.on('message', (data) => {
-      if (!login) return handle(parseFrame(data));
+      const frame = parseFrame((data as Buffer).toString());
+      if (!frame) return;
+      if (!login) return handle(frame);
       try {
-        if (!login.handle(parseFrame(data))) return;
+        if (!login.handle(frame)) return;
       } catch {
         return socket.terminate();
       }

@@ -1,8 +1,9 @@
 import { ownBrowser } from '../own-browser.js';
 import type { Page } from '../page.js';
 import type { BridgeError, Status } from '../types.js';
-import { type Fields, isRecord, messageOf, tabMemory } from '../util.js';
+import { type Fields, messageOf, tabMemory } from '../util.js';
 import { clock } from '../watch/native-clock.js';
+import { parseFrame } from './frame.js';
 import { type Login, randomHex, refusal, startLogin } from './login.js';
 import { Session } from './session.js';
 import { bridgeError, type Target } from './target.js';
@@ -17,15 +18,6 @@ const RETRY_WHEN_FULL = 5000;
 const LOGIN_TIMEOUT = 10_000;
 
 const CLOSE = { normal: 1000, parked: 4001, malformed: 4400, refused: 4401, late: 4408, full: 4409 };
-
-function parseFrame(data: unknown): Fields | undefined {
-  try {
-    const frame: unknown = JSON.parse(data as string);
-    return isRecord(frame) ? frame : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Firefox holds back a URL that keeps failing for up to a minute. The relay answers on any path; a proxy may not. */
 function addressFor(url: URL, keepsFailing: boolean): URL {
