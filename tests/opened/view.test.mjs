@@ -74,11 +74,12 @@ test('the list that `init` gives leaves out the tools for WU, which a client and
 test('a screenshot is the browser’s own, within the limits, and shows no password', async (t) => {
   const body = `<style>body { margin: 0 } input, p { font: 20px monospace; width: 300px; margin: 0; display: block }</style>
     <input id="password" type="password"><p id="echo">.</p>
+    <iframe style="padding: 40px; height: 60px" srcdoc="<body style='font: 20px monospace'>."></iframe>
     <div id="blurred" style="width: 100px; height: 50px; background: rgb(255, 0, 0); position: relative">
       <div style="position: absolute; inset: 0; backdrop-filter: invert(1)"></div></div>
     <div style="height: 40px; overflow: auto"><div id="clipped" style="height: 99px">Inside</div></div>
     <div id="far" style="margin-top: 2000px; height: 3000px; width: 300px; background: rgb(0, 128, 0)"></div>
-    <script>password.oninput = () => { password.type = 'text'; echo.textContent = 'Got ' + password.value + '!' }</script>`;
+    <script>password.oninput = () => { password.type = 'text'; echo.textContent = frames[0].document.body.textContent = 'Got ' + password.value + '!' }</script>`;
   const app = await startApp(t, { 'index.html': page(body) });
   await app.json('wu_open');
   const pictureWith = async (text) => {

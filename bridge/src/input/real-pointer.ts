@@ -1,6 +1,7 @@
 // A mouse, or on a touch screen a finger, whose events the browser makes.
 
-import { boxOf, viewOf } from '../read/dom.js';
+import { viewOf } from '../read/dom.js';
+import { inTopDocument, isTouchScreen } from '../read/screen.js';
 import { nextFrame, nextTask, pause } from '../watch/clock.js';
 import type { Point, Pointer, Press, PressManner } from './hands.js';
 import type { Modifiers } from './keys.js';
@@ -13,20 +14,12 @@ const LONGEST_TAP = 450;
 
 /** A point of one frame, as a point of the screen. */
 function onScreen(view: Window, { x, y }: Point): Point {
-  const frame = view.frameElement as HTMLElement | null;
-  if (!frame) return { x: x - (view.visualViewport?.offsetLeft ?? 0), y: y - (view.visualViewport?.offsetTop ?? 0) };
-  const { left, top, width, height } = boxOf(frame);
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return onScreen(viewOf(frame), {
-    x: left + ((x + frame.clientLeft + parseFloat(paddingLeft)) * width) / frame.offsetWidth,
-    y: top + ((y + frame.clientTop + parseFloat(paddingTop)) * height) / frame.offsetHeight,
-  });
+  const point = inTopDocument(new DOMRect(x, y), view);
+  const { offsetLeft = 0, offsetTop = 0 } = top?.visualViewport ?? {};
+  return { x: point.x - offsetLeft, y: point.y - offsetTop };
 }
 
 const placeOf = (spot: Spot): Point => onScreen(viewOf(spot.element), spot);
-
-/** A machine may have a touch screen beside its mouse. */
-const isTouchScreen = (): boolean => matchMedia('(pointer: coarse)').matches;
 
 class RealPress implements Press {
   readonly #input: RealInput;

@@ -4,18 +4,10 @@ import type { OwnBrowser } from '../own-browser.js';
 import { mask, REDACTED } from '../privacy/mask.js';
 import type { Secrets } from '../privacy/secrets.js';
 import { boxOf, documentOf, is, isText, viewOf } from '../read/dom.js';
+import { inTopDocument, isTouchScreen } from '../read/screen.js';
 import { childrenOf, isVisible, nearElements } from '../read/tree.js';
 
 const DOT = { radius: 2.5, step: 9 };
-
-/** A box of one frame, as a box of the page. */
-function inPage(box: DOMRect, view: Window): DOMRect {
-  const frame = view === window ? null : view.frameElement;
-  if (!frame) return box;
-  const { left, top } = boxOf(frame);
-  const moved = new DOMRect(box.x + left + frame.clientLeft, box.y + top + frame.clientTop, box.width, box.height);
-  return inPage(moved, viewOf(frame));
-}
 
 /** The boxes of the part of a text that `mask` changes. */
 function secretPartOf(text: Text): DOMRect[] {
@@ -40,8 +32,8 @@ function secretBoxes(secrets: Secrets): DOMRect[] {
     [...childrenOf(element)]
       .filter(isText)
       .flatMap(secretPartOf)
-      .map((box) => inPage(box, viewOf(element)));
-  return [...shown.map((field) => inPage(boxOf(field), viewOf(field))), ...elements.flatMap(inText)];
+      .map((box) => inTopDocument(box, viewOf(element)));
+  return [...shown.map((field) => inTopDocument(boxOf(field), viewOf(field))), ...elements.flatMap(inText)];
 }
 
 function paintDots(context: CanvasRenderingContext2D, { x, y, width, height }: DOMRect): void {
@@ -84,7 +76,7 @@ export async function photograph(
   const { x, y, width, height, right, bottom } = wanted;
   const isOnScreen = x >= screenBox.x && y >= screenBox.y && right <= screenBox.right && bottom <= screenBox.bottom;
   // The browser would end its touch screen to look beyond it.
-  if (!isOnScreen && matchMedia('(pointer: coarse)').matches) return undefined;
+  if (!isOnScreen && isTouchScreen()) return undefined;
   const scale = Math.min(target ? 1 : zoom, longestSide / Math.max(width, height));
   // The app can notice a clip, for which its window is resized for a moment.
   const clip = { x: x + scrollX, y: y + scrollY, width, height, scale: scale / devicePixelRatio };
