@@ -28,6 +28,8 @@ export interface Page {
   actionsRunning: number;
   /** When the document began to load another as it started, before any command could watch for that. */
   redirectedAt?: number;
+  /** It repeats `pagehide`, before the link closes on that. A later listener on the window could send nothing. */
+  lifecycle: EventTarget;
   stop: AbortSignal;
 }
 
@@ -57,8 +59,10 @@ export function openPage(host: Host, stop: AbortSignal): Page {
     clients: new Map(),
     events: captureEvents(host, stop),
     actionsRunning: 0,
+    lifecycle: new EventTarget(),
     stop,
   };
+  addEventListener('pagehide', ({ type }) => page.lifecycle.dispatchEvent(new Event(type)), { signal: stop });
   // Only for a while, since a browser may keep a page with this listener out of its back/forward cache.
   const whileStarting = { signal: AbortSignal.any([stop, AbortSignal.timeout(START_UP)]) };
   addEventListener('beforeunload', () => (page.redirectedAt = clock.wallTime()), whileStarting);

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { until } from '../support/wait.mjs';
 import { driveApp, slowly, useChromium, isWebKit } from './harness.mjs';
 import { app } from './page.mjs';
+import { hasty, LEAVING_ACTS } from './pages/hasty.mjs';
 
 const routes = {
   '/data': slowly(200, 'Three orders'),
@@ -37,6 +38,18 @@ test('an act that loads a new document answers from there, once that has settled
     assert.deepEqual([changes.dom, settled], ['+ heading "Orders" [level=1]\n+ "Three orders"', undefined]);
     assert.equal(await page.evaluate(() => Number(sessionStorage.runs)), round + 1);
     await page.goto(start);
+  }
+});
+
+test('an act whose last event loads a document is complete, however soon that document comes', async (t) => {
+  const session = await driveApp(t, chromium, hasty('/next'));
+  routes['/next'] = app(session, '', '<h1>Orders</h1>');
+  const start = session.page.url();
+  for (const [tool, args, expected] of LEAVING_ACTS) {
+    const result = await session.json(tool, { ...args, ...PATIENT });
+    assert.deepEqual({ ...result, ...expected }, result);
+    assert.match(result.changes.url, /\/next/);
+    await session.page.goto(start);
   }
 });
 

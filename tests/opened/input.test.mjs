@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
 import { AWKWARD_TEXT } from '../browser/every-command.mjs';
+import { hasty, LEAVING_ACTS } from '../browser/pages/hasty.mjs';
 import { slowlyServed } from './routes.mjs';
 import { until } from '../support/wait.mjs';
 import { page, startApp } from './app.mjs';
@@ -33,6 +34,7 @@ const PAGES = {
     });
     window.askOnPress = () => (allow.onmousedown = () => (window.outcome = wu.ai.execute('wipe')));
   </script>`,
+  'hasty.html': hasty('/index.html'),
   'windows.html': `<button onclick="window.open('/index.html')">Pop up</button>
     <button onclick="navigator.clipboard.writeText('Copied text')">Copy</button><input aria-label="Target">
     <a href="/export">Export</a> <a href="data:text/csv,a;b" download="rows.csv">Rows</a> <a href="/index.html">Home</a>
@@ -159,6 +161,25 @@ test('a pop-up of the app is another page, with the same input and size', async 
   const { result } = await app.json('wu_evaluate', { script: '[innerWidth, ...log].join()', page: popUp.id });
   assert.equal(result, '820,touch,touchstart,click');
   assert.equal((await app.json('wu_click', { text: 'Home' })).changes.url, `${app.url}/index.html`);
-  await app.json('wu_evaluate', { script: 'setTimeout(() => close(), 50)', page: popUp.id });
+  // It may be gone before it answers.
+  await app.call('wu_evaluate', { script: 'close()', page: popUp.id });
   await until(async () => (await app.json('wu_pages')).pages.length === 1, 'the pop-up to close');
+});
+
+test('an act whose last event loads a document is complete, however soon that document comes', async () => {
+  for (const [device, [tool, args, expected]] of [
+    ...LEAVING_ACTS.map((act) => ['desktop', act]),
+    ['phone', LEAVING_ACTS[0]],
+  ]) {
+    await open('/hasty.html', device);
+    const result = await app.json(tool, { ...args, settle: 30_000 });
+    assert.deepEqual({ ...result, ...expected }, result);
+    assert.match(result.changes.url, /index\.html/);
+  }
+});
+
+test('an act that a new document cuts short says so', async () => {
+  await open('/hasty.html');
+  const { content } = await app.call('wu_type', { selector: '[aria-label=Jump]', text: 'a long search' });
+  assert.match(content[0].text, /The page was left before the act was complete/);
 });

@@ -50,9 +50,14 @@ export class RealInput {
   /** Resolves once the page has had the events, or `until` does if that is later. */
   async send(request: Request, params: object = {}, until?: () => Promise<unknown>): Promise<void> {
     const [cause, { leaving }] = [heldCause(), (this.#act ??= this.#listen())];
+    // Nothing depends on a key's release, so a page that is being left does not wait for it.
+    const isRelease = 'type' in params && params.type === 'keyUp';
     this.#underWay++;
     try {
-      await Promise.race([this.#browser.ask(request, params).then(until), leaving.then(() => pause(FRAME))]);
+      await Promise.race([
+        this.#browser.ask(request, params).then(until),
+        leaving.then(() => isRelease || pause(FRAME)),
+      ]);
     } finally {
       this.#underWay--;
       if (cause) enter(cause);

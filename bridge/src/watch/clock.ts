@@ -21,18 +21,25 @@ export function post(callback: () => void): void {
   postMessage.call(port2, null);
 }
 
+const underWay = new Set<() => void>();
+
+/** For a document's last moment, after which no task runs. A wait that begins later never ends. */
+export function endWaits(): void {
+  for (const end of [...underWay]) end();
+}
+
 /** `start` is given what ends the wait, and may return what cleans up after it. */
 function wait(start: (done: () => void) => (() => void) | void): Promise<void> {
   const cause = heldCause();
   return new Promise((resolve) => {
-    let isDone = false;
-    const cleanUp = start(() => {
-      if (isDone) return;
-      isDone = true;
+    function end(): void {
+      if (!underWay.delete(end)) return;
       cleanUp?.();
       if (cause) enter(cause);
       resolve();
-    });
+    }
+    underWay.add(end);
+    const cleanUp = start(end);
   });
 }
 
@@ -84,9 +91,9 @@ export const nextFrame = (patience = FRAME * 6): Promise<void> =>
   });
 
 /** After each real event, the browser runs every promise that is due. A script can only let many of them pass. */
-export async function duePromises(): Promise<void> {
+export async function duePromises(count = MICROTASKS_PASSED): Promise<void> {
   const cause = heldCause();
   // eslint-disable-next-line @typescript-eslint/await-thenable -- an app may have replaced Promise
-  for (let hops = 0; hops < MICROTASKS_PASSED; hops++) await undefined;
+  for (let hops = 0; hops < count; hops++) await undefined;
   if (cause) enter(cause);
 }

@@ -1,27 +1,34 @@
 // Notices that an act has begun to load a new document, in the page or in one of its frames.
 
+import type { Page } from '../page.js';
 import { describeElement } from '../util.js';
+import { duePromises, endWaits } from './clock.js';
 import type { Work } from './work.js';
+
+/** Enough for a gesture to return, once it has nothing left to wait for. */
+const LAST_MICROTASKS = 1000;
 
 export interface Departure {
   hasBegun: boolean;
   /** Known only where the browser has the Navigation API. */
   destination?: string;
-  /** Resolves in the document's last moment. */
+  /** Resolves in the document's last moment, after a gesture that was in its last wait has returned. */
   gone: Promise<void>;
 }
 
-export function watchDeparture(frames: Window[], work: Work, stop: AbortSignal): Departure {
+export function watchDeparture(page: Page, frames: Window[], work: Work, stop: AbortSignal): Departure {
   const options = { signal: stop };
+  const hidden = new Promise((resolve) => page.lifecycle.addEventListener('pagehide', resolve, options));
   const departure: Departure = {
     hasBegun: false,
-    gone: new Promise((resolve) => addEventListener('pagehide', () => resolve(), options)),
+    gone: hidden.then(endWaits).then(() => duePromises(LAST_MICROTASKS)),
   };
   const begin = (): void => {
     departure.hasBegun = true;
     work.stir();
   };
-  for (const type of ['beforeunload', 'pagehide']) addEventListener(type, begin, { ...options, capture: true });
+  addEventListener('beforeunload', begin, { ...options, capture: true });
+  page.lifecycle.addEventListener('pagehide', begin, options);
   const noteDestination = (event: Event): void => {
     departure.destination = (event as { destination?: { url: string } }).destination?.url;
   };

@@ -120,7 +120,7 @@ function watchWith(
     unopenedRoute(hasResponded),
     importingHandler(hasResponded, stop),
   ];
-  const departure = watchDeparture(views.slice(1), work, stop);
+  const departure = watchDeparture(page, views.slice(1), work, stop);
 
   // Last, since a failure above would not stop it.
   const mutations = new Mutations(work, roots, restless);
