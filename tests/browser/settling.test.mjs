@@ -62,8 +62,14 @@ test('what was going on before an act neither holds it back nor shows among its 
   const { page, json } = await drive(t, chromium, RESTLESS);
   await until(async () => (await json('wu_network')).total > 1);
   await page.evaluate(() => void fetch('/hang'));
-  for (let round = 0; round < 10; round++)
-    assert.deepEqual(await json('wu_click', { text: 'Nothing' }), { clicked: 'button', text: 'Nothing', changes: {} });
+  // A place that has changed only once may be a late effect, so `meanwhile` falls silent only as the page gets known.
+  let silentRounds = 0;
+  await until(async () => {
+    const { meanwhile, ...answer } = await json('wu_click', { text: 'Nothing' });
+    assert.deepEqual(answer, { clicked: 'button', text: 'Nothing', changes: {} });
+    silentRounds = meanwhile ? 0 : silentRounds + 1;
+    return silentRounds === 10;
+  }, 'ten answers in a row with no news');
   assert.deepEqual((await json('wu_click', { text: 'Something' })).changes, { dom: '+ "Done"' });
 });
 
