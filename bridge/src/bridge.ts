@@ -2,6 +2,7 @@ import { type Host, STATUS_EVENT } from './host/host.js';
 import { keepLinked } from './link/link.js';
 import { checkTarget } from './link/target.js';
 import { openPage, type Page } from './page.js';
+import { loadEarlyIfNeeded } from './tools/later.js';
 import type { Bridge, ConnectOptions, Status } from './types.js';
 import { callApp } from './util.js';
 import { allOrNone } from './watch/patch.js';
@@ -40,7 +41,7 @@ export function bridgeOver(getHost: () => Host | Promise<Host>): Bridge {
     const stop = new AbortController();
     const host = getHost();
     // Our own host is ready at once, so what the app logs on its very next line is captured.
-    const openOn = (ready: Host): Page => allOrNone(stop, (signal) => openPage(ready, signal));
+    const openOn = (ready: Host): Page => allOrNone(stop, (signal) => loadEarlyIfNeeded(openPage(ready, signal)));
     const page =
       host instanceof Promise ? host.then((ready) => (stop.signal.aborted ? undefined : openOn(ready))) : openOn(host);
     return { stop, page };
@@ -63,7 +64,7 @@ export function bridgeOver(getHost: () => Host | Promise<Host>): Bridge {
         page.secrets.setToken(target.token);
         mine.report = (status) => announce(page.host, options, status);
         keepLinked(target, page, signal, (status) => {
-          mine.connected = status.state === 'connected';
+          page.isLinked = mine.connected = status.state === 'connected';
           if (status.state === 'failed') end(status);
           else mine.report?.(status);
         });

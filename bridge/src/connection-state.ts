@@ -11,8 +11,9 @@ interface State {
 
 let state: State | undefined;
 
-export function attach(page: Page): void {
-  if (page.stop.aborted || state?.pages.has(page)) return;
+/** Says whether the page is new here. */
+export function attach(page: Page): boolean {
+  if (page.stop.aborted || state?.pages.has(page)) return false;
   const own = (state ??= { pages: new Set(), ended: new AbortController(), parts: new Map() });
   own.pages.add(page);
   page.stop.addEventListener('abort', () => {
@@ -21,6 +22,7 @@ export function attach(page: Page): void {
     own.ended.abort();
     state = undefined;
   });
+  return true;
 }
 
 export const attachedPages = (): Iterable<Page> => state?.pages ?? [];

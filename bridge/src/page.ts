@@ -24,6 +24,8 @@ export interface Page {
   clock: Clock;
   clients: Map<string, Client>;
   events: EventEntry[];
+  /** Whether it is logged in to a relay. */
+  isLinked?: boolean;
   /** How many actions a relay has started that have not ended. */
   actionsRunning: number;
   /** When the document began to load another as it started, before any command could watch for that. */

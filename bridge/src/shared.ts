@@ -9,6 +9,10 @@ export const MODULES_URL = Symbol.for('wu-mcp-bridge/modules');
 export const PROJECT_URL = Symbol.for('wu-mcp-bridge/project');
 /** Where the dev server takes the login that `wu_open` copies. */
 export const LOGIN_URL = Symbol.for('wu-mcp-bridge/login');
+/** Where the dev server tells of saved files and of its own errors. */
+export const NEWS_URL = Symbol.for('wu-mcp-bridge/news');
+/** `import()` of any URL, from the one script of ours that no bundler reads. A bundler would warn of it, or rewrite it. */
+export const LOAD_MODULE = Symbol.for('wu-mcp-bridge/import');
 
 /** What the copies of this code in one page have in common: a dev server and a bundle may each load one. */
 export const shared: {
@@ -17,4 +21,6 @@ export const shared: {
   [MODULES_URL]?: string;
   [PROJECT_URL]?: string;
   [LOGIN_URL]?: string;
+  [NEWS_URL]?: string;
+  [LOAD_MODULE]?: (url: string) => Promise<unknown>;
 } = typeof window === 'undefined' ? {} : (window as object);

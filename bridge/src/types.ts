@@ -17,7 +17,9 @@ export type Permission =
   | 'readComponents'
   | 'readBodies'
   | 'runScripts'
-  | 'copyLogin';
+  | 'copyLogin'
+  | 'readServerLog'
+  | 'watchPerson';
 
 export type Permissions = Partial<Record<Permission, boolean>>;
 

@@ -1,6 +1,8 @@
 // A small app in each framework. Each logs an error on its first line in the browser, and has a counter, a link,
 // a button that throws, and a form to log in.
 
+import { NEXT_APP, NEXT_PAGES, SVELTE_KIT, VITE_REACT, VITE_VUE } from './order-pages.mjs';
+
 const FAULT = `if (typeof window !== 'undefined') console.error(new Error('start-up fault'));
 if (typeof window !== 'undefined')
   addEventListener('submit', (event) => {
@@ -43,7 +45,7 @@ ${FAIL}
 <button id="fail" @click="fail">Fail 0</button>${link}${LOGIN}</main></template>
 `;
 
-function viteApp(dependencies, plugin, files, more = '') {
+function viteApp(dependencies, plugin, files, { more = '', orders } = {}) {
   const page = (body) => `<!doctype html>\n<html><head><meta charset="utf-8"></head><body>${body}</body></html>\n`;
   const main = Object.keys(files).find((path) => path.includes('main'));
   return {
@@ -52,9 +54,10 @@ function viteApp(dependencies, plugin, files, more = '') {
     output: 'dist',
     scripts: VITE_SCRIPTS,
     dependencies: { vite: '8.4.6', ...dependencies },
+    orders,
     files: {
-      'vite.config.js': `import { defineConfig } from 'vite'\n${plugin}\n\nexport default defineConfig({
-  plugins: [framework()],\n  input: ['index.html', 'about.html'],${more}\n})\n`,
+      'vite.config.js': `import { defineConfig } from 'vite'\n${plugin}\n${orders ? "import api from './server/api.js'\n" : ''}\nexport default defineConfig({
+  plugins: [framework()${orders ? ', api' : ''}],\n  input: ['index.html', 'about.html'],${more}\n})\n`,
       'index.html': page(`<div id="app"></div><script type="module" src="/${main}"></script>`),
       'about.html': page('<h1>About us</h1>'),
       'src/fault.js': FAULT,
@@ -63,7 +66,7 @@ function viteApp(dependencies, plugin, files, more = '') {
   };
 }
 
-const viteReact = (more) =>
+const viteReact = (options) =>
   viteApp(
     { ...REACT, '@vitejs/plugin-react': '6.4.0' },
     "import framework from '@vitejs/plugin-react'",
@@ -72,7 +75,7 @@ const viteReact = (more) =>
       'src/main.jsx': `import Home from './Home.jsx';\nimport { createRoot } from 'react-dom/client';
 createRoot(document.getElementById('app')).render(<Home />);\n`,
     },
-    more,
+    options,
   );
 
 const svelteKit = (version, more) => ({
@@ -81,6 +84,7 @@ const svelteKit = (version, more) => ({
   output: '.svelte-kit/output',
   scripts: VITE_SCRIPTS,
   dependencies: { ...SVELTE, '@sveltejs/kit': version },
+  orders: SVELTE_KIT,
   files: {
     'vite.config.ts': `import { sveltekit } from '@sveltejs/kit/vite';\nimport { defineConfig } from 'vite';\n
 export default defineConfig({\n\tplugins: [sveltekit()]\n});\n`,
@@ -120,13 +124,14 @@ const next = (version, router, bundler) => ({
     start: 'next start --hostname 127.0.0.1',
   },
   dependencies: { ...REACT, next: version },
+  orders: router === 'app' ? NEXT_APP : NEXT_PAGES,
   files: { ...ROUTERS[router], 'fault.js': FAULT },
 });
 
 /** Those that run on Node 20, and cover each way into a page. */
 export const MAIN = {
-  'Vite and React': viteReact(),
-  'Vite with bundledDev': viteReact('\n  experimental: { bundledDev: true },'),
+  'Vite and React': viteReact({ orders: VITE_REACT }),
+  'Vite with bundledDev': viteReact({ more: '\n  experimental: { bundledDev: true },' }),
   'SvelteKit 2': svelteKit('2.70.4', { 'svelte.config.js': 'export default {};\n' }),
   'Next 16, app router, Turbopack': next('16.5.3', 'app', ''),
   'Next 16, pages router, webpack': next('16.5.3', 'pages', '--webpack'),
@@ -141,6 +146,7 @@ export const MORE = {
       'src/main.js':
         "import Home from './Home.vue';\nimport { createApp } from 'vue';\ncreateApp(Home).mount('#app');\n",
     },
+    { orders: VITE_VUE },
   ),
   'Vite and Svelte': viteApp(SVELTE, "import { svelte as framework } from '@sveltejs/vite-plugin-svelte'", {
     'src/Home.svelte': svelteHome('./fault.js', '/about.html'),

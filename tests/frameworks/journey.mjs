@@ -10,11 +10,12 @@ import { chromiumPath, launchChromium } from '../support/browsers.mjs';
 import { freePort } from '../support/ports.mjs';
 import { fullTarball } from '../support/tarball.mjs';
 import { until } from '../support/wait.mjs';
+import { workTheLoop } from './loop.mjs';
 
 async function setUp(user, root, app) {
   const { scripts, dependencies, manifest = { type: 'module' } } = app;
   write(join(root, 'package.json'), JSON.stringify({ private: true, ...manifest, scripts, dependencies }));
-  for (const [path, text] of Object.entries(app.files)) write(join(root, path), text);
+  for (const [path, text] of Object.entries({ ...app.files, ...app.orders?.files })) write(join(root, path), text);
   await npmInstall(root, '--save-dev', fullTarball());
 
   const init = () => succeed(root, ['npx', 'wu-mcp-server', 'init'], envOf(user));
@@ -130,10 +131,14 @@ export function journey(name, app) {
     user.defer(() => browser.close());
     const home = Object.entries(app.files).find(([, text]) => text.includes('Fail 0'));
     const edit = (editor) => followEdits(editor, root, home);
-    await work(editor, await browser.newPage(), url, edit).catch((error) => {
+    const page = await browser.newPage();
+    try {
+      await work(editor, page, url, edit);
+      if (app.orders) await workTheLoop({ editor, page, root, user, origin: new URL(url).origin, orders: app.orders });
+    } catch (error) {
       t.diagnostic(server.output());
       throw error;
-    });
+    }
     const doctor = await run('npx', ['wu-mcp-server', 'doctor'], { cwd: root, env: envOf(user) });
     assert.match(doctor.stdout, new RegExp(`ok +app +${app.framework}, [^]*ok +round trip`));
     assert.doesNotMatch(server.output(), /\[wu-mcp]/);

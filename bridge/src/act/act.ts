@@ -2,6 +2,7 @@
 // take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
 
 import { whileConnected } from '../connection-state.js';
+import { noteFound, noteGesture } from '../history/agent.js';
 import { type Devices, devicesNow } from '../input/devices.js';
 import type { Hands } from '../input/hands.js';
 import type { Call } from '../page.js';
@@ -104,6 +105,7 @@ async function perform(
     if (watch.departure.hasBegun) {
       const events = changes.events();
       return handOver({ meanwhile: takeMeanwhileNow(call), ...read(outcome) }, events, watch.departure, deadline, {
+        since: changes.since,
         answers,
         sealed: sealPasswords(call.page.secrets),
       });
@@ -147,9 +149,14 @@ export function act<const Declared extends Shape, Aimed extends Aim | undefined>
         } while (target && !isConnected(target.element) && ++tries < MOST_TRIES);
         // The flag may have been switched off during the wait.
         demand(needs, call);
+        noteGesture(call, target?.element);
         return target;
       }
-      const find = async (further: Aim): Promise<Element> => (await awaitTarget(further, call)).element;
+      async function find(further: Aim): Promise<Element> {
+        const { element } = await awaitTarget(further, call);
+        noteFound(call, further.selector, element);
+        return element;
+      }
       const gesture = (target: Target | undefined, lull: Hands['lull'] = nextTask): Promise<Outcome> =>
         definition.gesture(target as never, args, { ...call, ...(devices = devicesNow()), lull, find });
       const manner = {

@@ -1,6 +1,7 @@
 // What an act changed, in few enough characters to be read after every act.
 
 import { urlNow } from '../clients.js';
+import { takeServerErrors } from '../edit/server-errors.js';
 import { bodiesRead } from '../inspect/exchange.js';
 import type { Call } from '../page.js';
 import { clip } from '../privacy/mask.js';
@@ -32,7 +33,7 @@ interface Setting {
   /** Gives the first line of `visual`. */
   sight?: () => string | undefined;
   /** What happened in the documents before this one, where the act loaded it. */
-  earlier?: { events: Events; leftAt: number };
+  earlier?: { events: Events; leftAt: number; since?: number };
 }
 
 const describeDownload = ({ name, content }: Download): Fields => ({
@@ -48,8 +49,10 @@ export class Changes {
   readonly #url?: string;
   readonly #title?: string;
   readonly #startedAt = clock.wallTime();
-  /** When the act began, which may be in an earlier document. */
+  /** When this document's part of the act began. */
   readonly #since: number;
+  /** When the act began, which may be in an earlier document. */
+  readonly since: number;
   readonly #errorMark: number;
   readonly #networkMark: number;
   readonly #dom?: DomChanges;
@@ -61,6 +64,7 @@ export class Changes {
     [this.#call, this.#watch, this.#earlier] = [call, watch, earlier?.events ?? {}];
     this.#sight = sight;
     this.#since = earlier?.leftAt ?? this.#startedAt;
+    this.since = earlier?.since ?? this.#since;
     const { host, secrets, errors, network } = call.page;
     if (!earlier) [this.#url, this.#title] = [location.href, document.title];
     this.#errorMark =
@@ -131,10 +135,21 @@ export class Changes {
     return [...described.slice(0, described.length - own.length), ...(await Promise.all(own))];
   }
 
+  /** Only an act that has asked the server for something can have made it fail. */
+  async #serverErrors(): Promise<string[]> {
+    const { requests } = this.#watch;
+    const isNewPage = this.#url === undefined;
+    if (!requests.length && !isNewPage) return [];
+    const [loaded] = isNewPage ? (performance.getEntriesByType('navigation') as PerformanceNavigationTiming[]) : [];
+    const statuses = [loaded?.responseStatus ?? 0, ...requests.map(({ status }) => status)];
+    return takeServerErrors(this.#call, this.since, Math.max(...statuses) >= 500);
+  }
+
   async report(): Promise<Fields> {
     const { page, client } = this.#call;
     await bodiesRead(page, this.#watch.requests, () => pause(BODY_PATIENCE));
-    const [events, errorsLost] = [this.events(), this.#errorsLost()];
+    const serverErrors = await this.#serverErrors();
+    const [events, errorsLost]: [Events, number] = [{ ...this.events(), serverErrors }, this.#errorsLost()];
     events.errors = await withSourceLines(page, events.errors as string[], this.#startedAt);
     events.downloads = await this.#withFileStarts(events.downloads);
     const mayRead = page.host.allows('readDOM');

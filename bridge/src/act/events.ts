@@ -9,13 +9,13 @@ import type { Fields } from '../util.js';
 import type { NetworkEntry } from '../watch/network-entry.js';
 
 /** The characters for each list in `changes`. The DOM has all that they leave. */
-const ROOM = { requests: 700, errors: 800, dialogs: 500, windows: 200, downloads: 600, store: 300 };
+const ROOM = { requests: 700, errors: 800, serverErrors: 700, dialogs: 500, windows: 200, downloads: 600, store: 300 };
 const MOST_MAPPED = 8;
 const LONGEST_STACK = 2000;
 const LONGEST_INNER_STACK = 600;
 
 /** The changes that outlast a document. Errors still have their stacks. */
-export type Events = Partial<Record<keyof typeof ROOM, unknown[]>>;
+export type Events = Partial<Record<keyof typeof ROOM | 'edits' | 'oldCode', unknown[]>>;
 export type Omitted = Record<string, number>;
 
 export const sizeOf = (value: unknown): number => JSON.stringify(value).length;
@@ -54,7 +54,7 @@ export async function withSourceLines(page: Page, errors: string[], since: numbe
 /** Leaves out the empty lists, cuts the long ones, and counts what was cut under `omitted`. */
 export function fit(
   events: Events,
-  rooms: Partial<typeof ROOM> = ROOM,
+  rooms: Partial<Record<keyof Events, number>> = ROOM,
   alreadyOmitted: Omitted = {},
 ): Fields & { omitted?: Omitted } {
   const fitted: Fields = {};

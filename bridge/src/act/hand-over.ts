@@ -17,6 +17,9 @@ export interface HandOver {
   /** These two are by `Date.now()`, which both documents share. */
   leftAt: number;
   deadline: number;
+  /** When the act began, and where. With these the relay asks the dev server, if no document answers. */
+  since?: number;
+  origin?: string;
   outcome: Fields;
   events: Events;
   destination?: string;
@@ -39,7 +42,7 @@ export function handOver(
   events: Events,
   departure: Departure,
   deadline: number,
-  { answers, sealed }: Pick<HandOver, 'answers' | 'sealed'>,
+  { answers, sealed, since }: Pick<HandOver, 'answers' | 'sealed' | 'since'>,
 ): Fields {
   const destination = departure.destination && scrub(departure.destination, 200);
   // The record must fit a message, and only the first few errors are ever shown.
@@ -50,6 +53,8 @@ export function handOver(
     from: performance.timeOrigin,
     leftAt: clock.wallTime(),
     deadline,
+    since,
+    origin: location.origin,
     outcome,
     events,
     destination,
@@ -58,7 +63,13 @@ export function handOver(
   };
   if (deadline <= clock.wallTime()) return stillLoading(record, 'is loading');
   return {
-    $follow: { ...record, events: ours(events), destination: ours(destination), answers: ours(answers) },
+    $follow: {
+      ...record,
+      events: ours(events),
+      origin: ours(record.origin),
+      destination: ours(destination),
+      answers: ours(answers),
+    },
     $otherwise: stillLoading(
       record,
       `has not connected to the relay. It may be outside the app${ownBrowser() ? WAY_BACK : ''}`,

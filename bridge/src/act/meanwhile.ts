@@ -1,15 +1,20 @@
 // What has happened in the page since a client's last answer, and has not been told.
 
 import { urlNow } from '../clients.js';
+import { takeEdits } from '../edit/keeping-up.js';
+import { takeKnownServerErrors } from '../edit/server-errors.js';
+import { takePointed } from '../history/pointing.js';
 import type { Call } from '../page.js';
 import { type Authored, ours } from '../privacy/authorship.js';
+import type { Fields } from '../util.js';
 import { takeLate } from './aftermath.js';
-import { countsOf, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
+import { countsOf, type Events, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
 import { takeHappenings } from './happenings.js';
 
 const LONGEST = 1500;
 const ROOM_FOR_KEYS = 110;
 const ROOM_FOR_HAPPENINGS = { dialogs: 260, downloads: 170 };
+const ROOM_FOR_NEWS = { oldCode: 260, edits: 160, serverErrors: 620 };
 /** An app that gives up a request of its own has met no failure. */
 const GIVEN_UP = /abort/i;
 
@@ -37,26 +42,37 @@ function takeFailedRequests({ page, client }: Call): unknown[] {
   return page.host.allows('readDiagnostics') ? failed.map((entry) => summaryOf(page, entry)) : [];
 }
 
-function write(call: Call, errors: string[], lost: number): Authored | undefined {
+function write(call: Call, errors: string[], lost: number, news: Events = {}, pointed?: Fields): Authored | undefined {
   const { page, client } = call;
   page.secrets.search();
   const url = client.url === urlNow() ? undefined : (client.url = urlNow());
   const late = takeLate(client);
   const { dom, title, visual } = (page.host.allows('readDOM') && late) || {};
   const { omitted: unfitted, ...unseen } = fit(takeHappenings(call), ROOM_FOR_HAPPENINGS);
-  const ofPage = { url, title, dom: dom?.text || undefined, visual, ...unseen };
+  const shown = { pointed, url, title, dom: dom?.text || undefined, visual, ...unseen };
+  const left =
+    LONGEST - ROOM_FOR_KEYS - sizeOf(shown) - sizeOf([news.oldCode, news.edits].map((list) => list?.slice(0, 2)));
+  const serverErrors = Math.min(ROOM_FOR_NEWS.serverErrors, left);
+  const { omitted: unfittedNews, ...ofServer } = fit(news, { ...ROOM_FOR_NEWS, serverErrors });
+  const ofPage = { ...shown, ...ofServer };
   const requests = takeFailedRequests(call);
   const room = LONGEST - ROOM_FOR_KEYS - sizeOf(ofPage);
   const forRequests = !requests.length ? 0 : errors.length ? Math.min(room >> 1, sizeOf(requests)) : room;
   const rooms = { errors: room - forRequests, requests: forRequests };
   const { omitted, ...lists } = fit({ errors, requests }, rooms, { errors: lost });
-  const meanwhile = { ...ofPage, ...lists, omitted: countsOf({ dom: dom?.omitted, ...unfitted, ...omitted }) };
+  const meanwhile = {
+    ...ofPage,
+    ...lists,
+    omitted: countsOf({ dom: dom?.omitted, ...unfitted, ...unfittedNews, ...omitted }),
+  };
   return Object.values(meanwhile).some((value) => value !== undefined) ? ours(meanwhile) : undefined;
 }
 
 export async function takeMeanwhile(call: Call): Promise<Authored | undefined> {
+  const news = { ...(await takeEdits(call)), serverErrors: takeKnownServerErrors(call) };
+  const pointed = await takePointed(call);
   const { messages, lost, since = 0 } = takeErrors(call);
-  return write(call, await withSourceLines(call.page, messages, since), lost);
+  return write(call, await withSourceLines(call.page, messages, since), lost, news, pointed);
 }
 
 /** For a document's last moment, in which there is no time to read source maps. */

@@ -2,11 +2,9 @@
 
 import { randomInt } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { refusal } from './guard.js';
-import { answerJson, type Middleware, pathOf } from './handler.js';
+import { type Middleware, pathOf } from './handler.js';
+import { type Audience, pageEndpoint } from './page-endpoint.js';
 import { LOGIN_PATH, type LoginPart, type LoginReceipt } from './paths.js';
-import { readHosts } from './project.js';
 
 export interface Login extends Required<Pick<LoginPart, 'storage'>> {
   origin: string;
@@ -35,25 +33,15 @@ export class Logins {
   }
 
   /** `cookieBase` gives the URL under which a page's requests bring us its cookies, if there is one. */
-  endpoint(project: string, origins: string[] | undefined, cookieBase: (page: URL) => string | undefined): Middleware {
-    return (request, response, next) => {
-      if (!pathOf(request).endsWith(`/${LOGIN_PATH}`)) return next();
-      const answer = (status: number, body: object): void => answerJson(request, response, origins, status, body);
-      const reason = refusal(request, { hosts: readHosts(project), origins });
-      if (reason) return answer(403, { error: `No login is taken, because ${reason}.` });
-      if (!(Number(request.headers['content-length']) <= LARGEST_PART))
-        return answer(413, { error: `The storage must be at most ${LARGEST_PART} bytes.` });
-      const origin = request.headers.origin as string;
-      json(request)
-        .then((part): LoginReceipt => ({
-          ticket: this.#add(part as LoginPart, origin, request),
-          cookieBase: cookieBase(new URL(origin)),
-        }))
-        .then(
-          (receipt) => answer(200, receipt),
-          () => answer(400, { error: 'The login could not be read.' }),
-        );
-    };
+  endpoint(audience: Audience, cookieBase: (page: URL) => string | undefined): Middleware {
+    return pageEndpoint<LoginPart>(audience, {
+      path: LOGIN_PATH,
+      takes: ['login', LARGEST_PART],
+      answer: (part, request): LoginReceipt => {
+        const origin = request.headers.origin as string;
+        return { ticket: this.#add(part, origin, request), cookieBase: cookieBase(new URL(origin)) };
+      },
+    });
   }
 
   /** The page asks for the shortest paths first, so the first that brings a cookie is its own. */

@@ -5,12 +5,15 @@ import { pageFiles } from './files.js';
 import { localOriginOf } from './guard.js';
 import { type Middleware, pathOf, tokenEndpoint, type TokenHandlerOptions } from './handler.js';
 import { injectScript, isForPage } from './inject.js';
+import { ServerLog } from './log/server-log.js';
 import { Logins } from './logins.js';
 import { modulesInFlight } from './modules.js';
+import { newsEndpoint } from './news-endpoint.js';
 import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
 import { Presence } from './presence.js';
 import { readHosts } from './project.js';
 import { projectEndpoint } from './project-endpoint.js';
+import { type Bundler, Saves } from './saves/saves.js';
 
 export interface WuMcpOptions extends TokenHandlerOptions {
   /** What the agent may do in the page, beyond running actions. */
@@ -29,6 +32,8 @@ interface Surroundings {
   origins?: string[];
   /** The folder from which the app's files are served, if not the project's. */
   root?: string;
+  /** Absent where another process builds and serves the app. Its saves and its log are then out of reach. */
+  bundler?: Bundler;
   /** See `Logins`. By default that is the page's own origin. */
   cookieBase?: (page: URL) => string | undefined;
 }
@@ -46,11 +51,16 @@ const NOT_IN_PAGE =
 const BLOCKED =
   "The page's Content-Security-Policy forbids the link to the relay. Add ws://127.0.0.1:* to connect-src in development.";
 
+const inOrder = (all: Middleware[]): Middleware =>
+  all.reduceRight(
+    (rest, first) => (request, response, next) => first(request, response, () => rest(request, response, next)),
+  );
+
 export function devMiddleware(
   { project = '.', permissions = {}, connect = true, url }: WuMcpOptions,
   surroundings: Surroundings,
 ): DevMiddleware {
-  const { base, origins, root = project, cookieBase = (page) => page.origin } = surroundings;
+  const { base, origins, bundler, root = project, cookieBase = (page) => page.origin } = surroundings;
   const said = new Set<string>();
   function warnOnce(line: string): void {
     if (said.has(line) || said.size >= MOST_WARNINGS) return;
@@ -59,7 +69,8 @@ export function devMiddleware(
   }
 
   const logins = new Logins();
-  const presence = new Presence({ project, permissions, logins, origins, warn: warnOnce });
+  const log = bundler && permissions.readServerLog === true ? new ServerLog(project, root) : undefined;
+  const presence = new Presence({ project, permissions, logins, log, origins, warn: warnOnce });
   if (url && !/^https?:\/\/./.test(url))
     warnOnce('The option `url` must be like http://localhost:3000/, and is ignored.');
   else if (url && URL.canParse(url)) presence.serveAt([new URL(url).href]);
@@ -75,17 +86,19 @@ export function devMiddleware(
     patience ??= setTimeout(() => setImmediate(() => hasAsked || report(NOT_IN_PAGE)), TIME_TO_ASK).unref();
   }
 
-  const files = pageFiles({ base, permissions });
+  const files = pageFiles({ base, permissions, hasNews: !!bundler });
   const modules = modulesInFlight();
-  const projectFiles = projectEndpoint(project, root, origins);
+  const audience = { project, origins };
+  const projectFiles = projectEndpoint(audience, root);
+  const news = newsEndpoint(audience, new Saves(project, root, bundler), log);
   const token = tokenEndpoint(project, origins, (error) => {
     hasAsked = true;
     if (error) warnOnce(error);
     // A stranger can be refused too, so that is no news of the app's own page.
     else presence.setTrouble(undefined);
   });
-  const lentLogins = logins.endpoint(project, origins, cookieBase);
-  const rest: Middleware = (request, response, next) => {
+  const lentLogins = logins.endpoint(audience, cookieBase);
+  const pages: Middleware = (request, response, next) => {
     const path = pathOf(request);
     if (path.endsWith(`/${BLOCKED_PATH}`)) {
       report(BLOCKED);
@@ -101,9 +114,8 @@ export function devMiddleware(
       if (isForPage(request)) injectScript(request, response, base + SCRIPT_PATH, afterLoad);
       else if (path.endsWith('/@vite/client')) afterLoad();
     }
-    projectFiles(request, response, () => lentLogins(request, response, () => modules(request, response, next)));
+    next();
   };
-  const all: Middleware = (request, response, next) =>
-    token(request, response, () => files(request, response, () => rest(request, response, next)));
+  const all = inOrder([token, files, pages, projectFiles, lentLogins, news, modules]);
   return Object.assign(all, { presence });
 }

@@ -4,6 +4,7 @@ import type { Socket } from 'node:net';
 import { putInFront } from './front.js';
 import { devMiddleware, type WuMcpOptions } from './middleware.js';
 import type { PageSettings } from './page/start.js';
+import { nextBundler } from './saves/next.js';
 
 export type { WuMcpOptions };
 
@@ -20,7 +21,12 @@ const IS_SERVING = Symbol.for('wu-mcp-bridge/next');
 
 /** Next has no hook ahead of its router, so Node tells us of its server. */
 function serveInFront(options: WuMcpOptions, basePath = ''): void {
-  const middleware = devMiddleware(options, { base: '/', warn: (line) => console.warn(line) });
+  const middleware = devMiddleware(options, {
+    base: '/',
+    root: '.',
+    bundler: nextBundler('.'),
+    warn: (line) => console.warn(line),
+  });
   // `next dev` sets this to the port that it got. The app may run other servers in the process.
   const port = Number(process.env.PORT);
   // Its workers read the config too.
@@ -47,7 +53,7 @@ export function withWuMcp(config: object = {}, options: WuMcpOptions = {}): Conf
     if (!Reflect.has(globalThis, IS_SERVING)) serveInFront(options, own.basePath);
     Reflect.set(globalThis, IS_SERVING, true);
 
-    const settings: PageSettings = { base: '/', permissions: options.permissions ?? {} };
+    const settings: PageSettings = { base: '/', permissions: options.permissions ?? {}, hasNews: true };
     // Next takes requests before it has read its config, and such a page misses our script. Since 16.3 we can be in
     // the bundle too.
     const canBundle = options.connect !== false && 'instrumentationClientInject' in (context?.defaultConfig ?? {});

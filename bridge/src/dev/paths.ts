@@ -10,6 +10,8 @@ export const MODULES_PATH = `${FILES_PATH}modules.json`;
 export const MODULES_HEADER = 'wu-mcp-modules';
 /** Which file of the project a page means by a path. It takes a `FileQuestion`. */
 export const PROJECT_PATH = `${FILES_PATH}file.json`;
+/** What has been saved, and what the dev server has logged. It takes a `NewsQuestion`, and gives `News`. */
+export const NEWS_PATH = `${FILES_PATH}news.json`;
 /** Where the person's tab lends its login. It takes a `LoginPart`, and gives a `LoginReceipt`. */
 export const LOGIN_PATH = `${FILES_PATH}login.json`;
 

@@ -15,7 +15,7 @@ const running = ((globalThis as { [RUNNING]?: Map<string, AbortController> })[RU
   AbortController
 >());
 
-interface Setting extends Pick<DevServer, 'project' | 'permissions' | 'logins'> {
+interface Setting extends Pick<DevServer, 'project' | 'permissions' | 'logins' | 'log'> {
   /** The pages' origins, where another server makes them. */
   origins?: string[];
   warn(line: string): void;
@@ -57,9 +57,9 @@ export class Presence {
   async #join(): Promise<void> {
     const file = pathToFileURL(join(DIST, 'dev-party.js')).href;
     const party = (await import(file)) as { joinLink: typeof joinLink };
-    const { project, permissions, logins } = this.#setting;
+    const { project, permissions, logins, log } = this.#setting;
     const [site, trouble] = [() => this.#site(), () => this.#trouble];
-    this.#announce = party.joinLink({ project, permissions, logins, site, trouble, stop: this.#stop.signal });
+    this.#announce = party.joinLink({ project, permissions, logins, log, site, trouble, stop: this.#stop.signal });
   }
 
   #site(): Site {

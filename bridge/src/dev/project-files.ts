@@ -19,7 +19,7 @@ const isFile = (path: string): Promise<boolean> =>
   );
 
 /** Every source file below `root`, those nearest the top first. */
-async function listFiles(root: string): Promise<string[]> {
+export async function listSourceFiles(root: string): Promise<string[]> {
   const [folders, files] = [[root], [] as string[]];
   for (const folder of folders) {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
@@ -60,7 +60,9 @@ export class ProjectFiles {
 
   #namesakesOf(name: string): Promise<string[]> {
     if (!this.#index) setTimeout(() => (this.#index = undefined), INDEX_KEPT).unref();
-    return (this.#index ??= listFiles(this.#root)).then((files) => files.filter((file) => basename(file) === name));
+    return (this.#index ??= listSourceFiles(this.#root)).then((files) =>
+      files.filter((file) => basename(file) === name),
+    );
   }
 
   async #withText(files: string[], text: string | undefined): Promise<string | undefined> {

@@ -5,6 +5,7 @@ import { tokenHandler, type TokenHandlerOptions } from './handler.js';
 import { devMiddleware, type WuMcpOptions } from './middleware.js';
 import { SCRIPT_PATH } from './paths.js';
 import { readCredentials } from './project.js';
+import { ViteBundler } from './saves/vite.js';
 
 export { tokenHandler, type TokenHandlerOptions, type WuMcpOptions };
 
@@ -18,22 +19,29 @@ function homeOf({ base, define }: ResolvedConfig): string {
 /** Connects the app to `wu-mcp-server` under Vite's dev server. It takes no part in a build or a preview. */
 export function wuMcp(options: WuMcpOptions = {}): Plugin {
   let script: string | undefined;
+  const bundler = new ViteBundler();
   return {
     name: NAME,
     // Vitest also runs a dev server, and its pages are not the app.
     apply: (_config, { command, isPreview }) => command === 'serve' && !isPreview && !process.env.VITEST,
     api: options,
+    ...bundler.hooks,
 
     configureServer: {
       // Ahead of plugins that answer with the app's pages.
       order: 'pre',
-      handler({ config, middlewares, httpServer }) {
+      handler(server) {
+        const { config, middlewares, httpServer } = server;
         // Where the plugin is listed twice, the first counts.
         if (config.plugins.find(({ name }) => name === NAME)?.api !== options) return;
         const { base, logger, root } = config;
         const project = resolve(root, options.project ?? '.');
         if (options.connect !== false) script = base + SCRIPT_PATH;
-        const middleware = devMiddleware({ ...options, project }, { base, root, warn: (line) => logger.warn(line) });
+        bundler.attach(server);
+        const middleware = devMiddleware(
+          { ...options, project },
+          { base, root, bundler, warn: (line) => logger.warn(line) },
+        );
         middlewares.use(middleware);
         httpServer?.once('listening', () => {
           const { port, address } = httpServer.address() as AddressInfo;

@@ -14,6 +14,8 @@ export const PERMISSIONS: readonly Permission[] = [
   'readBodies',
   'runScripts',
   'copyLogin',
+  'readServerLog',
+  'watchPerson',
 ];
 
 export const denial = (flag: Permission): string => `Permission denied: ${flag}`;

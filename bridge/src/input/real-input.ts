@@ -56,7 +56,7 @@ export class RealInput {
     try {
       await Promise.race([
         this.#browser.ask(request, params).then(until),
-        leaving.then(() => isRelease || pause(FRAME)),
+        leaving.then(() => (isRelease ? undefined : pause(FRAME))),
       ]);
     } finally {
       this.#underWay--;

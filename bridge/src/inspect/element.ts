@@ -86,7 +86,7 @@ function unconfirmedIn(causes: Cause[], element: Element): Set<Declaration> {
 
 const withTheirData = (part: Fields): Fields => ({ ...part, props: theirs(part.props), state: theirs(part.state) });
 
-async function componentOf(page: Page, element: Element): Promise<Fields & { missing?: string }> {
+export async function componentOf(page: Page, element: Element): Promise<Fields & { missing?: string }> {
   try {
     // Raw HTML inside a component has no marks of its own.
     for (const one of lineage(element)) {

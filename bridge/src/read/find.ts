@@ -5,6 +5,7 @@ import { matches } from './dom.js';
 import { findByRole } from './find-by-role.js';
 import { isPageLarge } from './near.js';
 import { NotYet } from './not-yet.js';
+import { isPointedSelector, pointedElements, pointing } from './pointed.js';
 import { elementOf, parseRef } from './refs.js';
 import { parseRoleSelector } from './role-selector.js';
 import { split } from './split-css.js';
@@ -32,6 +33,7 @@ function queryAcross(roots: ParentNode[], selector: string): Element[] {
 export function query(selector: string, roots?: ParentNode[]): Element[] {
   const ref = parseRef(selector);
   if (ref) return [elementOf(ref)].filter((element) => element !== undefined);
+  if (isPointedSelector(selector)) return pointedElements(query);
   const role = parseRoleSelector(selector);
   if (role) return findByRole(role, selector);
   if (!roots) {
@@ -51,6 +53,10 @@ export function query(selector: string, roots?: ParentNode[]): Element[] {
 export function missing(selector: string): Error {
   const ref = parseRef(selector);
   if (ref) return refuse(`ref=${ref} is stale: it is no longer in the page. Take a new snapshot`);
+  if (isPointedSelector(selector)) {
+    const cause = pointing().current ? 'What the person pointed at is gone' : 'The person has pointed at nothing';
+    return refuse(`${cause}. Ask them to Alt+Shift+click it, which needs the permission watchPerson`);
+  }
   return new NotYet(`Element not found: ${clip(selector, 1000)}`);
 }
 

@@ -5,7 +5,7 @@ import { failureOf, type Fields, isRecord } from '../util.js';
 import { clock } from '../watch/native-clock.js';
 import { waitForScripts } from '../watch/waiting.js';
 import { atOnce } from './at-once.js';
-import { later } from './later.js';
+import { isFollowed, later } from './later.js';
 import { checkArguments, demand, type Tool } from './tool.js';
 
 export const UNKNOWN = Symbol();
@@ -20,6 +20,7 @@ const outlast = (error: Error): Promise<never> =>
 /** It spares a quiet page the code that is loaded on first use. */
 const mayHaveNews = ({ page, client }: Call): boolean =>
   client.hasActed ||
+  isFollowed(page) ||
   !!ownBrowser()?.happenings.length ||
   client.url !== urlNow() ||
   client.errorMark < page.errors.count ||
@@ -38,6 +39,7 @@ async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   let tool: Tool | undefined;
+  let code: Awaited<ReturnType<typeof later>> | undefined;
   let result: unknown;
   ownBrowser()?.tell('used');
   try {
@@ -46,12 +48,18 @@ export async function runCommand(command: string, params: Fields, call: Call): P
     tool = findIn(atOnce, name) ?? findIn((await later(call.page).catch(outlast)).tools, name);
     if (!tool) return UNKNOWN;
     await waitForScripts();
+    const isStep = !findIn(atOnce, name) || (name === 'execute_action' && call.page.host.allows('readDOM'));
+    if (call.isAgent && (isStep || isFollowed(call.page))) code = await later(call.page).catch(() => undefined);
+    if (!tool.isSequel && !params.edit) await code?.catchUp(call);
     await call.mayStart(!tool.startsLater && !!tool.needs && !tool.needs.startsWith('read'));
     if (tool.needs) demand(tool.needs, call);
     call.page.secrets.search();
-    result = await tool.run(checkArguments(tool.args ?? {}, params, call.isAgent), call);
+    const args = checkArguments(tool.args ?? {}, params, call.isAgent);
+    code?.beginStep(name, args, call);
+    result = await tool.run(args, call);
   } catch (error) {
     result = failureOf(error);
   }
+  code?.endStep(result, call);
   return tool && !tool.leavesMeanwhile ? withMeanwhile(result, call) : result;
 }

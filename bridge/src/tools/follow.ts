@@ -4,43 +4,23 @@ import { Changes } from '../act/changes.js';
 import { fit } from '../act/events.js';
 import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
 import { hasDownloadedSince, takeHappenings } from '../act/happenings.js';
-import { dormancyOf } from '../act/hydration.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
+import { startUpSigns } from '../act/start-up.js';
 import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
 import { adoptPasswords } from '../privacy/carried-passwords.js';
-import { isPageLarge } from '../read/near.js';
-import { outline } from '../read/outline.js';
-import { wholePage } from '../read/tree.js';
 import { measureView } from '../read/view-size.js';
 import type { Fields } from '../util.js';
 import { FRAME, pause } from '../watch/clock.js';
 import { clock } from '../watch/native-clock.js';
-import { describeRequest } from '../watch/requests.js';
-import type { Sign } from '../watch/signs.js';
-import { sinceScriptsRan } from '../watch/waiting.js';
 import { startWatching } from '../watch/watch.js';
 import { tool } from './tool.js';
 
 /** What started before we watched cannot be followed, so a new page has to be quiet for longer. */
 const QUIET = 100;
-const LONGEST_BLANK = 1000;
 /** A download may be known this long before the act has handed over. */
 const LEAVING = 100;
-
-function startUpSigns({ page }: Call): Sign[] {
-  const early = page.network.ring.entries.filter(({ pending }) => pending);
-  return [
-    () => early.filter(({ pending }) => pending).map((entry) => describeRequest(page, entry))[0],
-    () => (document.readyState === 'complete' ? undefined : 'the document is loading'),
-    () => (dormancyOf(wholePage()) ? 'the page is not hydrated' : undefined),
-    () =>
-      sinceScriptsRan() < LONGEST_BLANK && !isPageLarge() && !outline(wholePage()).length
-        ? 'the page is blank'
-        : undefined,
-  ];
-}
 
 async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields> {
   const { outcome, leftAt, deadline, answers } = record;
@@ -69,6 +49,7 @@ async function arrive(record: HandOver, cap: number, call: Call): Promise<Fields
 
 export const follow = tool({
   leavesMeanwhile: true,
+  isSequel: true,
   args: { act: 'object' },
   async run({ act }, call) {
     const given = act as HandOver;

@@ -1,3 +1,4 @@
+import { withoutOutline } from '../history/pointing.js';
 import { denialWithRemedy } from '../host/permissions.js';
 import { ours } from '../privacy/authorship.js';
 import { findAll } from '../read/find.js';
@@ -22,7 +23,7 @@ export const inspect = tool({
       .slice(0, MOST_STYLES)
       .map(asInCss);
     const withComponent = call.page.host.allows('readComponents');
-    const { missing, ...found } = await inspectElement(call.page, element, asked, withComponent);
+    const { missing, ...found } = await withoutOutline(() => inspectElement(call.page, element, asked, withComponent));
     if (!withComponent) missing.push(`The component is left out. ${denialWithRemedy('readComponents')}`);
     const matches = others.length ? others.length + 1 : undefined;
     return { ...found, matches, note: ours(missing.join('. ') || undefined) };

@@ -1,4 +1,5 @@
 import type { Page } from '../page.js';
+import { NEWS_URL, shared } from '../shared.js';
 import { messageOf } from '../util.js';
 import type { open } from './on-first-use.js';
 
@@ -8,4 +9,21 @@ export async function later(page: Page): Promise<ReturnType<typeof open>> {
     throw new Error(`The bridge's code did not load. Reload the page. (${messageOf(error)})`);
   });
   return code.open(page);
+}
+
+/** Whether that code has to watch the page between commands: for the person's steps, or for the dev server's updates. */
+export const isFollowed = ({ host }: Page): boolean =>
+  host.allows('watchPerson') || (!!shared[NEWS_URL] && (host.allows('readDOM') || host.allows('readServerLog')));
+
+export function loadEarlyIfNeeded(page: Page): Page {
+  function check(): void {
+    if (!isFollowed(page)) return;
+    unsubscribe();
+    // The first command tells of a failure.
+    later(page).catch(() => {});
+  }
+  const unsubscribe = page.host.onChange(check);
+  page.stop.addEventListener('abort', unsubscribe);
+  check();
+  return page;
 }

@@ -2,6 +2,10 @@
 
 import { takeMeanwhile } from '../act/meanwhile.js';
 import { attach } from '../connection-state.js';
+import { editsOf } from '../edit/edits.js';
+import { catchUp } from '../edit/keeping-up.js';
+import { beginStep, endStep } from '../history/agent.js';
+import { watchPerson } from '../history/watch-person.js';
 import { actionsThatFit } from '../host/action-list.js';
 import { runWebTool } from '../host/run-web-tool.js';
 import type { Page } from '../page.js';
@@ -17,6 +21,7 @@ import { evaluate } from './evaluate.js';
 import { fill } from './fill.js';
 import { follow } from './follow.js';
 import { goto } from './goto.js';
+import { history } from './history.js';
 import { hover } from './hover.js';
 import { inspect } from './inspect.js';
 import { lend_login } from './lend-login.js';
@@ -47,6 +52,7 @@ const tools = {
   fill,
   follow,
   goto,
+  history,
   hover,
   inspect,
   lend_login,
@@ -69,12 +75,26 @@ const tools = {
 };
 
 /** The tools, and what those of the first load need now and then. */
-const CODE = { tools, actionsThatFit, mapEntries, readAhead, runWebTool, takeMeanwhile, unsendable };
+const CODE = {
+  tools,
+  actionsThatFit,
+  beginStep,
+  catchUp,
+  endStep,
+  mapEntries,
+  readAhead,
+  runWebTool,
+  takeMeanwhile,
+  unsendable,
+};
 
 export function open(page: Page): typeof CODE {
   // This is a bundle of its own, and shares no module's state with the first.
   addMasker(page.secrets.masker, page.stop);
   Object.assign(clock, page.clock);
-  attach(page);
+  if (attach(page)) {
+    editsOf(page);
+    watchPerson(page);
+  }
   return CODE;
 }

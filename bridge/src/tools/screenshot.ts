@@ -1,3 +1,4 @@
+import { withoutOutline } from '../history/pointing.js';
 import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
 import { photograph } from '../picture/photograph.js';
@@ -66,5 +67,5 @@ export const screenshot = tool({
   needs: 'readDOM',
   // The quality is for formats other than ours.
   args: { selector: 'name?', quality: 'number?' },
-  run: ({ selector }, call) => captureInTime(selector, call),
+  run: ({ selector }, call) => withoutOutline(() => captureInTime(selector, call)),
 });

@@ -35,6 +35,8 @@ export interface Tool<Declared extends Shape = Shape> {
   startsLater?: boolean;
   /** Its result is the app's own text, or is not for the client, so `meanwhile` waits for the next. */
   leavesMeanwhile?: boolean;
+  /** It goes on with another command's work, and so waits for no edit. */
+  isSequel?: boolean;
   args?: Declared;
   run(args: Args<Declared>, call: Call): unknown;
 }

@@ -34,6 +34,7 @@ const lost = (): Error =>
   refuse('The page has lost the files, perhaps by a reload, so nothing was uploaded. Try again');
 
 export const upload_piece = tool({
+  isSequel: true,
   needs: 'modifyDOM',
   leavesMeanwhile: true,
   args: { transfer: 'number?', at: 'number', data: 'string' },

@@ -1,3 +1,4 @@
+import { waitForEdit } from '../edit/wait.js';
 import { storePath } from '../host/store.js';
 import type { Call } from '../page.js';
 import { clip, quote } from '../privacy/mask.js';
@@ -73,18 +74,23 @@ export const wait_for = tool({
     gone: 'boolean?',
     path: 'name?',
     equals: 'any?',
+    edit: 'name?',
     timeout: 'number?',
     $waited: 'number?',
   },
-  async run({ text, selector, gone = false, path, equals, timeout: wanted = DEFAULT_TIMEOUT, $waited = 0 }, call) {
+  async run(
+    { text, selector, gone = false, path, equals, edit, timeout: wanted = DEFAULT_TIMEOUT, $waited = 0 },
+    call,
+  ) {
     const isMixed =
-      !path === !(text ?? selector) ||
+      [path, text ?? selector, edit].filter(Boolean).length !== 1 ||
       (path ? equals === undefined : equals !== undefined && equals !== null && call.isAgent);
-    if (isMixed) throw refuse('Give "text" or "selector", or else "path" with "equals"');
+    if (isMixed) throw refuse('Give "text" or "selector", or else "path" with "equals", or else "edit"');
     const flag = path ? 'readStore' : 'readDOM';
     demand(flag, call);
 
     const timeout = Math.min(wanted, LONGEST_TIMEOUT);
+    if (edit) return waitForEdit(edit, timeout, $waited, call);
     const started = clock.now() - $waited;
     const condition = path ? storeCondition(path, equals, gone, call) : domCondition(selector, text, gone);
     const check = (wake: () => void): boolean => {

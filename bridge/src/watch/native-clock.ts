@@ -34,11 +34,14 @@ function takeClock() {
   const own = { startTimer: setTimeout.bind(globalThis), stopTimer: clearTimeout.bind(globalThis) } as Timers;
   // No library for that fakes a file's date either.
   const wallTime = isFaked(Date.now) ? () => new File([], '').lastModified : Date.now;
-  const start = wallTime();
+  const [start, { timeOrigin }] = [wallTime(), performance];
   return {
     ...(scheduler && isFaked(setTimeout) ? timersOf(scheduler) : own),
     requestFrame: requestAnimationFrame?.bind(globalThis),
     now: isFaked(Reflect.get(performance, 'now')) ? () => wallTime() - start : performance.now.bind(performance),
+    sinceStart: isFaked(Reflect.get(performance, 'now'))
+      ? () => wallTime() - timeOrigin
+      : performance.now.bind(performance),
     /** Shared by the documents of a tab. */
     wallTime,
   };

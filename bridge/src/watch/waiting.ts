@@ -17,6 +17,9 @@ function scriptsRanAt(): number {
   return navigation?.domContentLoadedEventEnd || (document.readyState === 'complete' ? 1 : 0);
 }
 
+/** When this document began to load, as `Date.now()` counts. `timeOrigin` falls behind while the machine sleeps. */
+export const documentStart = (): number => clock.wallTime() - clock.sinceStart();
+
 let loadAwaited = false;
 
 /** A call that waited through a reload comes right after the login, before the app has set its permissions. */

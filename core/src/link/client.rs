@@ -128,6 +128,11 @@ impl<'a> ClientLink<'a> {
         }
     }
 
+    /// Whether a dev server that is logged in serves this URL.
+    pub fn is_served(&self, url: &str) -> bool {
+        self.parts.dev_servers.serving(url).is_some()
+    }
+
     pub fn persons_tab(&self) -> Option<&str> {
         self.parts.router().persons_tab(self.choice())
     }

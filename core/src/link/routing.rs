@@ -128,13 +128,15 @@ impl<'a> Router<'a> {
                 Err(self.no_dev_server())
             }
             (None, []) => Ok(Route::Wait),
-            (None, _) => Err(CallError::unsent(
-                ErrorKind::PageChoice,
-                format!(
-                    "Several dev servers are running. Give a `url` that starts with one of theirs: {}",
-                    servers.urls()
-                ),
-            )),
+            (None, _) => {
+                let remedy = match command.name {
+                    "open" => "Give a `url` that starts with one of theirs",
+                    _ => "Choose a page of one, with wu_pages or with wu_open and its `url`",
+                };
+                let urls = servers.urls();
+                let message = format!("Several dev servers are running. {remedy}: {urls}");
+                Err(CallError::unsent(ErrorKind::PageChoice, message))
+            }
         }
     }
 
@@ -147,7 +149,7 @@ impl<'a> Router<'a> {
             ),
             false => (
                 ErrorKind::NoPage,
-                "No dev server has logged in to the relay, and wu_open needs one. Start it. It must \
+                "No dev server has logged in to the relay, and this call needs one. Start it. It must \
                  load an up-to-date wu-mcp-bridge plugin, or run beside `wu-mcp-server script`.",
             ),
         };

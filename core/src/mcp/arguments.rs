@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::params::{Params, Value};
-use super::tool::{Argument, Kind, PAGE, Rule, Tool};
+use super::tool::{Argument, Kind, MOST_STEPS, PAGE, Rule, Tool};
 use crate::json::{Array, IntoJson, Json, quoted};
 use crate::link::Bridge;
 use crate::text::prefix;
@@ -28,6 +28,16 @@ pub(super) struct Checked<'a> {
     pub page: Option<String>,
     /// The oldest page that knows all that was given.
     pub needs: Bridge,
+}
+
+impl Checked<'_> {
+    pub fn into_owned(self) -> Checked<'static> {
+        Checked {
+            params: self.params.into_owned(),
+            page: self.page,
+            needs: self.needs,
+        }
+    }
 }
 
 /// Gives what is wrong, if anything is.
@@ -96,7 +106,7 @@ pub(super) fn note_on_unknown(tool: &Tool, arguments: Json<'_>) -> Option<String
         list => format!("Its arguments are: {list}."),
     };
     Some(format!(
-        "Ignored, since wu_{} has no such argument: {}{others}. {real}",
+        "wu_{} has no such argument: {}{others}. {real}",
         tool.command,
         named.join(", ")
     ))
@@ -136,6 +146,9 @@ fn valid(kind: Kind, value: Json<'_>) -> Option<Value<'_>> {
         }
         Kind::Fields => is_list_of(value, is_field),
         Kind::Files => is_list_of(value, |file| file.is_object() || file.is_string()),
+        Kind::Steps => {
+            is_list_of(value, |step| step.is_object()) && value.elements().count() <= MOST_STEPS
+        }
         Kind::Any | Kind::ValueAt(_) => true,
     };
     is_valid.then_some(Value::Given(value))
@@ -208,6 +221,7 @@ fn complaint(tool: &Tool, argument: &Argument, verb: &str) -> String {
         Kind::TextList => "an array of strings".into(),
         Kind::Fields => "an array of one or more {selector, value}, where a value is a text, a number, a boolean or a list".into(),
         Kind::Files => "an array of one or more {path}, or {name} with text or base64".into(),
+        Kind::Steps => format!("an array of 1 to {MOST_STEPS} {{tool, args}}"),
         Kind::Any | Kind::ValueAt(_) => "any JSON value, null too".into(),
     };
     format!(
@@ -229,7 +243,7 @@ mod tests {
 
     fn sent(command: &str, arguments: &str, is_agent: bool) -> Result<String, String> {
         let checked = check(tool(command), Json::parse(arguments).unwrap(), is_agent)?;
-        Ok(checked.params.to_json().into_text())
+        Ok(checked.params.to_json_without(None).into_text())
     }
 
     #[test]

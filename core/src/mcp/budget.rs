@@ -15,6 +15,7 @@ const HELD_FOR: Duration = Duration::from_secs(600);
 const MOST_HELD: usize = 32;
 /// Hosts cut by bytes, and all pass this many. Whoever raises the budget knows theirs better.
 const MOST_BYTES: usize = 40_000;
+const LONGEST_NOTE: usize = 2000;
 /// No continuation is longer.
 const CONTINUATION_BYTES: usize = 200;
 
@@ -92,6 +93,14 @@ impl HeldResults {
 /// Whether a page can send a result that is long enough to be cut.
 pub(super) fn may_cut(config: &Config) -> bool {
     config.max_payload() > config.result_budget().min(MOST_BYTES)
+}
+
+/// So many bytes are never cut.
+pub(super) fn room(config: &Config) -> usize {
+    match config.result_budget() {
+        raised if raised > MOST_BYTES => raised,
+        budget => budget.min(MOST_BYTES - LONGEST_NOTE),
+    }
 }
 
 /// `beside` is the size of the result's other text blocks.

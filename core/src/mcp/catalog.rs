@@ -3,10 +3,10 @@
 use super::tool::Effect::{Acts, Changes, Reads};
 use super::tool::Kind::{
     Any, Bool, Choice, ChoiceList, EventName, Fields, Files, Fraction, Integer, Name, Number,
-    Object, StorePath, Text, TextList, ValueAt,
+    Object, Steps, StorePath, Text, TextList, ValueAt,
 };
 use super::tool::Rule::{Apart, AtLeastOne, Together};
-use super::tool::{Answerer, Argument, Since, Tool, optional, required};
+use super::tool::{Answerer, Argument, SOURCE, Since, Tool, optional, required};
 use crate::link::Bridge;
 
 pub(super) fn tools(is_agent: bool) -> impl Iterator<Item = &'static Tool> {
@@ -231,6 +231,7 @@ static TOOLS: &[Tool] = &[
                 "Only this level (default all)",
             ),
             ENTRY_LIMIT,
+            SOURCE,
         ],
         ..CLASSIC
     },
@@ -275,8 +276,9 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "wait_for",
         title: "Wait for the page",
-        description: "Waits until a text or an element appears or is gone, or a store path \
-                      has a value. Give text or selector, or path with equals.",
+        description: "Waits for a text or an element, or for a store path that equals a value. \
+                      After you edit a file, give it as edit: the answer says what that changed \
+                      in the page, with sizes, styles and errors.",
         effect: Reads,
         arguments: &[
             optional("text", Name, "Visible text"),
@@ -284,6 +286,7 @@ static TOOLS: &[Tool] = &[
             optional("gone", Bool, "Wait for it to go"),
             optional("path", Name, "A dotted store path like cart.count"),
             optional("equals", ValueAt("path"), "The value that path must have"),
+            optional("edit", Name, "A saved file like src/App.tsx").needing(Bridge::Agent),
             optional(
                 "timeout",
                 Integer(0, 300_000),
@@ -291,10 +294,13 @@ static TOOLS: &[Tool] = &[
             ),
         ],
         rules: &[
-            AtLeastOne(&["text", "selector", "path"]),
+            AtLeastOne(&["text", "selector", "path", "edit"]),
             Together("path", "equals"),
             Apart("path", "text"),
             Apart("path", "selector"),
+            Apart("edit", "text"),
+            Apart("edit", "selector"),
+            Apart("edit", "path"),
         ],
         waits: Some(("timeout", 10_000)),
         ..AGENT
@@ -439,7 +445,7 @@ static TOOLS: &[Tool] = &[
     Tool {
         command: "inspect",
         title: "Inspect",
-        description: "Gives an element's box, CSS rules, what hides it, and its component with file, line, props and state. With no selector, the app's stores.",
+        description: "Gives an element's box, CSS rules, what hides it, and its component with file, line, props and state. With no selector, the app's stores. The selector `pointed` is what the person Alt+Shift+clicked.",
         effect: Reads,
         arguments: &[
             optional("selector", Name, SELECTOR),
@@ -455,6 +461,30 @@ static TOOLS: &[Tool] = &[
         arguments: &[
             required("script", Name, "JavaScript"),
             optional("selector", Name, "Its `element`"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "run",
+        title: "Run a flow",
+        description: "Runs several tool calls in order, across reloads. It stops at the first error or unmet wait. Use it for any flow whose steps you know.",
+        effect: Changes,
+        answerer: Answerer::Flow,
+        arguments: &[required("steps", Steps, "Up to 50, like wu_history's")],
+        ..AGENT
+    },
+    Tool {
+        command: "history",
+        title: "List recent steps",
+        description: "Gives the person's and your last steps, each with the errors that followed. Call it first when they say that something broke. wu_run replays the steps.",
+        effect: Reads,
+        arguments: &[
+            optional("limit", Integer(1, 100), "The newest N"),
+            optional(
+                "format",
+                Choice(&["steps", "playwright"]),
+                "playwright gives a test",
+            ),
         ],
         ..RECENT
     },

@@ -49,13 +49,22 @@ impl Deferred {
         let [tool, arguments] = params.fields(["name", "arguments"]);
         let tool = tool.and_then(Json::as_str).unwrap_or_default();
         let is_for_the_relay = matches!(&*tool, "wu_conexion" | "wu_pages");
-        let [login] = arguments.unwrap_or(Json::NULL).fields(["login"]);
-        let needs_no_tab = tool == "wu_open" && !login.is_some_and(Json::is_truthy);
+        let [login, source, steps] =
+            (arguments.unwrap_or(Json::NULL)).fields(["login", "source", "steps"]);
+        let needs_no_tab = match &*tool {
+            "wu_open" => !login.is_some_and(Json::is_truthy),
+            "wu_console" => source.is_some_and(|source| source.is_str("server")),
+            _ => false,
+        };
+        let names_an_action = |step: Json<'_>| {
+            let tool = step.fields(["tool"])[0].and_then(Json::as_str);
+            tool.is_some_and(|tool| tool.contains(actions::PREFIX))
+        };
+        let has_action = tool.starts_with(actions::PREFIX)
+            || steps.is_some_and(|steps| steps.elements().any(names_an_action));
         let (method, patience, needs_actions) = match method {
             "tools/list" if link.config().is_agent() => ("tools/list", FOR_A_QUESTION, true),
-            "tools/call" if tool.starts_with(actions::PREFIX) => {
-                ("tools/call", FOR_AN_ACTION, true)
-            }
+            "tools/call" if has_action => ("tools/call", FOR_AN_ACTION, true),
             "tools/call" if needs_no_tab && self.requests.is_empty() => return Some(reply_to),
             // Other calls can wait in the link, unless they would overtake a choice of page.
             "tools/call"

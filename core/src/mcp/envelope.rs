@@ -92,6 +92,14 @@ impl<'a> Envelope<'a> {
         self.image.is_none() && self.note.is_none() && self.blocks.is_empty()
     }
 
+    /// Its pictures and sounds, each as an entry of `content`.
+    pub fn media(&self) -> impl Iterator<Item = JsonBuf> {
+        let media = self
+            .content()
+            .filter(|one| !matches!(one, Content::Text(_)));
+        media.map(IntoJson::into_json)
+    }
+
     /// Those of MCP's `CallToolResult`.
     pub fn members(&self) -> impl Members {
         object! { "content": Array(self.content()), "isError": self.is_error }

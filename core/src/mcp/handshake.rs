@@ -26,7 +26,9 @@ const AGENT_INSTRUCTIONS: &str = "Drives the web app open in the user's browser.
     read `changes` in the result: it tells what happened and gives new refs. \
     An act waits for its target, then up to `settle` ms (default 3000) for what it set off; what \
     comes later is in the next result's `meanwhile`. A selector may also be \
-    role=button[name=\"Save\"]. An act dismisses confirm() and prompt() unless `dialog` is accept. wu_inspect finds an element's source and styles. Prefer the app's own actions (the \
+    role=button[name=\"Save\"]. An act dismisses confirm() and prompt() unless `dialog` is accept. wu_inspect finds an element's source and styles. \
+    After editing a file, call wu_wait_for with `edit`. When the user says that something broke, \
+    call wu_history; by \"this\" they may mean the selector `pointed`. Prefer the app's own actions (the \
     app_* tools, or wu_list_actions and wu_execute_action) where there are any. With no tab \
     open, call wu_open. With several, pick one with wu_pages, or give its id as `page` for one call. A long result comes in \
     parts: pass its cursor to wu_more. After an error that says a command may have run, check the \

@@ -195,6 +195,15 @@ fn schema_of(kind: Kind, is_agent: bool) -> JsonBuf {
             let properties = Entries(keys.map(|key| (key, of_type("string"))));
             list_of(object! { "type": "object", "properties": properties }.into_json())
         }
+        Kind::Steps => {
+            let args = schema_of(Kind::Object, is_agent);
+            let properties = object! { "tool": of_type("string"), "args": args };
+            let required = Array(["tool"]);
+            list_of(
+                object! { "type": "object", "properties": properties, "required": required }
+                    .into_json(),
+            )
+        }
         Kind::Any | Kind::ValueAt(_) => any_type(),
     }
 }

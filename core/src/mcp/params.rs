@@ -33,6 +33,15 @@ impl<'a> Params<'a> {
         )
     }
 
+    pub fn into_owned(self) -> Params<'static> {
+        let own = |value| match value {
+            Value::Given(json) => Value::Written(json.into_json()),
+            Value::Written(json) => Value::Written(json),
+        };
+        let slots = self.0.into_iter();
+        Params(slots.map(|(name, value)| (name, value.map(own))).collect())
+    }
+
     pub fn get(&self, wanted: &str) -> Option<Json<'_>> {
         let (_, value) = self.0.iter().find(|(name, _)| *name == wanted)?;
         value.as_ref().map(Value::as_json)
@@ -48,10 +57,6 @@ impl<'a> Params<'a> {
         let wanted = self.0.iter().filter(|(name, _)| Some(*name) != left_out);
         Entries(wanted.filter_map(|(name, value)| Some((name, value.as_ref()?.as_json()))))
             .into_json()
-    }
-
-    pub fn to_json(&self) -> JsonBuf {
-        self.to_json_without(None)
     }
 }
 
@@ -72,7 +77,7 @@ mod tests {
     fn known_members_are_written_in_our_order_and_in_their_own_spelling() {
         let given = Json::parse(r#"{"b":1,"x":2,"a":[ 1e999 ],"b":3.0}"#).unwrap();
         let params = Params::pick(["a", "c", "b"].into_iter(), given);
-        assert_eq!(params.to_json().into_text(), r#"{"a":[ 1e999 ],"b":3.0}"#);
+        assert_eq!(params.to_json_without(None).into_text(), r#"{"a":[ 1e999 ],"b":3.0}"#);
         assert_eq!(
             params.to_json_without(Some("a")).into_text(),
             r#"{"b":3.0}"#

@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use super::outbox::Outbox;
 use crate::CallId;
-use crate::json::{IntoJson, Json, JsonBuf, object};
+use crate::json::{IntoJson, JsonBuf, object};
 use crate::link::{ClientLink, ClientTimer, ProgressReport};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -31,11 +31,11 @@ pub(super) struct ProgressReporter {
 }
 
 impl ProgressReporter {
-    pub fn new(call: CallId, token: Json<'_>, link: &mut ClientLink<'_>) -> Self {
+    pub fn new(call: CallId, token: JsonBuf, link: &mut ClientLink<'_>) -> Self {
         link.start_timer(ClientTimer::Progress(call), LONGEST_SILENCE);
         Self {
             call,
-            token: token.into_json(),
+            token,
             started: link.now(),
             highest_from_page: f64::NEG_INFINITY,
             highest: f64::NEG_INFINITY,

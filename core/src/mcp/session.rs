@@ -261,7 +261,10 @@ impl Session {
         link: &mut ClientLink<'_>,
     ) {
         match self.dispatch(&mut reply_to, method, params, link) {
-            Ok(Some(request)) => self.calls.start(reply_to, request, &mut self.outbox, link),
+            Ok(Some(request)) => {
+                let (actions, outbox) = (&mut self.actions, &mut self.outbox);
+                self.calls.start(reply_to, request, actions, outbox, link);
+            }
             Ok(None) => {}
             Err(error) => self
                 .outbox

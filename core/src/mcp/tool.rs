@@ -48,6 +48,8 @@ pub(super) enum Answerer {
     Connection,
     Pages,
     HeldResults,
+    /// Its steps' own answerers, one after the other.
+    Flow,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +81,8 @@ pub(super) enum Kind {
     Fields,
     /// The relay gathers them, and sends them ahead of the command.
     Files,
+    /// Objects, each with a `tool` and its `args`.
+    Steps,
     Any,
     /// Any JSON. Where the named argument is given, `null` is a value and does not mean absent.
     ValueAt(&'static str),
@@ -138,8 +142,18 @@ impl Since {
     }
 }
 
+/// The relay's own too. It says whose console is meant.
+pub(super) const SOURCE: Argument = optional(
+    "source",
+    Kind::Choice(&["page", "server"]),
+    "server: the dev server's log",
+)
+.needing(Bridge::Stock);
+
 /// The relay's own, and never sent on.
 pub(super) const PAGE: Argument = optional("page", Kind::Name, "Tab id").needing(Bridge::Stock);
+
+pub(super) const MOST_STEPS: usize = 50;
 
 const SETTLE: (&str, u64) = ("settle", 3000);
 const HOLD: (&str, u64) = ("hold", 0);
@@ -161,7 +175,7 @@ impl Tool {
     /// Its own, then those that follow from its effect and from who answers.
     pub fn arguments(&self, is_agent: bool) -> impl Iterator<Item = &'static Argument> + Clone {
         let of_acts = OF_EVERY_ACT.iter().filter(|_| self.effect == Effect::Acts);
-        let page = (self.answerer == Answerer::Page).then_some(&PAGE);
+        let page = matches!(self.answerer, Answerer::Page | Answerer::Flow).then_some(&PAGE);
         let all = self.arguments.iter().chain(of_acts).chain(page);
         all.filter(move |argument| argument.since.is_offered(is_agent))
     }

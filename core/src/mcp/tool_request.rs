@@ -15,8 +15,8 @@ pub(super) struct ToolRequest<'a> {
     pub tool: &'static Tool,
     /// Or the text of a tool error.
     pub checked: Result<Checked<'a>, String>,
-    /// On the arguments that were ignored.
-    pub note: Option<String>,
+    /// Names those that the tool does not have.
+    pub unknown_arguments: Option<String>,
     pub progress_token: Option<Json<'a>>,
 }
 
@@ -50,7 +50,7 @@ impl<'a> ToolRequest<'a> {
             return Ok(Self {
                 tool,
                 checked: arguments::check(tool, arguments, is_agent),
-                note: is_strict
+                unknown_arguments: is_strict
                     .then(|| arguments::note_on_unknown(tool, arguments))
                     .flatten(),
                 progress_token,
@@ -67,7 +67,7 @@ impl<'a> ToolRequest<'a> {
         Ok(Self {
             tool: find(Some("execute_action"))?,
             checked,
-            note: None,
+            unknown_arguments: None,
             progress_token,
         })
     }

@@ -10,7 +10,7 @@ use core::time::Duration;
 
 use super::arguments::Checked;
 use super::opening::{self, Sequel};
-use super::tool::{Answerer, Effect, Tool};
+use super::tool::{Answerer, Effect, SOURCE, Tool};
 use super::upload::{Next, Upload};
 use crate::json::{Entries, IntoJson, Json, JsonBuf, object};
 use crate::link::{Bridge, ClientLink, Command, PageResult};
@@ -18,6 +18,9 @@ use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
 /// A page that reloads without end must not keep a call alive.
 const MOST_COMMANDS: u8 = 20;
+/// With this the dev server adds its errors to the result of an act that no document has answered.
+const EXPLAIN: &str = "explain";
+const TIME_TO_EXPLAIN: Duration = Duration::from_secs(3);
 
 pub(super) struct ToolRun {
     tool: &'static Tool,
@@ -51,6 +54,9 @@ enum Stage {
         /// The page's own result for the case that no document answers.
         otherwise: JsonBuf,
     },
+    /// With that result, while the dev server is asked why.
+    Explaining(JsonBuf),
+    ReadingServerLog,
 }
 
 pub(super) enum Step {
@@ -86,9 +92,14 @@ impl ToolRun {
             let upload = Box::new(Upload::new(&checked.params)?);
             return Ok((run.upload_on(upload, link)?, run));
         }
-        let params = checked.params.to_json();
+        let params = checked.params.to_json_without(Some(SOURCE.name));
         if tool.answerer == Answerer::DevServer {
             return Ok((run.start_opening(params, link)?, run));
+        }
+        let source = checked.params.get(SOURCE.name);
+        if source.is_some_and(|source| source.is_str("server")) {
+            run.stage = Stage::ReadingServerLog;
+            return Ok((run.send(tool.command, &params, run.timeout, link)?, run));
         }
         let call = run.send(tool.command, &params, run.timeout, link)?;
         run.stage = match tool.effect {
@@ -147,8 +158,23 @@ impl ToolRun {
 
     /// Notes the page that the client has or gets first, so that no later choice redirects the run.
     pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
-        if self.page.is_none() && !matches!(self.stage, Stage::Once | Stage::Opening) {
+        if self.page.is_none() && !matches!(self.stage, Stage::Once) && !self.is_at_dev_server() {
             self.page = link.choice().map(Into::into);
+        }
+    }
+
+    fn is_at_dev_server(&self) -> bool {
+        matches!(
+            self.stage,
+            Stage::Opening | Stage::Explaining(_) | Stage::ReadingServerLog
+        )
+    }
+
+    /// Gives the result that an act has already, where only its sequel was awaited.
+    pub fn give_up(&mut self) -> Option<JsonBuf> {
+        match mem::replace(&mut self.stage, Stage::Once) {
+            Stage::Following { otherwise, .. } | Stage::Explaining(otherwise) => Some(otherwise),
+            _ => None,
         }
     }
 
@@ -193,7 +219,14 @@ impl ToolRun {
             (Err(error), Stage::Following { params, otherwise }) if is_cut_off(error) => {
                 self.follow(params, otherwise, link)
             }
-            (Err(_), Stage::Following { otherwise, .. }) => Step::Replaced(otherwise),
+            (Err(_), Stage::Following { params, otherwise }) => {
+                self.explain(&params, otherwise, link)
+            }
+            (Ok(result), Stage::Explaining(otherwise)) => {
+                let [explained] = result.json.fields(["$otherwise"]);
+                Step::Replaced(explained.map_or(otherwise, IntoJson::into_json))
+            }
+            (Err(_), Stage::Explaining(otherwise)) => Step::Replaced(otherwise),
             (Err(error), Stage::Reading { params, wait }) if is_cut_off(error) => {
                 self.read_on(params, wait, link)
             }
@@ -285,10 +318,24 @@ impl ToolRun {
 
     fn follow(&mut self, params: JsonBuf, otherwise: JsonBuf, link: &mut ClientLink<'_>) -> Step {
         let Some(call) = self.send_again("follow", &params, link) else {
-            return Step::Replaced(otherwise);
+            return self.explain(&params, otherwise, link);
         };
         self.stage = Stage::Following { params, otherwise };
         Step::Sent(call)
+    }
+
+    /// The new document may be a bare error, with no bridge in it.
+    fn explain(&mut self, follow: &JsonBuf, otherwise: JsonBuf, link: &mut ClientLink<'_>) -> Step {
+        let [act] = follow.as_json().fields(["act"]);
+        let [since, origin] = act.unwrap_or(Json::NULL).fields(["since", "origin"]);
+        let is_served = |origin: Json<'_>| origin.as_str().is_some_and(|url| link.is_served(&url));
+        if !origin.is_some_and(is_served) {
+            return Step::Replaced(otherwise);
+        }
+        let params = object! { "result": &otherwise, "since"?: since, "$at"?: origin }.into_json();
+        (self.page, self.stage) = (None, Stage::Explaining(otherwise.clone()));
+        self.send(EXPLAIN, &params, TIME_TO_EXPLAIN, link)
+            .map_or(Step::Replaced(otherwise), Step::Sent)
     }
 
     /// A wait goes on for what is left of its time.
@@ -334,7 +381,7 @@ impl ToolRun {
             params: params.as_json(),
             timeout,
             page: self.page.as_deref(),
-            is_for_dev_server: matches!(self.stage, Stage::Opening),
+            is_for_dev_server: self.is_at_dev_server(),
             is_agent: self.is_agent,
             client_tag: self.client_tag,
             needs: self.needs,

@@ -2,25 +2,28 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::actions::ActionTools;
 use super::arguments::Checked;
 use super::budget::HeldResults;
+use super::caller::Caller;
 use super::envelope::Envelope;
-use super::outbox::{Outbox, Overflow, ReplyTo};
-use super::progress::ProgressReporter;
+use super::flow::Flow;
+use super::outbox::{Outbox, ReplyTo};
 use super::tool::{Answerer, Tool};
 use super::tool_request::ToolRequest;
 use super::tool_run::{Step, ToolRun};
-use crate::json::{Array, IntoJson, Json, Scanner, flag, object};
-use crate::link::{ClientLink, PageInfo, PageResult, ProgressReport};
+use super::{flow_steps, own_answers};
+use crate::json::{Json, JsonBuf, Scanner};
+use crate::link::{ClientLink, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
 
-/// The error that would replace one this short would be no shorter, and would say less.
-const SHORT_ERROR: usize = 500;
 /// Each holds its files in memory.
 const MOST_UPLOADS: usize = 8;
+/// Each holds its steps and their results.
+const MOST_FLOWS: usize = 8;
 
 /// One client's calls that are with the link, and the results that it has not finished reading.
 pub(super) struct ToolCalls {
@@ -31,10 +34,17 @@ pub(super) struct ToolCalls {
 }
 
 struct Pending {
-    reply_to: ReplyTo,
+    caller: Caller,
     run: ToolRun,
-    note: Option<String>,
-    reporter: Option<Box<ProgressReporter>>,
+    /// The `wu_run` of which this is a step.
+    flow: Option<Box<Flow>>,
+}
+
+/// How a tool's call has begun.
+enum Start {
+    Sent(CallId, ToolRun),
+    Answered(Envelope<'static>),
+    Refused(CallError),
 }
 
 impl ToolCalls {
@@ -56,53 +66,78 @@ impl ToolCalls {
         &mut self,
         reply_to: ReplyTo,
         request: ToolRequest<'_>,
+        actions: &mut ActionTools,
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
-        let ToolRequest {
-            tool,
-            checked,
-            note,
-            progress_token,
-        } = request;
-        let mut envelope = match (checked, tool.answerer) {
-            (Err(problem), _) => Envelope::failure(problem),
-            (Ok(_), Answerer::Connection) => Envelope::success(connection_json(link)),
-            (Ok(checked), Answerer::Pages) => {
-                let id = checked.params.get("select").and_then(Json::as_str);
-                match id.map(|id| link.select_page(&id)) {
-                    Some(Err(error)) => Envelope::failure(error.to_string()),
-                    _ => {
-                        let mut envelope = Envelope::success(pages_json(link.pages()));
-                        envelope.note.clone_from(&note);
-                        self.held.fit(&mut envelope, link);
-                        envelope
-                    }
-                }
-            }
-            (Ok(checked), Answerer::HeldResults) => {
-                let cursor = checked.params.get("cursor").and_then(Json::as_str);
-                self.held.part(&cursor.unwrap_or_default(), link)
-            }
-            (Ok(checked), Answerer::Page | Answerer::DevServer) => {
-                match self.start_run(tool, checked, link) {
-                    Ok((call, run)) => {
-                        let pending = Pending {
-                            reply_to,
-                            run,
-                            note,
-                            reporter: progress_token
-                                .map(|token| ProgressReporter::new(call, token, link).into()),
-                        };
-                        self.pending.insert(call, pending);
-                        return;
-                    }
-                    Err(error) => Envelope::failure(error.to_string()),
-                }
-            }
+        let caller = Caller::new(reply_to, request.unknown_arguments, request.progress_token);
+        let checked = match request.checked {
+            Ok(checked) => checked,
+            Err(problem) => return caller.answer(Envelope::failure(problem), outbox, link),
         };
-        envelope.note = note;
-        write_result(outbox, &reply_to, &envelope);
+        match request.tool.answerer {
+            Answerer::HeldResults => {
+                let cursor = checked.params.get("cursor").and_then(Json::as_str);
+                let part = self.held.part(&cursor.unwrap_or_default(), link);
+                caller.answer(part, outbox, link);
+            }
+            Answerer::Flow => {
+                let steps = checked.params.get("steps").unwrap_or(Json::EMPTY_ARRAY);
+                let flows = self.pending.values().filter(|call| call.flow.is_some());
+                match flow_steps::read(steps, caller.reply_to.era, actions, link) {
+                    Err(problem) => caller.answer(Envelope::failure(problem), outbox, link),
+                    Ok(_) if flows.count() >= MOST_FLOWS => {
+                        caller.refuse(&CallError::too_many_calls(MOST_FLOWS), outbox, link);
+                    }
+                    Ok(steps) => {
+                        let flow = Flow::new(steps, checked.page).into();
+                        self.go_on(caller, flow, outbox, link);
+                    }
+                }
+            }
+            _ => match self.begin(request.tool, checked, link) {
+                Start::Sent(call, run) => {
+                    let (caller, flow) = (caller.waiting_for(call, link), None);
+                    self.pending.insert(call, Pending { caller, run, flow });
+                }
+                Start::Answered(envelope) => self.answer_in_parts(caller, envelope, outbox, link),
+                Start::Refused(error) => caller.refuse(&error, outbox, link),
+            },
+        }
+    }
+
+    fn begin(&self, tool: &'static Tool, checked: Checked<'_>, link: &mut ClientLink<'_>) -> Start {
+        match tool.answerer {
+            Answerer::Connection => Start::Answered(own_answers::connection(link)),
+            Answerer::Pages => Start::Answered(own_answers::pages(&checked, link)),
+            _ => (self.start_run(tool, checked, link))
+                .map_or_else(Start::Refused, |(call, run)| Start::Sent(call, run)),
+        }
+    }
+
+    /// Sends a flow's next step, or answers for the flow.
+    fn go_on(
+        &mut self,
+        caller: Caller,
+        mut flow: Box<Flow>,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        while let Some(step) = flow.next_step(link) {
+            let envelope = match self.begin(step.tool, step.checked, link) {
+                Start::Answered(envelope) => envelope,
+                Start::Refused(error) => Envelope::failure(String::from(error.message())),
+                Start::Sent(call, run) => {
+                    let mut caller = caller.waiting_for(call, link);
+                    caller.report(&flow.progress(&step.name), outbox, link);
+                    let flow = Some(flow);
+                    self.pending.insert(call, Pending { caller, run, flow });
+                    return;
+                }
+            };
+            flow.record(&envelope, link);
+        }
+        self.answer_in_parts(caller, flow.finish(), outbox, link);
     }
 
     fn start_run(
@@ -138,11 +173,21 @@ impl ToolCalls {
             Step::Sent(next) => _ = self.pending.insert(next, pending),
             Step::Done => self.answer(pending, outcome, outbox, link),
             Step::Failed(error) => self.answer(pending, Err(error), outbox, link),
-            Step::Replaced(result) => {
-                let result = PageResult::scan(&mut Scanner::new(result.as_json().text()));
-                self.answer(pending, result.map_or(outcome, Ok), outbox, link);
-            }
+            Step::Replaced(result) => self.answer_with(pending, &result, outbox, link),
         }
+    }
+
+    fn answer_with(
+        &mut self,
+        pending: Pending,
+        result: &JsonBuf,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        let json = result.as_json();
+        let result = PageResult::scan(&mut Scanner::new(json.text()));
+        let result = result.unwrap_or(PageResult::plain(json));
+        self.answer(pending, Ok(result), outbox, link);
     }
 
     pub fn take_file(
@@ -169,30 +214,45 @@ impl ToolCalls {
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
-        pending.stop_reporting(link);
-        let (command, is_agent) = (pending.run.tool().command, link.config().is_agent());
-        let mut envelope = match &outcome {
-            Ok(result) if is_agent => Envelope::for_agent(command, *result),
+        let Pending { caller, run, flow } = pending;
+        let command = run.tool().command;
+        let envelope = match &outcome {
+            Ok(result) if link.config().is_agent() => Envelope::for_agent(command, *result),
             Ok(result) => Envelope::of_result(command, *result),
             Err(error) => Envelope::failure(error.message()),
         };
-        // The relay's own errors must never need a second call to be read.
-        let is_relays_own = outcome
-            .as_ref()
-            .is_err_and(|error| error.kind() != ErrorKind::Page);
-        envelope.note = pending.note;
-        if is_agent && !is_relays_own {
+        match (flow, &outcome) {
+            (Some(mut flow), _) => {
+                flow.record(&envelope, link);
+                self.go_on(caller, flow, outbox, link);
+            }
+            (None, Err(error)) if error.kind() != ErrorKind::Page => {
+                caller.refuse(error, outbox, link);
+            }
+            (None, _) => self.answer_in_parts(caller, envelope, outbox, link),
+        }
+    }
+
+    fn answer_in_parts(
+        &mut self,
+        caller: Caller,
+        mut envelope: Envelope<'_>,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        if link.config().is_agent() {
+            envelope.note.clone_from(&caller.note);
             self.held.fit(&mut envelope, link);
         }
-        write_result(outbox, &pending.reply_to, &envelope);
+        caller.answer(envelope, outbox, link);
     }
 
     pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
         self.pending.retain(|call, pending| {
-            let is_withdrawn = outbox.withdraw(&pending.reply_to, id);
+            let is_withdrawn = outbox.withdraw(&pending.caller.reply_to, id);
             if is_withdrawn {
                 link.cancel(*call);
-                pending.stop_reporting(link);
+                pending.caller.stop_reporting(link);
             }
             !is_withdrawn
         });
@@ -200,9 +260,13 @@ impl ToolCalls {
 
     /// Cancels each call, and answers it with an error.
     pub fn abandon_all(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
-        while let Some(call) = self.pending.keys().next().copied() {
+        while let Some((call, mut pending)) = self.pending.pop_first() {
             let error = CallError::closed(link.cancel(call));
-            self.finish(call, Err(error), outbox, link);
+            // No later step may start, so a flow fails here even where its act has a result.
+            match pending.run.give_up().filter(|_| pending.flow.is_none()) {
+                Some(result) => self.answer_with(pending, &result, outbox, link),
+                None => self.answer(pending, Err(error), outbox, link),
+            }
         }
     }
 
@@ -223,7 +287,7 @@ impl ToolCalls {
         let mut reporters = self
             .pending
             .values_mut()
-            .flat_map(|pending| &mut pending.reporter);
+            .flat_map(|pending| &mut pending.caller.reporter);
         if let Some(reporter) = reporters.find(|reporter| reporter.is_for(call)) {
             reporter.handle_timer(outbox, link);
         }
@@ -236,56 +300,9 @@ impl ToolCalls {
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
-        if let Some(reporter) = self
-            .pending
-            .get_mut(&call)
-            .and_then(|call| call.reporter.as_mut())
-        {
-            reporter.report(progress, outbox, link);
+        // A flow's progress is its steps.
+        if let Some(pending) = self.pending.get_mut(&call).filter(|one| one.flow.is_none()) {
+            pending.caller.report(progress, outbox, link);
         }
     }
-}
-
-impl Pending {
-    fn stop_reporting(&self, link: &mut ClientLink<'_>) {
-        if let Some(reporter) = &self.reporter {
-            reporter.stop(link);
-        }
-    }
-}
-
-fn connection_json(link: &ClientLink<'_>) -> String {
-    let connection = object! {
-        "puerto": u64::from(link.port_number()),
-        "host": link.config().host(),
-        "requiere_token": link.config().requires_token(),
-        "app_conectada": link.check_connected().is_ok(),
-    };
-    connection.into_text()
-}
-
-fn pages_json(pages: Vec<PageInfo>) -> String {
-    let describe = |page: PageInfo| {
-        object! {
-            "id": page.id,
-            "url": page.url,
-            "title": page.title,
-            "selected": page.selected,
-            "opened"?: flag(page.opened),
-        }
-    };
-    object! { "pages": Array(pages.into_iter().map(describe)) }.into_text()
-}
-
-/// Writes the result, or an error in its place where it would pass a limit.
-fn write_result(outbox: &mut Outbox, to: &ReplyTo, envelope: &Envelope<'_>) {
-    if envelope.is_error && envelope.text.len() <= SHORT_ERROR && envelope.is_bare() {
-        return outbox.short_result(to, envelope.members());
-    }
-    let error = match outbox.try_result(to, envelope.members()) {
-        Ok(()) => return,
-        Err(Overflow::Backlog) => CallError::result_dropped(),
-        Err(Overflow::Line) => CallError::answer_too_large(),
-    };
-    outbox.short_result(to, Envelope::failure(error.message()).members());
 }

@@ -31,23 +31,28 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let arguments = read_arguments(&options.arguments)?;
+    let tool = options.tool.trim();
+    let arguments = read_arguments(&options.arguments, tool)?;
     let config = settings::config(settings::project()?.as_ref())?;
     let visit = Visit::begin(config, &options.visit)?;
-    let tool = options.tool.trim();
+    let parsed: Value = serde_json::from_str(&arguments).unwrap_or_default();
+    let calls = calls_in(tool, &parsed);
     let outcome = Session::with(&visit.server, |session| {
         if !(visit.is_agent && tool.starts_with("app_")) {
             check_listed(&visit, session, tool)?;
         }
-        match &options.page {
-            Some(id) => select_page(&visit, session, id.trim())?,
-            None if tool == "wu_open" => wait_for_lender(&visit, &arguments),
-            None => wait_for_sole_page(&visit, tool)?,
+        match (&options.page, calls.first()) {
+            (Some(id), _) => select_page(&visit, session, id.trim())?,
+            (None, Some(("wu_open", arguments))) => wait_for_lender(&visit, arguments),
+            (None, Some(("wu_console", arguments))) if arguments["source"] == "server" => {}
+            (None, first) => wait_for_sole_page(&visit, first.map_or(tool, |(name, _)| name))?,
         }
         // With no page, the call itself gives the better error.
         if visit.server.is_connected() {
             // A page sends its actions after it logs in, and an app may register them later still.
-            visit.wait_until(|| check_listed(&visit, session, tool).is_ok());
+            let mut names = calls.iter().map(|(name, _)| *name);
+            let awaited = names.find(|name| name.starts_with("app_")).unwrap_or(tool);
+            visit.wait_until(|| check_listed(&visit, session, awaited).is_ok());
             check_listed(&visit, session, tool)?;
         }
         session.call(tool, &arguments)
@@ -63,14 +68,24 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     if let Some(note) = &outcome.note {
         warn(note);
     }
-    if !outcome.is_error {
+    // A flow that has failed may have taken a picture before.
+    if !outcome.is_error || outcome.image_base64.is_some() {
         save_image(&outcome, options.image.as_deref())?;
     }
     Ok(exit_code(!outcome.is_error))
 }
 
+/// The tools that will run, each with its arguments.
+fn calls_in<'a>(tool: &'a str, arguments: &'a Value) -> Vec<(&'a str, &'a Value)> {
+    let named = |step: &'a Value| Some((step["tool"].as_str()?, &step["args"]));
+    match arguments["steps"].as_array().filter(|_| tool == "wu_run") {
+        Some(steps) => steps.iter().filter_map(named).collect(),
+        None => vec![(tool, arguments)],
+    }
+}
+
 /// The arguments as one line of JSON.
-fn read_arguments(given: &str) -> Result<String> {
+fn read_arguments(given: &str, tool: &str) -> Result<String> {
     let text = match given {
         "-" => io::read_to_string(io::stdin()).map_err(|e| format!("cannot read stdin: {e}"))?,
         _ => given.to_owned(),
@@ -79,6 +94,9 @@ fn read_arguments(given: &str) -> Result<String> {
         // Valid JSON has line breaks only between tokens.
         Ok(json) if json.get().starts_with('{') => {
             return Ok(json.get().replace(['\r', '\n'], " "));
+        }
+        Ok(json) if tool == "wu_run" && json.get().starts_with('[') => {
+            return Ok(format!(r#"{{"steps":{json}}}"#).replace(['\r', '\n'], " "));
         }
         Ok(_) => "found another kind of value".to_owned(),
         Err(error) => error.to_string(),
@@ -120,8 +138,7 @@ fn select_page(visit: &Visit, session: &mut Session, id: &str) -> Result<()> {
 }
 
 /// `wu_open` needs no page, unless it copies the login of a tab.
-fn wait_for_lender(visit: &Visit, arguments: &str) {
-    let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
+fn wait_for_lender(visit: &Visit, arguments: &Value) {
     if matches!(arguments["login"].to_string().trim_matches('"'), "true") {
         visit.wait_until(|| visit.server.pages().iter().any(|page| !page.opened));
     }

@@ -55,10 +55,10 @@ impl Session {
     pub fn call(&mut self, tool: &str, arguments: &str) -> Result<Outcome> {
         let mut part = self.call_once(tool, arguments)?;
         let blocks = part["content"].as_array().into_iter().flatten();
-        let mut images = blocks.filter(|block| block["type"] == "image");
+        let images = blocks.filter(|block| block["type"] == "image");
         let mut outcome = Outcome {
             text: String::new(),
-            image_base64: images.find_map(|block| text(&block["data"])),
+            image_base64: images.rev().find_map(|block| text(&block["data"])),
             note: None,
             is_error: false,
         };

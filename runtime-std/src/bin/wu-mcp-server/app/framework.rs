@@ -1,7 +1,7 @@
 //! The frameworks that `init` knows, and the lines that each one's config needs.
 
 /// In the order of the npm package's own list, from which it writes them.
-const PERMISSIONS: [&str; 10] = [
+const PERMISSIONS: [&str; 12] = [
     "readStore",
     "writeStore",
     "emitEvents",
@@ -12,6 +12,8 @@ const PERMISSIONS: [&str; 10] = [
     "network",
     "readComponents",
     "readBodies",
+    "readServerLog",
+    "watchPerson",
 ];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,26 @@
+import type { Middleware } from './handler.js';
+import type { ServerLog } from './log/server-log.js';
+import type { News, NewsQuestion } from './news.js';
+import { type Audience, pageEndpoint } from './page-endpoint.js';
+import { NEWS_PATH } from './paths.js';
+import type { Saves } from './saves/saves.js';
+
+const LARGEST_QUESTION = 1 << 16;
+
+/** Tells a page of the files that were saved, and of the errors that the dev server logged. */
+export function newsEndpoint(audience: Audience, saves: Saves, log: ServerLog | undefined): Middleware {
+  return pageEndpoint<NewsQuestion>(audience, {
+    path: NEWS_PATH,
+    takes: ['question', LARGEST_QUESTION],
+    async answer({ savedSince, file, errorsSince, expectsError }): Promise<News> {
+      const errors = errorsSince === undefined ? undefined : await log?.errorsSince(errorsSince, expectsError);
+      return {
+        bundler: saves.bundlerName,
+        saves: savedSince === undefined ? undefined : await saves.since(savedSince),
+        file: file === undefined ? undefined : saves.named(file),
+        errors,
+        now: Date.now(),
+      };
+    },
+  });
+}

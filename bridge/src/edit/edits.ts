@@ -1,0 +1,107 @@
+// All that a page keeps about edits: its link to the bundler, and its looks from before the last updates.
+
+import { endAftermaths } from '../act/aftermath.js';
+import type { Client } from '../clients.js';
+import type { News, Save } from '../dev/news.js';
+import type { Page } from '../page.js';
+import { NEWS_URL, shared } from '../shared.js';
+import { takeOver, tabMemory } from '../util.js';
+import { clock } from '../watch/native-clock.js';
+import { documentStart } from '../watch/waiting.js';
+import { DevServer } from './dev-server.js';
+import { LoadedFiles } from './loaded-files.js';
+import { type Look, takeLook } from './look.js';
+import { NextLink } from './next.js';
+import type { HotLink } from './standing.js';
+import { ViteLink } from './vite.js';
+
+const MOST_LOOKS = 6;
+const MOST_MARKS = 8;
+/** Saves that come this close together belong to one piece of work. */
+const LONGEST_SERIES = 60_000;
+/** In characters. The tab's storage is the app's too. */
+const LARGEST_CARRIED = 500_000;
+const MEMORY = 'edits';
+
+/** Up to when a client has been told of saves, and of the server's errors. */
+export interface Marks {
+  saves: number;
+  errors: number;
+}
+
+/** What outlasts a reload. */
+interface Carried {
+  looks: Look[];
+  marks: [tag: string, marks: Marks][];
+}
+
+export class Edits {
+  readonly server: DevServer;
+  readonly #page: Page;
+  readonly #links: Record<NonNullable<News['bundler']>, HotLink>;
+  readonly #marks: Map<string, Marks>;
+  #looks: Look[];
+
+  constructor(page: Page, url: string) {
+    const { looks = [], marks = [] } = takeOver<Carried>(MEMORY) ?? {};
+    [this.#page, this.server, this.#looks, this.#marks] = [page, new DevServer(page, url), looks, new Map(marks)];
+    // With no relay there is nobody to tell, and an update costs nothing.
+    const onBefore = (): void => void (page.isLinked && this.look());
+    const files = new LoadedFiles((file) => vite.noteFile(file), page.stop);
+    const vite = new ViteLink(page, files, onBefore);
+    this.#links = { vite, next: new NextLink(page, files, onBefore) };
+    page.lifecycle.addEventListener('pagehide', () => this.#carryOver(), { signal: page.stop });
+  }
+
+  linkTo({ bundler }: News): HotLink | undefined {
+    return bundler && this.#links[bundler];
+  }
+
+  look(): void {
+    if (!this.#page.host.allows('readDOM')) return;
+    // A listener of ours must not break the update.
+    this.#page.errors.quietly(() => {
+      // What the update changes is no late effect of the last act.
+      endAftermaths();
+      this.#looks = [...this.#looks.slice(1 - MOST_LOOKS), takeLook(this.#page).look];
+    });
+  }
+
+  /** The look from before this save, and before the others of which the client has yet to be told. */
+  lookBefore({ changedAt }: Save, appliedAt: number, client: Client): Look | undefined {
+    const inTime = this.#looks.filter(({ at }) => at <= appliedAt);
+    const own = inTime.find(({ at }) => at >= changedAt - 1);
+    const since = Math.max(this.marksOf(client).saves, changedAt - LONGEST_SERIES);
+    return own && (inTime.find(({ at, url }) => at > since && at <= own.at && url === own.url) ?? own);
+  }
+
+  marksOf({ tag }: Client): Marks {
+    const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    const now = clock.wallTime();
+    // Even a new client wants to know why this document is an error.
+    const marks = this.#marks.get(tag) ?? {
+      saves: now,
+      errors: Number(navigation?.responseStatus) >= 500 ? documentStart() : now,
+    };
+    this.#marks.delete(tag);
+    this.#marks.set(tag, marks);
+    if (this.#marks.size > MOST_MARKS * 8) this.#marks.delete(this.#marks.keys().next().value as string);
+    return marks;
+  }
+
+  #carryOver(): void {
+    const recent = this.#looks.filter(({ at }) => at > clock.wallTime() - LONGEST_SERIES);
+    const carried: Carried = { looks: recent, marks: [...this.#marks].slice(-MOST_MARKS) };
+    while (carried.looks.length && JSON.stringify(carried).length > LARGEST_CARRIED) carried.looks.shift();
+    if (carried.looks.length || carried.marks.length) tabMemory(MEMORY, JSON.stringify(carried));
+  }
+}
+
+const all = new WeakMap<Page, Edits>();
+
+/** Gives nothing where the page has no dev server of ours that builds it. */
+export function editsOf(page: Page): Edits | undefined {
+  const url = shared[NEWS_URL];
+  if (url && !all.has(page) && !page.stop.aborted) all.set(page, new Edits(page, url));
+  return all.get(page);
+}
