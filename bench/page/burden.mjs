@@ -1,6 +1,7 @@
 // What a connected bridge costs a busy app while no agent calls.
 
-import { printTable, setStage, spread } from './stage.mjs';
+import assert from 'node:assert/strict';
+import { figure, printTable, setStage, spread } from './stage.mjs';
 
 const ROUNDS = 31;
 const STEPS = 100;
@@ -41,7 +42,46 @@ async function heapAfter(steps) {
   return `${((await devtools.send('Runtime.getHeapUsage')).usedSize / 1e6).toFixed(1)} MB`;
 }
 
+/** Times the listeners that `watchPerson` adds, by putting one of our own before them and one after. */
+function timeWatching() {
+  const types = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'keydown', 'beforeinput', 'input'];
+  const listen = (listener) => types.forEach((type) => addEventListener(type, listener, true));
+  let started;
+  window.watching = 0;
+  wu.ai.permissions.configure({ watchPerson: false });
+  listen(() => (started = performance.now()));
+  wu.ai.permissions.configure({ watchPerson: true });
+  listen(() => (window.watching += performance.now() - started));
+}
+
+/** The share of the busy app's time, and the ms for one real click and for one real key. */
+async function costOfWatching() {
+  await stage.open(100);
+  await stage.relay.json('wu_history');
+  await page.evaluate(timeWatching);
+  const take = () => page.evaluate(() => [window.watching, (window.watching = 0)][0]);
+  const whole = await page.evaluate(work, HOUR / 4);
+  const share = ((await take()) / whole) * 100;
+  const { x, y } = await page.evaluate(() => {
+    const button = document.querySelector('table button');
+    button.scrollIntoView();
+    return button.getBoundingClientRect().toJSON();
+  });
+  for (let click = 0; click < STEPS; click++) {
+    for (const type of ['mousePressed', 'mouseReleased'])
+      await devtools.send('Input.dispatchMouseEvent', { type, x: x + 5, y: y + 5, button: 'left', clickCount: 1 });
+  }
+  const perClick = (await take()) / STEPS;
+  await page.evaluate(() => document.querySelector('#name').focus());
+  for (let key = 0; key < STEPS; key++)
+    await devtools.send('Input.dispatchKeyEvent', { type: 'keyDown', key: 'a', text: 'a' });
+  const perKey = (await take()) / STEPS;
+  assert.match(JSON.stringify(await stage.relay.json('wu_history', { limit: 2 })), /"person".*Refund.*aaaa/);
+  return [`${figure(share)}%`, `${figure(perClick)} ms`, `${figure(perKey)} ms`];
+}
+
 try {
+  const watching = await costOfWatching();
   const times = { ours: [], plain: [] };
   const heaps = {};
   const open = (side) => stage.open(100, side);
@@ -65,6 +105,7 @@ try {
       ['Heap after 900 steps; after 3,600', heaps.plain, heaps.ours, ''],
     ],
   );
+  printTable(['watchPerson', 'Of the busy app', 'A real click', 'A real key'], [['Its listeners', ...watching]]);
 } finally {
   await stage.close();
 }

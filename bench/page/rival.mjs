@@ -43,6 +43,32 @@ const snapshot = {
   tells: () => 'Customer 20',
 };
 
+/** Each step as ours and as theirs. */
+const typing = (name) => [
+  ['type', { selector: `#${name}`, text: VALUES[name] }],
+  ['type', { target: `#${name}`, text: VALUES[name] }],
+];
+const clicking = (selector) => [
+  ['click', { selector }],
+  ['click', { target: selector }],
+];
+const SAVED = `Saved ${VALUES.name} ${VALUES.email} ${VALUES.city}`;
+const FLOW = [
+  ...['#order-3 input', REFUND, '#order-5 input', '#order-5 button', '#products button:first-child'].map(clicking),
+  ...['name', 'email', 'city'].map(typing),
+  clicking('#save'),
+  [
+    ['wait_for', { text: SAVED }],
+    ['wait_for', { text: SAVED }],
+  ],
+];
+const flow = {
+  isFresh: true,
+  ours: async () => [await ours('run', { steps: FLOW.map(([[name, args]]) => ({ tool: `wu_${name}`, args })) })],
+  tells: () => SAVED,
+  inPage: () => document.querySelector('[role=status]').textContent,
+};
+
 const JOBS = [
   { name: 'Click, and know what changed', targets: [1 / 10, 1 / 10], ...click },
   {
@@ -58,6 +84,16 @@ const JOBS = [
     },
     tells: (round) => `Saved ${FIELDS.map((name) => valueOf(name, round)).join(' ')}`,
     inPage: () => document.querySelector('[role=status]').textContent,
+  },
+  {
+    name: 'A flow of ten steps, and what each changed',
+    targets: [1 / 10, 1 / 20],
+    ...flow,
+    async theirs() {
+      const texts = [];
+      for (const [, [name, args]] of FLOW) texts.push(await rival.call(name, args, true));
+      return texts;
+    },
   },
   { name: 'Snapshot of an ordinary page', targets: [0.15, 0.4], ...snapshot },
   {

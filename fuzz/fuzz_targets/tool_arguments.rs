@@ -57,6 +57,10 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
         r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{params}}}"#
     ));
     let sent = scene.net.receive(page);
+    if sent.is_empty() {
+        // A call for a dev server waits for one to log in.
+        scene.wait(2000);
+    }
     assert_eq!(sent.len() + scene.lines().len(), 1);
     let [wu_mcp_core::Outgoing::Text(frame)] = &sent[..] else {
         return;
@@ -66,10 +70,20 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
         return;
     };
 
-    // Its files go ahead in a command of their own.
-    if tool["name"] == "wu_upload" {
+    // Files go ahead in a command of their own, and so does the request for a login.
+    if matches!(
+        frame["command"].as_str(),
+        Some("upload" | "upload_piece" | "lend_login")
+    ) {
         return;
     }
+    // The first step of a flow must fit its own tool.
+    let name = format!("wu_{}", frame["command"].as_str().unwrap());
+    let mut tools = LISTS[1].as_array().unwrap().iter();
+    let tool = match tool["name"] == "wu_run" {
+        true => tools.find(|tool| tool["name"] == name).unwrap(),
+        false => tool,
+    };
 
     let (params, schema) = (frame["params"].as_object().unwrap(), &tool["inputSchema"]);
     let required = schema["required"].as_array().into_iter().flatten();

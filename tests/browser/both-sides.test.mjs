@@ -7,7 +7,7 @@ import { connect } from './page.mjs';
 import { scriptedRelay } from './scripted-relay.mjs';
 
 const chromium = useChromium();
-const THE_RELAYS_OWN = /^wu_(conexion|pages|more|open)$/;
+const THE_RELAYS_OWN = /^wu_(conexion|pages|more|open|run)$/;
 
 /** The relay with a page, and a second page that is asked with no relay's checks before it. */
 async function bothSides(t) {
@@ -24,7 +24,7 @@ test('the page knows each tool that the relay lists, with the same arguments', a
   for (const { name, inputSchema } of tools) {
     const known = /too old for "newer".*It knows: (.*)$/.exec((await ask(name, { newer: 1 })).error)[1];
     assert.deepEqual(
-      [...known.split(', ').filter(Boolean), 'page'].sort(),
+      [...known.split(', ').filter(Boolean), 'page', ...(name === 'wu_console' ? ['source'] : [])].sort(),
       Object.keys(inputSchema.properties).sort(),
       name,
     );
@@ -34,7 +34,7 @@ test('the page knows each tool that the relay lists, with the same arguments', a
 });
 
 const SAMPLES = {
-  wu_wait_for: [{ timeout: 0 }, { text: 'a', selector: 'p', gone: true, path: 'a', equals: 1 }],
+  wu_wait_for: [{ timeout: 0 }, { text: 'a', selector: 'p', gone: true, path: 'a', equals: 1, edit: 'a' }],
   wu_click: [{}, { text: 'a', selector: 'p' }],
   wu_drag: [{ selector: 'p' }, { to: 'p', dx: 0, dy: 1 }],
   wu_scroll: [{}, { selector: 'p', x: 0, y: 1 }],

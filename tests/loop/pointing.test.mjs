@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { PNG } from 'pngjs';
 import { driveApp, useChromium } from '../browser/harness.mjs';
 import { untilConnected } from '../browser/page.mjs';
 
@@ -46,12 +47,13 @@ test('the person sees the outline, and no snapshot or screenshot has it', async 
     (await call('wu_screenshot')).content[1].data,
     (await json('wu_inspect', { selector: '.card', styles: ['outline-style'] })).styles,
   ];
-  const [before, seen] = [await read(), await page.screenshot()];
+  const isOutlined = async () => PNG.sync.read(await page.screenshot()).data.includes(Buffer.from('e0309aff', 'hex'));
+  const before = await read();
   await point('Card');
   assert.deepEqual(await read(), before);
-  assert.notDeepEqual(await page.screenshot(), seen);
+  assert.equal(await isOutlined(), true);
   await page.evaluate(() => wu.mcp.disconnect());
-  assert.deepEqual(await page.screenshot(), seen);
+  assert.equal(await isOutlined(), false);
 });
 
 test('`pointed` finds the element again after it is drawn anew, and after a reload', async (t) => {

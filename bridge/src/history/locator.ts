@@ -1,8 +1,8 @@
 // A selector that will still find an element tomorrow: never a ref, and never a class.
 
 import { clip } from '../privacy/mask.js';
-import { inFrontOfModals, isControl, isField } from '../read/controls.js';
-import { attributeOf, is, isConnected, rootOf, shadowOf, tagOf, viewOf } from '../read/dom.js';
+import { inFrontOfModals, isControl } from '../read/controls.js';
+import { attributeOf, is, isConnected, matches, rootOf, shadowOf, tagOf, viewOf } from '../read/dom.js';
 import { OUR_ROLE } from '../read/entries.js';
 import { entryOf } from '../read/outline.js';
 import { roleOf } from '../read/roles.js';
@@ -32,6 +32,9 @@ const ALIKE: Record<string, string> = {
 const asString = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 const isPlain = (text: string): boolean => clip(text, LONGEST_NAME) === text && !/[\n\r\f]/.test(text);
 const wordsOf = (element: Element): string => squeeze(builtIn(element, 'textContent'));
+const takesLabel = (element: Element): element is HTMLInputElement => matches(element, 'input,select,textarea');
+const labelsOf = (element: Element): string =>
+  takesLabel(element) ? Array.from(element.labels ?? [], wordsOf).join(' ') : '';
 
 /** In the element's own root, and in the document round that. */
 const allLike = (element: Element, selector: string): Element[] =>
@@ -54,17 +57,21 @@ function byRole(element: Element): string | undefined {
   const { role, name } = (isWorthReading && entryOf(element)) || {};
   if (!role || !name || !isPlain(name) || OUR_ROLE.test(role) || NO_ARIA_ROLE.test(role) || is(element, 'summary'))
     return undefined;
-  const hasNoWords = (one: Element): boolean => isField(one) || is(one, 'input') || is(one, 'select');
-  const mayBeNamesake = (one: Element): boolean => {
+  const [words, labels] = [wordsOf(element), labelsOf(element)];
+  function mayBeNamesake(one: Element): boolean {
     const label = attributeOf(one, 'aria-label');
-    return label ? squeeze(label) === name : hasNoWords(one) || [name, wordsOf(element)].includes(wordsOf(one));
-  };
+    if (label) return squeeze(label) === name;
+    return takesLabel(one) ? labelsOf(one) === labels || labelsOf(one) === name : [name, words].includes(wordsOf(one));
+  }
+  /** The same button in each row of a table. */
+  const isTwin = (one: Element): boolean =>
+    builtIn(one, 'outerHTML') === builtIn(element, 'outerHTML') && !takesLabel(one);
   const alike = allLike(element, `${ALIKE[role] ?? CSS.escape(tagOf(element))},[role=${asString(role)}]`).filter(
     (one) => one === element || (mayBeNamesake(one) && roleOf(one) === role),
   );
   if (alike.length > MOST_COMPARED) return undefined;
   const namesakes = inFrontOfModals(alike).filter(
-    (one) => one === element || (isInSight(one) && entryOf(one)?.name === name),
+    (one) => one === element || (isInSight(one) && (isTwin(one) || entryOf(one)?.name === name)),
   );
   const selector = `role=${role}[name=${asString(name)}]`;
   return namesakes.length > 1 ? `${selector} >> nth=${namesakes.indexOf(element)}` : selector;

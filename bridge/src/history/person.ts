@@ -17,7 +17,6 @@ import type { Step } from './step.js';
 
 /** A hand that moves less than this has clicked. */
 const LEAST_DRAG = 8;
-const DOUBLE_CLICK = 500;
 /** A dialog this soon after a step is that step's. */
 const TIME_TO_ASK = 1000;
 const BUTTONS = [undefined, 'middle', 'right'];
@@ -44,9 +43,10 @@ function meantBy(part: Element): Element {
 class Recorder {
   readonly #page: Page;
   readonly #history: History;
-  /** The element of the last step. */
-  #element?: Element;
-  #press?: { step: Step; x: number; y: number; endedAt?: number };
+  readonly #elements = new WeakMap<Step, WeakRef<Element>>();
+  /** The click before the last, where the two may be a double click. */
+  #firstOfTwo?: Step;
+  #press?: { step: Step; element: Element; x: number; y: number; hasEnded?: boolean };
   #isTyping = false;
 
   constructor(page: Page) {
@@ -54,20 +54,22 @@ class Recorder {
   }
 
   #add(tool: string, args: Fields, element?: Element): Step {
-    this.#element = element;
-    return this.#history.add('person', tool, args);
+    const step = this.#history.add('person', tool, args);
+    if (element) this.#elements.set(step, new WeakRef(element));
+    return step;
   }
 
   /** The last step, if it is the person's and did this to this element. */
   #lastOn(element: Element, tool: string): Step | undefined {
     const last = this.#history.last();
-    return last?.by === 'person' && last.tool === tool && this.#element === element ? last : undefined;
+    return last?.by === 'person' && last.tool === tool && this.#elements.get(last)?.deref() === element
+      ? last
+      : undefined;
   }
 
   /** A menu may open, and the element go, before the button is let go. */
   press(event: PointerEvent): void {
     const element = meantBy(targetOf(event));
-    const earlier = this.#press;
     this.#press = undefined;
     const isOnScrollBar =
       event.offsetX >= targetOf(event).clientWidth && targetOf(event).scrollHeight > targetOf(event).clientHeight;
@@ -75,15 +77,7 @@ class Recorder {
     if (event.button > 2 || opensPicker || (isOnScrollBar && targetOf(event).clientWidth > 0)) return;
     const [x, y] = [event.clientX, event.clientY];
     const same = this.#lastOn(element, 'wu_click');
-    if (
-      same &&
-      earlier?.step === same &&
-      !event.button &&
-      !same.args.count &&
-      clock.now() - (earlier.endedAt ?? -Infinity) < DOUBLE_CLICK
-    ) {
-      this.#second = same;
-    } else this.#second = undefined;
+    this.#firstOfTwo = same && !event.button && !same.args.count ? same : undefined;
     const { left, top } = boxOf(element);
     const held = heldIn(event);
     const args = {
@@ -92,32 +86,29 @@ class Recorder {
       modifiers: held.length ? held : undefined,
       ...(is(element, 'canvas') && { x: Math.round(x - left), y: Math.round(y - top) }),
     };
-    this.#press = { step: this.#add('wu_click', args, element), x, y };
+    this.#press = { step: this.#add('wu_click', args, element), element, x, y };
   }
 
-  /** The click before the last, where the two may be a double click. */
-  #second?: Step;
-
   doubleClick(): void {
-    const [first, second] = [this.#second, this.#press?.step];
+    const [first, second] = [this.#firstOfTwo, this.#press?.step];
     if (!first || !second) return;
     this.#history.remove(second);
     if (this.#history.last() === first) first.args.count = 2;
   }
 
   release({ clientX, clientY }: PointerEvent): void {
-    const [press, element] = [this.#press, this.#element];
-    if (!press || !element || press.endedAt) return;
-    press.endedAt = clock.now();
+    const press = this.#press;
+    if (!press || press.hasEnded) return;
+    press.hasEnded = true;
     const [dx, dy] = [clientX - press.x, clientY - press.y].map(Math.round) as [number, number];
     if (Math.hypot(dx, dy) < LEAST_DRAG) return;
-    const isSelecting = isField(element) || !!getSelection()?.toString();
+    const isSelecting = isField(press.element) || !!getSelection()?.toString();
     if (isSelecting) this.#history.remove(press.step);
     else this.#makeDrag({ dx, dy });
   }
 
   #makeDrag(to: Fields): void {
-    const [step, element] = [this.#press?.step, this.#element];
+    const { step, element } = this.#press ?? {};
     if (!step || !element) return;
     const { selector = selectorOf(element), modifiers, x, y } = step.args;
     [step.tool, step.args] = ['wu_drag', { selector, ...to, modifiers, x, y }];
@@ -130,7 +121,7 @@ class Recorder {
 
   drop(event: DragEvent): void {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (this.#press && !this.#press.endedAt) this.#makeDrag({ to: selectorOf(targetOf(event)) });
+    if (this.#press && !this.#press.hasEnded) this.#makeDrag({ to: selectorOf(targetOf(event)) });
     else if (files.length) this.#upload(targetOf(event), files);
     this.#press = undefined;
   }
@@ -158,8 +149,9 @@ class Recorder {
     if ((holdsValue && !isCommand) || mayHideField) return;
     const held = heldIn(event).filter((name) => name !== 'Shift' || key.length > 1);
     const isAimed = isControl(element) || holdsValue;
-    const isSame = isAimed && this.#element === element && this.#history.last()?.tool === 'wu_press_key';
-    const selector = isSame ? this.#history.last()?.args.selector : isAimed ? selectorOf(element) : undefined;
+    const selector = isAimed
+      ? (this.#lastOn(element, 'wu_press_key')?.args.selector ?? selectorOf(element))
+      : undefined;
     this.#add('wu_press_key', { key: [...held, key === ' ' ? 'Space' : key].join('+'), selector }, element);
   }
 

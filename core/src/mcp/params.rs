@@ -77,7 +77,10 @@ mod tests {
     fn known_members_are_written_in_our_order_and_in_their_own_spelling() {
         let given = Json::parse(r#"{"b":1,"x":2,"a":[ 1e999 ],"b":3.0}"#).unwrap();
         let params = Params::pick(["a", "c", "b"].into_iter(), given);
-        assert_eq!(params.to_json_without(None).into_text(), r#"{"a":[ 1e999 ],"b":3.0}"#);
+        assert_eq!(
+            params.to_json_without(None).into_text(),
+            r#"{"a":[ 1e999 ],"b":3.0}"#
+        );
         assert_eq!(
             params.to_json_without(Some("a")).into_text(),
             r#"{"b":3.0}"#

@@ -3,6 +3,7 @@
 mod agent;
 mod composed_schemas;
 mod direct_calls;
+mod flows;
 mod hosts;
 mod json;
 mod limits;
@@ -20,6 +21,7 @@ mod random;
 mod refusals;
 mod reloading;
 mod requests;
+mod server_log;
 mod settings;
 mod sharing;
 mod stalls;

@@ -55,6 +55,9 @@ const AGENT: &[(&str, &[&str])] = &[
             "close",
         ],
     ),
+    ("wu_console", &["level", "limit", "source"]),
+    ("wu_history", &["format", "limit"]),
+    ("wu_run", &["steps*"]),
     ("wu_evaluate", &["script*", "selector"]),
     ("wu_inspect", &["selector", "styles"]),
     ("wu_network", &["id", "limit", "method", "status", "url"]),
@@ -70,7 +73,9 @@ const AGENT: &[(&str, &[&str])] = &[
     ("wu_snapshot", &["appName", "interactive", "selector"]),
     (
         "wu_wait_for",
-        &["equals", "gone", "path", "selector", "text", "timeout"],
+        &[
+            "edit", "equals", "gone", "path", "selector", "text", "timeout",
+        ],
     ),
 ];
 
@@ -238,7 +243,7 @@ fn the_agent_profile_is_short_and_says_its_loop_first() {
         &["wu_snapshot", "wu_click", "`changes`"],
     );
     let size = json!({"tools": relay.tools()}).to_string().len();
-    assert!(size < 18_000, "{size}");
+    assert!(size < 20_000, "{size}");
 }
 
 #[test]
