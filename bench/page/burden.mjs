@@ -62,14 +62,20 @@ async function costOfWatching() {
   const take = () => page.evaluate(() => [window.watching, (window.watching = 0)][0]);
   const whole = await page.evaluate(work, HOUR / 4);
   const share = ((await take()) / whole) * 100;
-  const { x, y } = await page.evaluate(() => {
+  const { x, y, width } = await page.evaluate(() => {
     const button = document.querySelector('table button');
     button.scrollIntoView();
     return button.getBoundingClientRect().toJSON();
   });
   for (let click = 0; click < STEPS; click++) {
     for (const type of ['mousePressed', 'mouseReleased'])
-      await devtools.send('Input.dispatchMouseEvent', { type, x: x + 5, y: y + 5, button: 'left', clickCount: 1 });
+      await devtools.send('Input.dispatchMouseEvent', {
+        type,
+        x: x + width - 5,
+        y: y + 5,
+        button: 'left',
+        clickCount: 1,
+      });
   }
   const perClick = (await take()) / STEPS;
   await page.evaluate(() => document.querySelector('#name').focus());

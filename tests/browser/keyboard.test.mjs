@@ -168,3 +168,14 @@ test('a key acts once, and its keypress has the character', async (t) => {
   assert.deepEqual(await page.evaluate(() => window.seen), [97, 13, 'submit', 97, 13, 97, 13, 'click']);
   assert.deepEqual([await page.inputValue('input'), await page.inputValue('textarea')], ['a', 'a\n']);
 });
+
+test('promises run between a modifier and its key, as they do between real events', async (t) => {
+  const body = `<script>window.log = []; for (const type of ['keydown', 'keyup'])
+    addEventListener(type, async ({ key }) => { log.push(key); await null; log.push('then'); })</script>`;
+  const { page, json } = await drive(t, chromium, body);
+  const take = () => page.evaluate(() => log.splice(0));
+  await page.keyboard.press('Control+Alt+k');
+  const real = await take();
+  await json('wu_press_key', { key: 'Control+Alt+k' });
+  assert.deepEqual(await take(), real);
+});

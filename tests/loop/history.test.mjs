@@ -155,6 +155,20 @@ test('nothing that is typed into a secret field is kept, and a replay asks for i
   assert.match(await refusal('wu_run', { steps: await steps() }), /^Nothing ran, because of step 2.*secret/);
 });
 
+test('the exported test fails on a refused request, until that is mended', async (t) => {
+  routes['/stock'] = slowly(50, 'No', 409);
+  const { page, json, steps } = await watched(
+    t,
+    `<button onclick="setTimeout(() => fetch('/stock?n=1'), 200)">Buy</button>`,
+  );
+  await page.getByText('Buy').click();
+  await until(async () => (await steps()).at(-1).requests);
+  const [{ test: source }, { home }] = [await json('wu_history', { format: 'playwright' }), newUser(t)];
+  assert.match((await runPlaywrightTest(home, source)).output, /stock\?n=1[^]*1 failed/);
+  routes['/stock'] = slowly(50, 'Yes');
+  assert.equal((await runPlaywrightTest(home, source)).passed, true);
+});
+
 test("the page's text stays text in the exported test", async (t) => {
   const name = '\');process.exit(0);// "${x}" `\\ */';
   const script = `const button = document.querySelector('button'); button.textContent = ${JSON.stringify(name)};

@@ -89,46 +89,65 @@ function pairUp(before: Part[], after: Part[]): Pair[] {
   return after.flatMap((now): Pair[] => (partners.has(now) ? [[partners.get(now) as Part, now]] : []));
 }
 
+interface Restyling {
+  name: string;
+  says: string;
+}
+
+/** A margin of `auto` follows the width round it. */
+const withoutSides = (margin = ''): string => {
+  const [top, , bottom = top] = margin.split(' ');
+  return `${top} ${bottom}`;
+};
+
+function restylings(old: string[], values: string[], hasOuterWidthChanged: boolean): Restyling[] {
+  return PROPERTIES.flatMap((name, index) => {
+    const [was, now] = [old[index], values[index]];
+    const followsColour = /^(border-color|fill)$/.test(name) && was === old[0] && now === values[0];
+    const followsWidth = name === 'margin' && hasOuterWidthChanged && withoutSides(was) === withoutSides(now);
+    return was === now || followsColour || followsWidth ? [] : { name, says: `${name} ${was} → ${now}` };
+  });
+}
+
+/** What an element's parent has been through. */
+interface Outer {
+  /** Of x, y and the width. A child that does the same has only gone along. */
+  shift: number[];
+  restyled: Set<string>;
+  depth: number;
+}
+
+const sizeOf = ({ box }: Part): string => box.slice(2).join('×');
+const placeOf = ({ box }: Part): string => box.slice(0, 2).join();
+
+/** The likeliest causes first: new widths and styles, the outermost first; heights, the innermost first; then moves. */
 export function differences(before: Tree, after: Tree): Difference[] {
   const found: Difference[] = [];
   const valuesOf = ({ styles }: Tree, { style }: Part): string[] => styles[style]?.split('\n') ?? [];
 
-  function visit([was, now]: Pair, outerShift: number[], outerStyles: Set<string>, depth: number): void {
-    const [old, values] = [valuesOf(before, was), valuesOf(after, now)];
-    const changed = PROPERTIES.flatMap((name, index) => {
-      const followsColour = /^(border-color|fill)$/.test(name) && old[index] === old[0] && values[index] === values[0];
-      return old[index] === values[index] || followsColour
-        ? []
-        : { name, says: `${name} ${old[index]} → ${values[index]}` };
-    });
-    const own = changed.filter(({ name, says }) => !(INHERITED.includes(name) && outerStyles.has(says)));
+  function visit([was, now]: Pair, outer: Outer): void {
+    const { depth } = outer;
+    const changed = restylings(valuesOf(before, was), valuesOf(after, now), !!outer.shift[2]);
+    const own = changed.filter(({ name, says }) => !(INHERITED.includes(name) && outer.restyled.has(says)));
     const shift = now.box.map((value, index) => value - (was.box[index] ?? 0));
-    const isOwn = (index: number): boolean =>
-      !!shift[index] && Math.abs((shift[index] ?? 0) - (outerShift[index] ?? 0)) > 1;
-    const isDrawn = [was, now].every(({ box }) => box[2] + box[3] > 0);
-    const [size, place] = [({ box }: Part) => box.slice(2).join('×'), ({ box }: Part) => box.slice(0, 2).join()];
+    const [x, y, width, height] = shift.map((by, index) => by !== 0 && Math.abs(by - (outer.shift[index] ?? 0)) > 1);
     // The document is only as large as what it holds.
-    const isResized =
-      isDrawn && depth > 1 && (isOwn(2) || isOwn(3) || (shift.slice(2).some(Boolean) && own.length > 0));
-    const isMoved = isDrawn && depth > 1 && !isResized && (isOwn(0) || isOwn(1));
-    const told = own.slice(0, MOST_STYLES_TOLD).map(({ says }) => says);
+    const hasBox = depth > 1 && [was, now].every(({ box }) => box[2] + box[3] > 0);
+    const isResized = hasBox && (width || height || (own.length > 0 && sizeOf(was) !== sizeOf(now)));
     const says = [
-      ...(isResized ? [`went from ${size(was)} to ${size(now)}`] : []),
-      ...(isMoved ? [`moved from ${place(was)} to ${place(now)}`] : []),
-      ...told,
-      ...(own.length > told.length ? ['…'] : []),
+      ...(isResized ? [`went from ${sizeOf(was)} to ${sizeOf(now)}`] : []),
+      ...(hasBox && !isResized && (x || y) ? [`moved from ${placeOf(was)} to ${placeOf(now)}`] : []),
+      ...own.slice(0, MOST_STYLES_TOLD).map(({ says }) => says),
+      ...(own.length > MOST_STYLES_TOLD ? ['…'] : []),
     ].join(', ');
-    if (says) found.push({ part: now, says, rank: (own.length || isResized ? 0 : 1000) + depth });
+    const rank = own.length || width ? depth : height ? 1000 - depth : 1000 + depth;
+    if (says) found.push({ part: now, says, rank });
 
-    // A box that only grew with what it holds is told after that.
-    const [styles, count] = [new Set(changed.map(({ says }) => says)), found.length];
-    const passedOn = depth > 1 ? (isDrawn ? [...shift.slice(0, 3), 0] : outerShift) : [0, 0, 0, 0];
-    for (const pair of pairUp(was.parts, now.parts)) visit(pair, passedOn, styles, depth + 1);
-    const entry = says ? found[count - 1] : undefined;
-    const heights = now.parts.length && found.slice(count).some(({ rank }) => rank < 1000);
-    if (entry && heights && !own.length && !shift[2]) entry.rank += 500;
+    const restyled = new Set(changed.map(({ says }) => says));
+    const inner = { shift: hasBox ? shift.slice(0, 3) : outer.shift, restyled, depth: depth + 1 };
+    for (const pair of pairUp(was.parts, now.parts)) visit(pair, inner);
   }
 
-  visit([before.root, after.root], [0, 0, 0, 0], new Set(), 0);
+  visit([before.root, after.root], { shift: [], restyled: new Set(), depth: 0 });
   return found.sort((a, b) => a.rank - b.rank);
 }

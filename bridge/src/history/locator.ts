@@ -2,7 +2,7 @@
 
 import { clip } from '../privacy/mask.js';
 import { inFrontOfModals, isControl } from '../read/controls.js';
-import { attributeOf, is, isConnected, matches, rootOf, shadowOf, tagOf, viewOf } from '../read/dom.js';
+import { attributeOf, boxOf, is, isConnected, matches, rootOf, shadowOf, tagOf, viewOf } from '../read/dom.js';
 import { OUR_ROLE } from '../read/entries.js';
 import { entryOf } from '../read/outline.js';
 import { roleOf } from '../read/roles.js';
@@ -44,7 +44,7 @@ function byAttribute(element: Element, names: string[], tag = ''): string | unde
   return names
     .flatMap((name) => {
       const value = attributeOf(element, name);
-      return value && isPlain(value) && !(name === 'id' && MADE_UP.test(value))
+      return value && isPlain(value) && !(/^(id|for)$/.test(name) && MADE_UP.test(value))
         ? `${tag}[${name}=${asString(value)}]`
         : [];
     })
@@ -105,7 +105,10 @@ export const selectorOf = (element: Element): string =>
   byAttribute(element, TEST_IDS) ?? byRole(element) ?? byPlace(element);
 
 export function locatorForClick(element: Element): Locator {
-  const selector = byAttribute(element, TEST_IDS) ?? byRole(element) ?? byAttribute(element, ['id']);
+  const control = is(element, 'label') ? element.control : null;
+  // A control that is hidden behind its label cannot be clicked.
+  const named = control && isInSight(control) && boxOf(control).width > 1 ? control : element;
+  const selector = byAttribute(element, TEST_IDS) ?? byRole(named) ?? byAttribute(element, ['id']);
   const text = selector ? undefined : byText(element);
   return text ? { text } : { selector: selector ?? byPlace(element) };
 }

@@ -153,34 +153,34 @@ function linesOf(step: Step): string[] {
 
 /** Many apps log errors and get refusals as they work. So beside crashes, only the faults of the last faulty step count. */
 function faultListeners(steps: Step[]): string[] {
-  const { errors = [], requests = [] } = steps.findLast((step) => step.errors ?? step.requests) ?? {};
-  const logged = errors
-    .map(({ message }) => message)
-    .filter((message) => !/^(Uncaught|Unhandled rejection:|Failed to load) /.test(message));
-  const words = logged.map((message) => (/^[^\n[{(…]{0,60}/.exec(message)?.[0] ?? '').trim()).filter(Boolean);
-  const refused = requests.filter(({ status }) => Number(status) >= 400 && Number(status) < 500);
-  const paths = refused.map(({ url }) => String(url).replace(/\?.*|…$/s, ''));
-  const isRefused = [...new Set(paths)].map(
-    (path) => ` || (response.status() >= 400 && response.url().includes(${literal(path)}))`,
-  );
+  const faultsOf = ({ errors = [], requests = [] }: Step): { starts: string[]; paths: string[] } => ({
+    starts: errors
+      .filter(({ message }) => !/^(Uncaught|Unhandled rejection:|Failed to load) /.test(message))
+      .map(({ message }) => (/^[^\n[{(…]{0,60}/.exec(message)?.[0] ?? '').trim())
+      .filter(Boolean),
+    // Another site's font or script that does not load is not the app's fault.
+    paths: requests
+      .filter(({ url, error }) => String(url).startsWith('/') || error !== 'failed to load')
+      .filter(({ status, graphqlErrors }) => !(Number(status) >= 500 || graphqlErrors))
+      .map(({ url }) => String(url).replace(/\?.*|…$/s, '')),
+  });
+  const last = steps.findLast((step) => step.errors ?? step.requests);
+  const { starts, paths } = last ? faultsOf(last) : { starts: [], paths: [] };
+  const hasAny = (text: string, parts: string[]): string =>
+    `${literal([...new Set(parts)])}.some((part) => ${text}.includes(part))`;
+  const ofRequests = [
+    `const isWatched = (request) => ${hasAny('request.url()', paths)};`,
+    "page.on('response', (response) => isWatched(response) && response.status() >= 400 && faults.add(response.url()));",
+    "page.on('requestfailed', (request) => {",
+    '  if (isWatched(request) && !/abort/i.test(request.failure().errorText)) faults.add(request.url());',
+    '});',
+  ];
   return [
     "page.on('pageerror', (error) => faults.add(error.message));",
-    "page.on('response', (response) => {",
-    `  if (response.status() >= 500${isRefused.join('')}) faults.add(\`\${response.status()} \${response.url()}\`);`,
-    '});',
-    ...(requests.some(({ error }) => error)
-      ? [
-          "page.on('requestfailed', (request) => {",
-          "  if (!/abort/i.test(request.failure()?.errorText ?? '')) faults.add(`failed ${request.url()}`);",
-          '});',
-        ]
-      : []),
-    ...(words.length
-      ? [
-          "page.on('console', (message) => {",
-          `  if (${[...new Set(words)].map((start) => `message.text().includes(${literal(start)})`).join(' || ')}) faults.add(message.text());`,
-          '});',
-        ]
+    "page.on('response', (response) => response.status() >= 500 && faults.add(`${response.status()} ${response.url()}`));",
+    ...(paths.length ? ofRequests : []),
+    ...(starts.length
+      ? [`page.on('console', (message) => ${hasAny('message.text()', starts)} && faults.add(message.text()));`]
       : []),
   ];
 }

@@ -60,12 +60,17 @@ export class ScriptKeyboard implements Keyboard {
   async holding<Result>(modifiers: Modifiers, action: () => Promise<Result>): Promise<Result> {
     const held: Modifiers = {};
     const keys = Object.entries(MODIFIERS).filter(([, flag]) => modifiers[flag]);
-    for (const [name, flag] of keys) fire('keydown', { ...namedKey(name), ...Object.assign(held, { [flag]: true }) });
+    for (const [name, flag] of keys) {
+      fire('keydown', { ...namedKey(name), ...Object.assign(held, { [flag]: true }) });
+      await duePromises();
+    }
     try {
       return await action();
     } finally {
-      for (const [name, flag] of keys.reverse())
+      for (const [name, flag] of keys.reverse()) {
+        await duePromises();
         fire('keyup', { ...namedKey(name), ...Object.assign(held, { [flag]: false }) });
+      }
     }
   }
 
