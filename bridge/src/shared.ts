@@ -1,3 +1,4 @@
+import type { BundlerName } from './dev/news.js';
 import type { Bridge, Wu } from './types.js';
 
 export const INSTANCE = Symbol.for('wu-mcp-bridge');
@@ -11,6 +12,7 @@ export const PROJECT_URL = Symbol.for('wu-mcp-bridge/project');
 export const LOGIN_URL = Symbol.for('wu-mcp-bridge/login');
 /** Where the dev server tells of saved files and of its own errors. */
 export const NEWS_URL = Symbol.for('wu-mcp-bridge/news');
+export const BUNDLER = Symbol.for('wu-mcp-bridge/bundler');
 /** `import()` of any URL, from the one script of ours that no bundler reads. A bundler would warn of it, or rewrite it. */
 export const LOAD_MODULE = Symbol.for('wu-mcp-bridge/import');
 
@@ -22,5 +24,6 @@ export const shared: {
   [PROJECT_URL]?: string;
   [LOGIN_URL]?: string;
   [NEWS_URL]?: string;
+  [BUNDLER]?: BundlerName;
   [LOAD_MODULE]?: (url: string) => Promise<unknown>;
 } = typeof window === 'undefined' ? {} : (window as object);

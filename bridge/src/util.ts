@@ -66,14 +66,3 @@ export function tabMemory(key: string, value?: string): string | undefined {
     return undefined;
   }
 }
-
-/** Gives what the document before this one left in the tab's memory, and takes it out of there. */
-export function takeOver<Carried>(key: string): Carried | undefined {
-  try {
-    const text = sessionStorage.getItem(`wu-mcp:${key}`);
-    sessionStorage.removeItem(`wu-mcp:${key}`);
-    return text ? (JSON.parse(text) as Carried) : undefined;
-  } catch {
-    return undefined;
-  }
-}

@@ -173,7 +173,7 @@ test('promises run between a modifier and its key, as they do between real event
   const body = `<script>window.log = []; for (const type of ['keydown', 'keyup'])
     addEventListener(type, async ({ key }) => { log.push(key); await null; log.push('then'); })</script>`;
   const { page, json } = await drive(t, chromium, body);
-  const take = () => page.evaluate(() => log.splice(0));
+  const take = () => page.evaluate(() => window.log.splice(0));
   await page.keyboard.press('Control+Alt+k');
   const real = await take();
   await json('wu_press_key', { key: 'Control+Alt+k' });

@@ -33,7 +33,7 @@ async function setUp(user, root, app) {
 }
 
 /** The button's line and a throw's are right, as the page loads and after each of two hot updates. */
-async function followEdits(editor, root, [path, text]) {
+async function followEdits(editor, root, [path, text], tellsOfEdits) {
   for (const round of [0, 1, 2]) {
     const lineOf = (part) => `${path}:${text.split('\n').findIndex((line) => line.includes(part)) + 1}`;
     await editor.json('wu_wait_for', { text: `Fail ${round}`, timeout: 60_000 });
@@ -45,7 +45,11 @@ async function followEdits(editor, root, [path, text]) {
     text = text
       .replace('function fail', `${'console.assert(true);\n'.repeat(10)}$&`)
       .replace(/Fail \d/, `Fail ${round + 1}`);
-    if (round < 2) write(join(root, path), text);
+    if (round === 2) return;
+    write(join(root, path), text);
+    const waiting = editor.json('wu_wait_for', { edit: path, timeout: 45_000 });
+    if (tellsOfEdits) assert.match(JSON.stringify(await waiting), new RegExp(`\\+ button ..Fail ${round + 1}`));
+    else await assert.rejects(waiting, /cannot know/);
   }
 }
 
@@ -130,7 +134,7 @@ export function journey(name, app) {
     const browser = await launchChromium();
     user.defer(() => browser.close());
     const home = Object.entries(app.files).find(([, text]) => text.includes('Fail 0'));
-    const edit = (editor) => followEdits(editor, root, home);
+    const edit = (editor) => followEdits(editor, root, home, !name.includes('bundledDev'));
     const page = await browser.newPage();
     try {
       await work(editor, page, url, edit);

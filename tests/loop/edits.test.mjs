@@ -53,6 +53,17 @@ test('an update by a reload is told from before the edit, whether the call comes
   assert.match((await waitFor('index.html')).changes.dom, /^- heading "Shop".*\n\+ heading "Store"/);
 });
 
+test('an act that meets a reload on its way runs in the new page, or says that nothing ran', async () => {
+  for (let round = 0; round < 3; round++) {
+    await app.tab.evaluate(() => localStorage.clear());
+    app.save('src/cold.js', `cold.textContent = 'Cold 4'; cold.onclick = () => (localStorage.by = ${round});`);
+    const { error } = await app.answer('wu_click', { selector: '#cold' });
+    if (error) assert.match(error, /so nothing ran/);
+    await waitFor('src/cold.js');
+    assert.equal(await app.tab.evaluate(() => localStorage.by), error ? undefined : String(round));
+  }
+});
+
 test('what is typed into a secret field is not carried over the reload', async () => {
   await app.tab.getByLabel('Code').pressSequentially('4711');
   await app.tab.evaluate(() =>

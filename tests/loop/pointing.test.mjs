@@ -34,7 +34,7 @@ test('Alt+Shift+click points in place of clicking, also at what is disabled and 
   await page.evaluate(() => document.querySelector('dialog').showModal());
   const { line, ref } = await point('Inside');
   assert.equal(line, 'button "Inside"');
-  assert.deepEqual(await page.evaluate(() => heard), []);
+  assert.deepEqual(await page.evaluate(() => window.heard), []);
   assert.equal((await json('wu_history')).steps.length, 1);
   assert.equal((await json('wu_status')).meanwhile, undefined);
   for (const selector of ['pointed', ref]) assert.equal((await json('wu_click', { selector })).text, 'Inside');

@@ -9,10 +9,10 @@ export const DIST = dirname(fileURLToPath(import.meta.url));
 const LOADED_LATER = new RegExp(`/${FILES_PATH}(dom[\\w-]*\\.js(?:\\.map)?)$`);
 
 /** Serves the bridge as it was built, so that it depends on no bundler and never enters the app's own graph. */
-export function pageFiles(settings: PageSettings): Middleware {
+export function pageFiles(settings: () => PageSettings): Middleware {
   const read = (name: string): Promise<string> => readFile(join(DIST, name), 'utf8');
   const script = async (): Promise<string> =>
-    `(WU_MCP_SETTINGS=>{${await read('dev-script.js')}\n})(${JSON.stringify(settings)});\n`;
+    `(WU_MCP_SETTINGS=>{${await read('dev-script.js')}\n})(${JSON.stringify(settings())});\n`;
 
   return (request, response, next) => {
     const path = pathOf(request);

@@ -86,7 +86,7 @@ export function devMiddleware(
     patience ??= setTimeout(() => setImmediate(() => hasAsked || report(NOT_IN_PAGE)), TIME_TO_ASK).unref();
   }
 
-  const files = pageFiles({ base, permissions, hasNews: !!bundler });
+  const files = pageFiles(() => ({ base, permissions, hasNews: !!bundler, bundler: bundler?.name }));
   const modules = modulesInFlight();
   const audience = { project, origins };
   const projectFiles = projectEndpoint(audience, root);

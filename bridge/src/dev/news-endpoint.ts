@@ -15,7 +15,6 @@ export function newsEndpoint(audience: Audience, saves: Saves, log: ServerLog | 
     async answer({ savedSince, file, errorsSince, expectsError }): Promise<News> {
       const errors = errorsSince === undefined ? undefined : await log?.errorsSince(errorsSince, expectsError);
       return {
-        bundler: saves.bundlerName,
         saves: savedSince === undefined ? undefined : await saves.since(savedSince),
         file: file === undefined ? undefined : saves.named(file),
         errors,

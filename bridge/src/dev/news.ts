@@ -5,6 +5,9 @@
 export const PING_EVENT = 'wu-mcp:ping';
 export const PONG_EVENT = 'wu-mcp:pong';
 
+/** The dev servers whose hot updates a page can follow. */
+export type BundlerName = 'vite' | 'next';
+
 export interface NewsQuestion {
   savedSince?: number;
   /** A path as an agent wrote it. */
@@ -38,8 +41,6 @@ export interface ServerError {
 
 export interface News {
   now: number;
-  /** Absent where the dev server does not tell of its updates. */
-  bundler?: 'vite' | 'next';
   saves?: Save[];
   /** Or why there is no such file. */
   file?: Save | string;

@@ -53,7 +53,12 @@ export function withWuMcp(config: object = {}, options: WuMcpOptions = {}): Conf
     if (!Reflect.has(globalThis, IS_SERVING)) serveInFront(options, own.basePath);
     Reflect.set(globalThis, IS_SERVING, true);
 
-    const settings: PageSettings = { base: '/', permissions: options.permissions ?? {}, hasNews: true };
+    const settings: PageSettings = {
+      base: '/',
+      permissions: options.permissions ?? {},
+      hasNews: true,
+      bundler: 'next',
+    };
     // Next takes requests before it has read its config, and such a page misses our script. Since 16.3 we can be in
     // the bundle too.
     const canBundle = options.connect !== false && 'instrumentationClientInject' in (context?.defaultConfig ?? {});

@@ -1,11 +1,11 @@
 // All that a page keeps about edits: its link to the bundler, and its looks from before the last updates.
 
 import { endAftermaths } from '../act/aftermath.js';
+import { carryOver, takeOver } from '../carry-over.js';
 import type { Client } from '../clients.js';
-import type { News, Save } from '../dev/news.js';
+import type { Save } from '../dev/news.js';
 import type { Page } from '../page.js';
-import { NEWS_URL, shared } from '../shared.js';
-import { takeOver, tabMemory } from '../util.js';
+import { BUNDLER, NEWS_URL, shared } from '../shared.js';
 import { clock } from '../watch/native-clock.js';
 import { documentStart } from '../watch/waiting.js';
 import { DevServer } from './dev-server.js';
@@ -16,12 +16,15 @@ import type { HotLink } from './standing.js';
 import { ViteLink } from './vite.js';
 
 const MOST_LOOKS = 6;
-const MOST_MARKS = 8;
+/** For how many clients marks are kept, and for how many across a reload. */
+const MOST_MARKS = 64;
+const MOST_MARKS_CARRIED = 8;
 /** Saves that come this close together belong to one piece of work. */
 const LONGEST_SERIES = 60_000;
 /** In characters. The tab's storage is the app's too. */
 const LARGEST_CARRIED = 500_000;
 const MEMORY = 'edits';
+const LINKS = { vite: ViteLink, next: NextLink };
 
 /** Up to when a client has been told of saves, and of the server's errors. */
 export interface Marks {
@@ -37,8 +40,9 @@ interface Carried {
 
 export class Edits {
   readonly server: DevServer;
+  /** Absent where the dev server does not tell of its updates. */
+  readonly link?: HotLink;
   readonly #page: Page;
-  readonly #links: Record<NonNullable<News['bundler']>, HotLink>;
   readonly #marks: Map<string, Marks>;
   #looks: Look[];
 
@@ -47,14 +51,10 @@ export class Edits {
     [this.#page, this.server, this.#looks, this.#marks] = [page, new DevServer(page, url), looks, new Map(marks)];
     // With no relay there is nobody to tell, and an update costs nothing.
     const onBefore = (): void => void (page.isLinked && this.look());
-    const files = new LoadedFiles((file) => vite.noteFile(file), page.stop);
-    const vite = new ViteLink(page, files, onBefore);
-    this.#links = { vite, next: new NextLink(page, files, onBefore) };
+    const files = new LoadedFiles(page.stop);
+    const Link = shared[BUNDLER] && LINKS[shared[BUNDLER]];
+    this.link = Link && new Link(page, files, onBefore);
     page.lifecycle.addEventListener('pagehide', () => this.#carryOver(), { signal: page.stop });
-  }
-
-  linkTo({ bundler }: News): HotLink | undefined {
-    return bundler && this.#links[bundler];
   }
 
   look(): void {
@@ -85,15 +85,15 @@ export class Edits {
     };
     this.#marks.delete(tag);
     this.#marks.set(tag, marks);
-    if (this.#marks.size > MOST_MARKS * 8) this.#marks.delete(this.#marks.keys().next().value as string);
+    if (this.#marks.size > MOST_MARKS) this.#marks.delete(this.#marks.keys().next().value as string);
     return marks;
   }
 
   #carryOver(): void {
     const recent = this.#looks.filter(({ at }) => at > clock.wallTime() - LONGEST_SERIES);
-    const carried: Carried = { looks: recent, marks: [...this.#marks].slice(-MOST_MARKS) };
+    const carried: Carried = { looks: recent, marks: [...this.#marks].slice(-MOST_MARKS_CARRIED) };
     while (carried.looks.length && JSON.stringify(carried).length > LARGEST_CARRIED) carried.looks.shift();
-    if (carried.looks.length || carried.marks.length) tabMemory(MEMORY, JSON.stringify(carried));
+    if (carried.looks.length || carried.marks.length) carryOver(MEMORY, carried);
   }
 }
 

@@ -37,10 +37,10 @@ const toldSaves = new WeakMap<Client, Set<string>>();
 async function survey(edits: Edits, { page, client }: Call): Promise<Survey> {
   const at = clock.wallTime();
   const savedSince = Math.min(documentStart() - BEFORE_LOAD, edits.marksOf(client).saves);
-  const news = await edits.server.ask(page.host.allows('readDOM') ? { savedSince } : {});
-  const link = news && edits.linkTo(news);
+  const news = await edits.server.ask(page.host.allows('readDOM') && edits.link ? { savedSince } : {});
+  const { link } = edits;
   const files = link
-    ? (news.saves ?? []).map(async (save): Promise<[Save, Standing]> => [save, await link.standingOf(save)])
+    ? (news?.saves ?? []).map(async (save): Promise<[Save, Standing]> => [save, await link.standingOf(save)])
     : [];
   return { at, files: news && (await Promise.all(files)), lastActive: link?.lastActive ?? 0 };
 }

@@ -8,10 +8,10 @@ const ONLY_READ = /^(fetch|xmlhttprequest|beacon)$/;
 export class LoadedFiles {
   readonly #times = new Map<string, number>();
   readonly #observer = new PerformanceObserver((list) => this.#take(list.getEntries()));
-  readonly #onFile: (url: string) => void;
+  /** Told of each file once. */
+  onFile?: (url: string) => void;
 
-  constructor(onFile: (url: string) => void, stop: AbortSignal) {
-    this.#onFile = onFile;
+  constructor(stop: AbortSignal) {
     this.#observer.observe({ type: 'resource', buffered: true });
     stop.addEventListener('abort', () => this.#observer.disconnect());
   }
@@ -29,7 +29,7 @@ export class LoadedFiles {
       const known = this.#times.get(url);
       if (ONLY_READ.test(initiatorType) || (!known && this.#times.size >= MOST_KEPT)) continue;
       this.#times.set(url, Math.max(known ?? 0, start + startTime));
-      if (!known) this.#onFile(url);
+      if (!known) this.onFile?.(url);
     }
   }
 }

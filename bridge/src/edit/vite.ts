@@ -58,14 +58,15 @@ export class ViteLink implements HotLink {
 
   constructor(page: Page, files: LoadedFiles, onBefore: () => void) {
     [this.#page, this.#files, this.#onBefore] = [page, files, onBefore];
+    files.onFile = (url) => this.#noteFile(url);
   }
 
   /** Only a page that has Vite's client gets ours, since that makes it reload. */
-  noteFile(url: string): void {
+  #noteFile(url: string): void {
     if (this.#base || !url.endsWith(`/${CLIENT}`)) return;
     this.#base = url.slice(0, -CLIENT.length);
     shared[LOAD_MODULE]?.(url)
-      .then((client) => (client as { createHotContext(owner: string): HotContext }).createHotContext)
+      .then((client) => (client as { createHotContext: (owner: string) => HotContext }).createHotContext)
       .then((create) => this.#listen(create(`/@wu-mcp/${randomHex(4)}`)))
       .catch(() => {});
   }

@@ -26,22 +26,14 @@ const NOT_SEEN_BEFORE = 'The page was not read before this edit, so `changes` ha
 const NOTHING_SEEN = 'No text, box or usual style differs. The edit may show in another state, such as on hover';
 const PARTIAL = 'The page is large, so only its part near the screen was compared';
 
-interface Finding {
-  standing: Standing;
-  save?: Save;
-  link?: HotLink;
-}
-
-async function find(edits: Edits, file: string): Promise<Finding> {
+async function find(edits: Edits, link: HotLink, file: string): Promise<{ standing: Standing; save?: Save }> {
   const news = await edits.server.ask({ file });
   if (!news?.file) return { standing: pending('the dev server does not answer') };
   if (typeof news.file === 'string') throw refuse(`${quote(file, 200)} ${clip(news.file, 500)}`);
-  const link = edits.linkTo(news);
-  if (!link) throw refuse(CANNOT_KNOW, { met: false });
   const standing = await link.standingOf(news.file);
   // An app that is starting may yet import it.
   const isEarly = standing.state === 'not loaded' && documentStart() > news.file.changedAt && startUpLeft() > 0;
-  return { standing: isEarly ? pending('the page is starting') : standing, save: news.file, link };
+  return { standing: isEarly ? pending('the page is starting') : standing, save: news.file };
 }
 
 async function answer(edits: Edits, standing: Standing, save: Save, call: Call): Promise<Fields> {
@@ -74,14 +66,15 @@ async function answer(edits: Edits, standing: Standing, save: Save, call: Call):
 /** `waited` is the time spent in earlier documents. */
 export async function waitForEdit(file: string, timeout: number, waited: number, call: Call): Promise<Fields> {
   const edits = editsOf(call.page);
-  if (!edits) throw refuse(CANNOT_KNOW, { met: false });
+  const link = edits?.link;
+  if (!edits || !link) throw refuse(CANNOT_KNOW, { met: false });
   const deadline = clock.now() + timeout;
   // In case no update tells of itself in time.
   if (!waited) edits.look();
   for (let settledAt = -1, unsettled: string[] = []; ;) {
-    const { standing, save, link } = await find(edits, file);
+    const { standing, save } = await find(edits, link, file);
     call.signal.throwIfAborted();
-    if (standing.state === 'pending' || !save || !link) {
+    if (standing.state === 'pending' || !save) {
       if (clock.now() >= deadline) {
         const why = standing.state === 'pending' ? standing.why : '';
         const error = `Timed out after ${timeout + waited} ms waiting for the page to run ${quote(file, 200)}: ${why}`;

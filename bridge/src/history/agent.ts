@@ -3,7 +3,7 @@
 import type { Call } from '../page.js';
 import { clip, REDACTED } from '../privacy/mask.js';
 import { secretFieldTest } from '../privacy/secret-fields.js';
-import { toEntry } from '../privacy/serialize.js';
+import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
 import { controlOf } from '../form/control.js';
 import { query } from '../read/find.js';
 import { isPointedSelector } from '../read/pointed.js';
@@ -51,7 +51,9 @@ export function beginStep(name: string, given: Fields, call: Call): void {
   if (!OTHERS.test(name)) return;
   // A store's path says whether its value is a secret.
   const kept = { ...(toEntry(args) as Fields), selector: lasting(args.selector) };
-  drafts.set(call, { name, args, step: historyOf(call.page).add('agent', `wu_${name}`, kept) });
+  const step = historyOf(call.page).add('agent', `wu_${name}`, kept);
+  if (JSON.stringify(args).length > ENTRY_LENGTH) step.note = 'Its arguments were too long to keep whole';
+  drafts.set(call, { name, args, step });
 }
 
 function argsOfAct({ name, args }: Draft, target: Element | undefined, step: Step, { page }: Call): Fields {
@@ -112,7 +114,6 @@ export function noteFound(call: Call, selector: string | undefined, element: Ele
   step.kinds = [...(step.kinds ?? []), kind];
   const isText = typeof field.value === 'string' || secretFieldTest(call.page)(control);
   const value = isText ? keptText(String(field.value), control, step, call.page) : field.value;
-  // The parts of a date or of a code are set through what holds them.
   kept.push({ selector: selectorOf(element), value });
 }
 

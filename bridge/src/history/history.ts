@@ -1,11 +1,12 @@
 // The last steps in this tab, and the faults that followed each.
 
 import { hasFailed, shortened, summaryOf } from '../act/events.js';
+import { carryOver, takeOver } from '../carry-over.js';
 import { ownBrowser } from '../own-browser.js';
 import type { Page } from '../page.js';
 import { REDACTED } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
-import { type Fields, tabMemory, takeOver } from '../util.js';
+import type { Fields } from '../util.js';
 import { clock } from '../watch/native-clock.js';
 import { documentStart } from '../watch/waiting.js';
 import type { Step } from './step.js';
@@ -21,8 +22,7 @@ const LARGEST_CARRIED = 300_000;
 /** A document that is loaded this soon after a step may be its doing. */
 const LONGEST_EFFECT = 10_000;
 const GIVEN_UP = /abort/i;
-/** Each frame of one origin is a page of its own, and they share the tab's storage. */
-const memory = (): string => (window.top === window ? 'history' : `history:${location.pathname}`);
+const MEMORY = 'history';
 
 interface Carried {
   steps: Step[];
@@ -56,7 +56,7 @@ export class History {
   }
 
   #arrive(at: number, isRestored = false): void {
-    const { steps = [], ledAwayAt = 0 } = takeOver<Carried>(memory()) ?? {};
+    const { steps = [], ledAwayAt = 0 } = takeOver<Carried>(MEMORY) ?? {};
     [this.#steps, this.#start, this.#ledAwayAt] = [steps, undefined, undefined];
     const [loaded] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
     const last = steps.at(-1);
@@ -151,7 +151,7 @@ export class History {
     }));
     const carried: Carried = { steps, ledAwayAt: this.#ledAwayAt };
     while (JSON.stringify(carried).length > LARGEST_CARRIED) steps.shift();
-    if (steps.length) tabMemory(memory(), JSON.stringify(carried));
+    if (steps.length) carryOver(MEMORY, carried);
   }
 }
 

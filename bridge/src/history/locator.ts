@@ -104,10 +104,15 @@ function byPlace(element: Element): string {
 export const selectorOf = (element: Element): string =>
   byAttribute(element, TEST_IDS) ?? byRole(element) ?? byPlace(element);
 
+function isOnTop(element: Element): boolean {
+  const { x, y, width, height } = boxOf(element);
+  return width > 1 && element.contains(rootOf(element).elementFromPoint(x + width / 2, y + height / 2));
+}
+
 export function locatorForClick(element: Element): Locator {
   const control = is(element, 'label') ? element.control : null;
   // A control that is hidden behind its label cannot be clicked.
-  const named = control && isInSight(control) && boxOf(control).width > 1 ? control : element;
+  const named = control && isOnTop(control) ? control : element;
   const selector = byAttribute(element, TEST_IDS) ?? byRole(named) ?? byAttribute(element, ['id']);
   const text = selector ? undefined : byText(element);
   return text ? { text } : { selector: selector ?? byPlace(element) };

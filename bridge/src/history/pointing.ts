@@ -1,5 +1,6 @@
 // Alt+Shift+click points at an element, in place of clicking it.
 
+import { carryOver, takeOver } from '../carry-over.js';
 import type { Call } from '../page.js';
 import { clip } from '../privacy/mask.js';
 import { isControl } from '../read/controls.js';
@@ -11,7 +12,7 @@ import { outline } from '../read/outline.js';
 import { type Pointed, pointing } from '../read/pointed.js';
 import { showRef } from '../read/shown.js';
 import { closest, isVisible, lineage } from '../read/tree.js';
-import { type Fields, tabMemory, takeOver } from '../util.js';
+import type { Fields } from '../util.js';
 import { selectorOf } from './locator.js';
 import { type Listen, targetOf } from './real-events.js';
 
@@ -80,9 +81,9 @@ export function watchPointing(listen: Listen, stop: AbortSignal): void {
   for (const type of ['mousedown', 'pointerup', 'mouseup', 'click', 'dblclick'] as const)
     listen(type, (event) => isSwallowing && (type === 'pointerup' || event.detail > 0) && swallow(event));
 
-  const carryOver = (): unknown =>
-    state.current && tabMemory(MEMORY, JSON.stringify({ ...state.current, element: undefined }));
-  addEventListener('pagehide', carryOver, { signal: stop });
+  addEventListener('pagehide', () => state.current && carryOver(MEMORY, { ...state.current, element: undefined }), {
+    signal: stop,
+  });
   stop.addEventListener('abort', () => {
     outlineOnly();
     state.current = undefined;

@@ -1,6 +1,7 @@
 import { rememberOverReload, urlNow } from '../clients.js';
 import { ownBrowser } from '../own-browser.js';
-import type { Call } from '../page.js';
+import type { Call, Page } from '../page.js';
+import { ours } from '../privacy/authorship.js';
 import { failureOf, type Fields, isRecord } from '../util.js';
 import { clock } from '../watch/native-clock.js';
 import { waitForScripts } from '../watch/waiting.js';
@@ -9,9 +10,15 @@ import { isFollowed, later } from './later.js';
 import { checkArguments, demand, type Tool } from './tool.js';
 
 export const UNKNOWN = Symbol();
+const LEFT = Symbol();
+const LEFT_FIRST = 'The page began to load anew before this could start, so nothing ran. Try again';
+
+type Code = Awaited<ReturnType<typeof later>>;
 
 const findIn = (tools: object, name: string): Tool | undefined =>
   Object.hasOwn(tools, name) ? (tools as Record<string, Tool>)[name] : undefined;
+
+const needsMoreThanReading = ({ needs }: Tool): boolean => !!needs && !needs.startsWith('read');
 
 /** WebKit drops loads once the page begins to leave. With no answer from here, the relay asks the next document. */
 const outlast = (error: Error): Promise<never> =>
@@ -26,11 +33,35 @@ const mayHaveNews = ({ page, client }: Call): boolean =>
   client.errorMark < page.errors.count ||
   page.network.ring.since(client.requestMark).some(({ error, status }) => error ?? status >= 400);
 
+/** Gives what `work` does, or else `LEFT` in the document's last moment, which is the last chance to answer. */
+async function unlessLeft<Result>(
+  work: Promise<Result> | undefined,
+  { lifecycle }: Page,
+): Promise<Result | typeof LEFT | undefined> {
+  const done = new AbortController();
+  const left = new Promise<typeof LEFT>((resolve) =>
+    lifecycle.addEventListener('pagehide', () => resolve(LEFT), { signal: done.signal }),
+  );
+  return Promise.race([work, left]).finally(() => done.abort());
+}
+
+/** An update that reloads the page may come first. The relay then repeats a read by itself. */
+async function awaitEdits(tool: Tool, code: Code | undefined, call: Call): Promise<Fields | undefined> {
+  const caughtUp = tool.isSequel ? undefined : code?.catchUp(call);
+  const changes = tool === atOnce.execute_action || needsMoreThanReading(tool);
+  if (!changes) return void (await caughtUp);
+  return (await unlessLeft(caughtUp, call.page)) === LEFT ? { error: ours(LEFT_FIRST) } : undefined;
+}
+
 async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
   // The relay does not pass on the first half of an act that loads a document.
   if (!call.isAgent || call.signal.aborted || (isRecord(result) && '$follow' in result)) return result;
   const code = mayHaveNews(call) ? await later(call.page).catch(() => undefined) : undefined;
-  const meanwhile = await code?.takeMeanwhile(call).catch(() => undefined);
+  const meanwhile = await unlessLeft(
+    code?.takeMeanwhile(call).catch(() => undefined),
+    call.page,
+  );
+  if (meanwhile === LEFT) return result;
   rememberOverReload(call.client);
   // First, since a long result comes in parts.
   return meanwhile ? { meanwhile, ...(isRecord(result) ? result : { items: result }) } : result;
@@ -39,7 +70,7 @@ async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   let tool: Tool | undefined;
-  let code: Awaited<ReturnType<typeof later>> | undefined;
+  let code: Code | undefined;
   let result: unknown;
   ownBrowser()?.tell('used');
   try {
@@ -50,8 +81,9 @@ export async function runCommand(command: string, params: Fields, call: Call): P
     await waitForScripts();
     const isStep = !findIn(atOnce, name) || (name === 'execute_action' && call.page.host.allows('readDOM'));
     if (call.isAgent && (isStep || isFollowed(call.page))) code = await later(call.page).catch(() => undefined);
-    if (!tool.isSequel && !params.edit) await code?.catchUp(call);
-    await call.mayStart(!tool.startsLater && !!tool.needs && !tool.needs.startsWith('read'));
+    const refusal = params.edit ? undefined : await awaitEdits(tool, code, call);
+    if (refusal) return refusal;
+    await call.mayStart(!tool.startsLater && needsMoreThanReading(tool));
     if (tool.needs) demand(tool.needs, call);
     call.page.secrets.search();
     const args = checkArguments(tool.args ?? {}, params, call.isAgent);

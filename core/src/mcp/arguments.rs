@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::params::{Params, Value};
-use super::tool::{Argument, Kind, MOST_STEPS, PAGE, Rule, Tool};
+use super::tool::{Argument, Kind, MOST_STEPS, PAGE, Rule, SOURCE, Tool};
 use crate::json::{Array, IntoJson, Json, quoted};
 use crate::link::Bridge;
 use crate::text::prefix;
@@ -31,6 +31,10 @@ pub(super) struct Checked<'a> {
 }
 
 impl Checked<'_> {
+    pub fn is_for_server_log(&self) -> bool {
+        (self.params.get(SOURCE.name)).is_some_and(|source| source.is_str("server"))
+    }
+
     pub fn into_owned(self) -> Checked<'static> {
         Checked {
             params: self.params.into_owned(),

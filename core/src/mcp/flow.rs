@@ -42,7 +42,8 @@ impl Flow {
             Answerer::Pages => step.checked.params.get("select").is_some(),
             _ => false,
         };
-        if step.tool.answerer == Answerer::Page && step.checked.page.is_none() {
+        let is_for_page = step.tool.answerer == Answerer::Page && !step.checked.is_for_server_log();
+        if is_for_page && step.checked.page.is_none() {
             step.checked.page.clone_from(&self.page);
         }
         Some(step)

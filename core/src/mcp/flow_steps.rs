@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::actions::{self, ActionTools};
 use super::arguments::Checked;
 use super::handshake::Era;
-use super::tool::{Answerer, Tool};
+use super::tool::{Answerer, Effect, Tool};
 use super::tool_request::ToolRequest;
 use crate::json::{IntoJson, Json, quoted};
 use crate::link::ClientLink;
@@ -72,7 +72,8 @@ fn read_step(
         return Err(problem);
     }
     let checked = request.checked?.into_owned();
-    if types_a_placeholder(request.tool, &checked) {
+    let params = checked.params.to_json_without(None);
+    if request.tool.effect != Effect::Reads && params.as_json().text().contains(REDACTED) {
         return Err(format!(
             "It has {REDACTED} in place of a secret, which is never kept. Put the real text there."
         ));
@@ -102,16 +103,4 @@ fn unknown(name: &str) -> String {
     };
     let name = quoted(prefix(name, LONGEST_NAME));
     format!("There is no tool {name}. {remedy}")
-}
-
-fn types_a_placeholder(tool: &Tool, checked: &Checked<'_>) -> bool {
-    let fields = checked.params.get("fields").into_iter();
-    let values = fields
-        .flat_map(Json::elements)
-        .filter_map(|field| field.fields(["value"])[0]);
-    let text = checked
-        .params
-        .get("text")
-        .filter(|_| tool.command == "type");
-    values.chain(text).any(|value| value.is_str(REDACTED))
 }

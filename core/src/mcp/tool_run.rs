@@ -71,7 +71,7 @@ pub(super) enum Step {
 impl ToolRun {
     pub fn start(
         tool: &'static Tool,
-        checked: Checked<'_>,
+        mut checked: Checked<'_>,
         client_tag: Option<u32>,
         link: &mut ClientLink<'_>,
     ) -> Result<(CallId, Self), CallError> {
@@ -79,7 +79,7 @@ impl ToolRun {
         let waiting_time = tool.waiting_time(&checked.params, is_agent);
         let mut run = Self {
             tool,
-            page: checked.page,
+            page: checked.page.take(),
             needs: checked.needs,
             is_agent,
             client_tag,
@@ -96,8 +96,7 @@ impl ToolRun {
         if tool.answerer == Answerer::DevServer {
             return Ok((run.start_opening(params, link)?, run));
         }
-        let source = checked.params.get(SOURCE.name);
-        if source.is_some_and(|source| source.is_str("server")) {
+        if checked.is_for_server_log() {
             run.stage = Stage::ReadingServerLog;
             return Ok((run.send(tool.command, &params, run.timeout, link)?, run));
         }

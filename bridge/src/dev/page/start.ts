@@ -1,7 +1,8 @@
 import wu from '../../index.js';
-import { LOGIN_URL, MODULES_URL, NEWS_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
+import { BUNDLER, LOGIN_URL, MODULES_URL, NEWS_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
 import type { Bridge, Permissions } from '../../types.js';
 import { messageOf } from '../../util.js';
+import type { BundlerName } from '../news.js';
 import { BLOCKED_PATH, LOGIN_PATH, MODULES_PATH, NEWS_PATH, PROJECT_PATH, TOKEN_PATH } from '../paths.js';
 
 /** Any site can load the script that holds these, so the token is not among them. */
@@ -11,6 +12,7 @@ export interface PageSettings {
   permissions: Permissions;
   /** The server builds the app itself, and so can tell of saved files and of its own errors. */
   hasNews?: boolean;
+  bundler?: BundlerName;
 }
 
 const TIME_TO_CONNECT = 3000;
@@ -32,13 +34,14 @@ function whenBlocked(url: URL, listener: () => void): void {
 }
 
 /** Starts capture at once, and connects when the token has come. Only a page's first call counts. */
-export function start({ base, permissions, hasNews }: PageSettings): void {
+export function start({ base, permissions, hasNews, bundler }: PageSettings): void {
   if (shared[ON_OWN_STORE]) return;
   shared[ON_OWN_STORE] = warnIfUnconnected;
   if (base.startsWith('/')) shared[MODULES_URL] = base + MODULES_PATH;
   shared[PROJECT_URL] = base + PROJECT_PATH;
   shared[LOGIN_URL] = base + LOGIN_PATH;
   if (hasNews) shared[NEWS_URL] = base + NEWS_PATH;
+  shared[BUNDLER] = bundler;
   wu.ai.permissions.configure(permissions);
   // Taken before capture begins, which must not record the token's request.
   const send = fetch;

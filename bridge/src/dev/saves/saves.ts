@@ -2,7 +2,7 @@
 
 import { realpathSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import type { News, Save } from '../news.js';
+import type { BundlerName, Save } from '../news.js';
 import { projectFolderOf } from '../project.js';
 import { fileNamed } from './named-file.js';
 
@@ -12,7 +12,7 @@ const MOST_TOLD = 50;
 /** What a dev server knows of the files that it builds. */
 export interface Bundler {
   /** Absent where it tells a page nothing that we can follow. */
-  readonly name: News['bundler'];
+  readonly name: BundlerName | undefined;
   /** Those that a page may run. */
   files(): Iterable<string> | Promise<string[]>;
   describe(file: string, changedAt: number): Partial<Save>;
@@ -35,10 +35,6 @@ export class Saves {
 
   constructor(project: string, served: string, bundler?: Bundler) {
     [this.#project, this.#served, this.#bundler] = [project, served, bundler];
-  }
-
-  get bundlerName(): News['bundler'] {
-    return this.#bundler?.name;
   }
 
   /** The newest last. */

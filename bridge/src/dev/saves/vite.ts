@@ -46,7 +46,9 @@ export class ViteBundler implements Bundler {
     [this.#server, this.#watchedSince] = [server, Date.now()];
     this.#handled.clear();
     server.watcher.once('ready', () => (this.#watchedSince = Date.now()));
-    server.ws.on(PING_EVENT, (data, client) => client.send(PONG_EVENT, data));
+    server.ws.on(PING_EVENT, (data: unknown, client: { send(event: string, data: unknown): void }) =>
+      client.send(PONG_EVENT, data),
+    );
   }
 
   /** For a plugin. They come last, so they see what the other plugins have left of an update. */

@@ -114,6 +114,10 @@ fn a_fault_in_any_step_runs_nothing() {
             json!({"tool": "wu_fill", "args": secret}),
             "in place of a secret",
         ),
+        (
+            json!({"tool": "app_add", "args": {"key": "a[REDACTED]"}}),
+            "in place of a secret",
+        ),
     ] {
         run(&mut scene, [click("First"), step]);
         let error = scene.answer().unwrap_err();
