@@ -246,7 +246,11 @@ test('importing patches nothing, and after disconnect() every function is the or
     'target.removeEventListener',
     'window.CloseWatcher',
   ];
-  assert.deepEqual(await changed(), [...levels, ...wiring, 'window.fetch', 'xhr.open', 'xhr.send']);
+  const personsAnswers = ['window.confirm', 'window.prompt'];
+  assert.deepEqual(
+    await changed(),
+    [...levels, ...wiring, ...personsAnswers, 'window.fetch', 'xhr.open', 'xhr.send'].sort(),
+  );
   // Two bridges, ended in the order that leaves the first one's wrappers underneath.
   await page.evaluate(
     async ([url, token]) => {

@@ -23,6 +23,8 @@ const BUTTONS = [undefined, 'middle', 'right'];
 const MODIFIERS = { Control: 'ctrlKey', Alt: 'altKey', Shift: 'shiftKey', Meta: 'metaKey' } as const;
 /** The field's text, or the next step's target, tells what these did. */
 const NO_STEP = /^(Tab|Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified|F5|F12)$/;
+/** With Control or Meta. */
+const EDITS_TEXT = /[acvxyz]/i;
 
 const heldIn = (event: MouseEvent | KeyboardEvent): string[] =>
   Object.entries(MODIFIERS).flatMap(([name, flag]) => (event[flag] ? name : []));
@@ -143,7 +145,7 @@ class Recorder {
     const isCommand =
       /^(Enter|Escape)$/.test(key) ||
       (/^Arrow(Up|Down)$/.test(key) && matches(element, 'input[role=combobox],[aria-autocomplete]')) ||
-      (isShortcut && /^[b-uw]$/i.test(key) && !/c/i.test(key) && !secretFieldTest(this.#page)(element));
+      (isShortcut && key.length === 1 && !EDITS_TEXT.test(key) && !secretFieldTest(this.#page)(element));
     // A web component may hide its field from us, and a character that goes there may be a secret's.
     const mayHideField = element.localName.includes('-') && [...key].length === 1 && !isShortcut;
     if ((holdsValue && !isCommand) || mayHideField) return;

@@ -67,6 +67,18 @@ async function withMeanwhile(result: unknown, call: Call): Promise<unknown> {
   return meanwhile ? { meanwhile, ...(isRecord(result) ? result : { items: result }) } : result;
 }
 
+/** An action does not wait for the code that keeps the history. */
+function noteAction(params: Fields, result: unknown, call: Call): void {
+  if (!call.page.host.allows('readDOM')) return;
+  later(call.page).then(
+    ({ beginStep, endStep }) => {
+      beginStep('execute_action', params, call);
+      endStep(result, call);
+    },
+    () => {},
+  );
+}
+
 /** Never throws: a failure is a result with `error`. */
 export async function runCommand(command: string, params: Fields, call: Call): Promise<unknown> {
   let tool: Tool | undefined;
@@ -76,11 +88,15 @@ export async function runCommand(command: string, params: Fields, call: Call): P
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');
-    tool = findIn(atOnce, name) ?? findIn((await later(call.page).catch(outlast)).tools, name);
+    tool = findIn(atOnce, name);
+    // One wait for each command at most, so that they keep their order.
+    let loaded: Code | undefined;
+    if (!tool) loaded = await later(call.page).catch(outlast);
+    else if (call.isAgent && isFollowed(call.page)) loaded = await later(call.page).catch(() => undefined);
+    tool ??= findIn(loaded?.tools ?? {}, name);
     if (!tool) return UNKNOWN;
+    code = call.isAgent ? loaded : undefined;
     await waitForScripts();
-    const isStep = !findIn(atOnce, name) || (name === 'execute_action' && call.page.host.allows('readDOM'));
-    if (call.isAgent && (isStep || isFollowed(call.page))) code = await later(call.page).catch(() => undefined);
     const refusal = params.edit ? undefined : await awaitEdits(tool, code, call);
     if (refusal) return refusal;
     await call.mayStart(!tool.startsLater && needsMoreThanReading(tool));
@@ -93,5 +109,6 @@ export async function runCommand(command: string, params: Fields, call: Call): P
     result = failureOf(error);
   }
   code?.endStep(result, call);
+  if (!code && call.isAgent && tool === atOnce.execute_action) noteAction(params, result, call);
   return tool && !tool.leavesMeanwhile ? withMeanwhile(result, call) : result;
 }
