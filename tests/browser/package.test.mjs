@@ -10,7 +10,7 @@ import { build } from 'vite';
 import { bridgeDist, bridgeRoot } from '../support/paths.mjs';
 import { packBridge } from '../support/tarball.mjs';
 import { relayFor, useChromium } from './harness.mjs';
-import { connect } from './page.mjs';
+import { ALL_PERMISSIONS, connect } from './page.mjs';
 
 const routes = {};
 const chromium = useChromium(routes);
@@ -82,7 +82,8 @@ for (const [name, loader] of Object.entries(LOADERS)) {
         .map((path) => path.slice(8));
     loaded();
     await page.goto(chromium.publish(`${loader}<h1>Small</h1>`));
-    await connect(page, relay);
+    // With that flag, the code that keeps the person's steps has to load at once.
+    await connect(page, relay, { ...ALL_PERMISSIONS, watchPerson: false });
     for (const tool of ['wu_status', 'wu_list_actions', 'wu_get_state', 'wu_console']) await relay.json(tool);
     const sizes = await Promise.all(
       loaded().map(async (file) => gzipSync(await readFile(join(bridgeDist(), file))).length),

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../support/wait.mjs';
 import { bundle, drive, slowly, useChromium, withoutRefs } from './harness.mjs';
+import { ALL_PERMISSIONS } from './page.mjs';
 import { table } from './page.mjs';
 import { RESTLESS, RESTLESS_ROUTES } from './pages/restless.mjs';
 
@@ -96,7 +97,9 @@ test('a long timer, and a clock that the act starts, are not waited for', async 
 });
 
 test('a cancel and disconnect() each end the waiting and undo its patches', async (t) => {
-  const { page, call, json } = await drive(t, chromium, button("fetch('/hang')"));
+  // That flag has a patch of its own on confirm().
+  const permissions = { ...ALL_PERMISSIONS, watchPerson: false };
+  const { page, call, json } = await drive(t, chromium, button("fetch('/hang')"), { permissions });
   await page.evaluate(() => {
     const all = () => [
       setTimeout,

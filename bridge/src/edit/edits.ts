@@ -15,7 +15,7 @@ import { NextLink } from './next.js';
 import type { HotLink } from './standing.js';
 import { ViteLink } from './vite.js';
 
-const MOST_LOOKS = 6;
+const MOST_LOOKS = 9;
 /** For how many clients marks are kept, and for how many across a reload. */
 const MOST_MARKS = 64;
 const MOST_MARKS_CARRIED = 8;

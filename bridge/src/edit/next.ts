@@ -38,6 +38,8 @@ export class NextLink implements HotLink {
   #hash?: string;
   #error?: string;
   #mayBeStuck = false;
+  /** Whether some of this build's code has come. */
+  #hasArrived = false;
   #failedHashes: unknown[] = [];
   /** Each is when that last happened. */
   #buildingSince?: number;
@@ -64,7 +66,8 @@ export class NextLink implements HotLink {
   #noteSent(socket: WebSocket, data: unknown): void {
     if (socket !== this.#socket) {
       this.#socket = socket;
-      socket.addEventListener('message', ({ data }) => this.#hear(data), { signal: this.#page.stop });
+      // Ahead of Next's own listener.
+      socket.addEventListener('message', ({ data }) => this.#hear(data), { capture: true, signal: this.#page.stop });
     }
     if (typeof data !== 'string') return;
     this.#isTurbopack ||= data.startsWith('{"type":"turbopack');
@@ -81,23 +84,29 @@ export class NextLink implements HotLink {
       return;
     }
     const kind = message.action ?? message.type;
-    const arrive = (): unknown => (this.#arrivals = [...this.#arrivals.slice(-19), clock.wallTime()]);
     if (kind === 'building') {
       if (!this.#buildingSince) this.#onBefore();
-      this.#buildingSince = clock.wallTime();
+      [this.#buildingSince, this.#hasArrived] = [clock.wallTime(), false];
     } else if (kind === 'built' || kind === 'sync') {
-      const isUnannounced = !this.#buildingSince;
       this.#noteBuilt(message, kind === 'sync');
-      if (this.#applyingSince && isUnannounced) this.#onBefore();
-      if (this.#applyingSince) arrive();
+      if (this.#applyingSince) this.#noteArrival();
+      this.#hasArrived = false;
     } else if (kind === 'serverComponentChanges') {
-      if (!this.#buildingSince) this.#onBefore();
+      this.#noteArrival();
       this.#serverChangedAt = clock.wallTime();
-      arrive();
-    } else if (kind === 'turbopack-message') arrive();
+      // It may be the only word of its build.
+      this.#hasArrived = !!this.#buildingSince;
+    } else if (kind === 'turbopack-message') this.#noteArrival();
     else if (kind === 'serverOnlyChanges') this.#onBefore();
     else return;
     this.lastActive = clock.wallTime();
+  }
+
+  /** A build may be unannounced, or may have begun before the save, so the page is also read as its code arrives. */
+  #noteArrival(): void {
+    if (!this.#hasArrived) this.#onBefore();
+    this.#hasArrived = true;
+    this.#arrivals = [...this.#arrivals.slice(-19), clock.wallTime()];
   }
 
   #noteBuilt({ errors, hash }: Message, isFirst: boolean): void {
