@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { build, type BuildOptions, type OutputOptions } from 'rolldown';
 
 /**
@@ -71,7 +71,7 @@ await build([
     input: { 'dev-party': 'src/dev/party.ts' },
     output: { dir: 'dist', chunkFileNames: 'dev-party-[name].js' },
   },
-  { input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
+  { ...keeping('/axe.js', './dom-axe.js'), input: { dom: 'src/tools/on-first-use.ts' }, output: forPages },
   {
     ...forNode,
     input: { ...plugins, ...commands, ...server },
@@ -91,6 +91,9 @@ await build([
   },
 ]);
 
+// Its licence, the MPL, is simplest to keep for a file that is left as it is.
+await copyFile('node_modules/axe-core/axe.min.js', 'dist/dom-axe.js');
+
 const notices = Object.entries(BUNDLED).map(
   async ([name, file]) => `${name}\n\n${await readFile(`node_modules/${name}/${file}`, 'utf8')}`,
 );
@@ -100,4 +103,10 @@ const puppeteer = [
   'puppeteer-core\n\nCopyright Google Inc. Under the Apache License, Version 2.0, whose text is in LICENSE-APACHE.',
   `mitt\n${mitt.slice('/**'.length, mitt.indexOf('*/'))}`,
 ];
-await writeFile('dist/THIRD-PARTY-LICENSES', [...(await Promise.all(notices)), ...puppeteer].join('\n\n'));
+const axe = [
+  "axe-core\n\ndom-axe.js is its axe.min.js, unchanged. Its source is in the npm package axe-core, at the version that the file's first line names.",
+  ...(await Promise.all(
+    ['LICENSE', 'LICENSE-3RD-PARTY.txt'].map((file) => readFile(`node_modules/axe-core/${file}`, 'utf8')),
+  )),
+];
+await writeFile('dist/THIRD-PARTY-LICENSES', [...(await Promise.all(notices)), ...puppeteer, ...axe].join('\n\n'));

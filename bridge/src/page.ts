@@ -26,6 +26,8 @@ export interface Page {
   events: EventEntry[];
   /** Whether it is logged in to a relay. */
   isLinked?: boolean;
+  /** When an agent's last command came. */
+  usedAt?: number;
   /** How many actions a relay has started that have not ended. */
   actionsRunning: number;
   /** When the document began to load another as it started, before any command could watch for that. */

@@ -19,7 +19,9 @@ export type Permission =
   | 'runScripts'
   | 'copyLogin'
   | 'readServerLog'
-  | 'watchPerson';
+  | 'watchPerson'
+  | 'mockNetwork'
+  | 'useStorage';
 
 export type Permissions = Partial<Record<Permission, boolean>>;
 

@@ -39,6 +39,10 @@ export function callApp(listener: () => void): void {
 
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
 
+/** Undoes percent signs, and leaves a stray one as it is. */
+export const decodeLoosely = (text: string): string =>
+  new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get('') as string;
+
 export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 /** A pattern in which each `*` stands for the expression `star`. */
@@ -57,11 +61,14 @@ export function describeElement(element: Element): string {
   return builtIn(element, 'localName') + clip(id ? `#${id}` : classes.join(''), 100);
 }
 
+/** The keys that the bridge keeps for itself in the tab's storage start with this. */
+export const OWN_KEYS = 'wu-mcp:';
+
 /** Reads, or writes, what must outlast a reload. A sandboxed or locked-down page has no storage and goes without. */
 export function tabMemory(key: string, value?: string): string | undefined {
   try {
-    if (value !== undefined) sessionStorage.setItem(`wu-mcp:${key}`, value);
-    return sessionStorage.getItem(`wu-mcp:${key}`) ?? undefined;
+    if (value !== undefined) sessionStorage.setItem(OWN_KEYS + key, value);
+    return sessionStorage.getItem(OWN_KEYS + key) ?? undefined;
   } catch {
     return undefined;
   }

@@ -70,10 +70,10 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
         return;
     };
 
-    // Files go ahead in a command of their own, and so does the request for a login.
+    // Files go ahead in a command of their own, and so do the request for a login and a profile.
     if matches!(
         frame["command"].as_str(),
-        Some("upload" | "upload_piece" | "lend_login")
+        Some("upload" | "upload_piece" | "lend_login" | "profile")
     ) {
         return;
     }

@@ -1,7 +1,7 @@
 import { until } from '../support/wait.mjs';
 
 const FLAGS =
-  'executeActions readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies runScripts readServerLog watchPerson';
+  'executeActions readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies runScripts readServerLog watchPerson mockNetwork useStorage';
 export const ALL_PERMISSIONS = Object.fromEntries(FLAGS.split(' ').map((flag) => [flag, true]));
 
 /** A document with the bridge loaded as the global `wu`. */

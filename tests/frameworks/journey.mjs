@@ -53,6 +53,29 @@ async function followEdits(editor, root, [path, text], tellsOfEdits) {
   }
 }
 
+/** The badge must not upset hydration, and axe-core has to come through any bundler. */
+async function tryWhatIf(editor, page, url) {
+  await editor.json('wu_mock', { url: '/api/teas', body: ['Assam'] });
+  await editor.json('wu_goto', { url, settle: 30_000 });
+  const { profile } = await editor.json('wu_run', {
+    steps: [{ tool: 'wu_click', args: { text: 'Count 0' } }],
+    profile: true,
+  });
+  assert.ok(
+    profile.renders.length ? /^state/.test(profile.renders[0].cause) : /No component/.test(profile.note),
+    JSON.stringify(profile),
+  );
+  assert.deepEqual(await page.evaluate(async () => (await fetch('/api/teas')).json()), ['Assam']);
+  await page.getByText('An agent fakes requests').click();
+  const { messages, meanwhile } = await editor.json('wu_console', { level: 'error' });
+  assert.deepEqual([messages.length, meanwhile.mocksEnded], [1, 'The person ended them'], JSON.stringify(messages));
+  const { problems } = await editor.json('wu_check', { only: 'accessibility' });
+  assert.ok(
+    problems.some(({ kind }) => /^(region|landmark-one-main|label)$/.test(kind)),
+    JSON.stringify(problems),
+  );
+}
+
 async function work(editor, page, url, edit) {
   const visit = async () => {
     await page.goto(url, { waitUntil: 'commit' });
@@ -74,6 +97,7 @@ async function work(editor, page, url, edit) {
     assert.match(messages[0].message, /start-up fault\n.*fault\.js:1:/);
   }
   assert.doesNotMatch(JSON.stringify(await editor.json('wu_network')), /wu-mcp/);
+  await tryWhatIf(editor, page, url);
   await edit(editor);
   await editor.json('wu_goto', { url });
   await editor.json('wu_click', { text: 'About' });

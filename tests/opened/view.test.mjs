@@ -64,7 +64,7 @@ test('the list that `init` gives leaves out the tools for WU, which a client and
   const app = await startApp(t, { 'index.html': HOME });
   const editor = await app.user.openEditor(app.root);
   const { tools } = await editor.client.listTools();
-  assert.deepEqual([tools.length, tools.some(({ name }) => name === 'wu_list_apps')], [28, false]);
+  assert.deepEqual([tools.length, tools.some(({ name }) => name === 'wu_list_apps')], [31, false]);
   assert.ok(JSON.stringify(tools).length < 20_000);
   await editor.json('wu_open');
   assert.deepEqual(await editor.json('wu_list_apps'), { items: [] });

@@ -11,7 +11,7 @@ import { bridgeRoot, releasedPath, repoRoot } from '../support/paths.mjs';
 import { newUser, run, write } from './user.mjs';
 
 const GRANTED =
-  'readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies';
+  'readStore writeStore emitEvents readDOM modifyDOM readDiagnostics navigate network readComponents readBodies readServerLog watchPerson mockNetwork useStorage';
 const permissions = Object.fromEntries(GRANTED.split(' ').map((flag) => [flag, true]));
 
 let count = 0;

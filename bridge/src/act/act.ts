@@ -5,6 +5,7 @@ import { whileConnected } from '../connection-state.js';
 import { noteFound, noteGesture } from '../history/agent.js';
 import { type Devices, devicesNow } from '../input/devices.js';
 import type { Hands } from '../input/hands.js';
+import { withBadge } from '../mock/badge.js';
 import type { Call } from '../page.js';
 import { ours } from '../privacy/authorship.js';
 import { sealPasswords } from '../privacy/carried-passwords.js';
@@ -58,7 +59,7 @@ const turns = whileConnected(() => ({ last: Promise.resolve<unknown>(undefined) 
 
 /** A page has one pointer and one keyboard. */
 function inTurn(work: () => Promise<Fields>): Promise<Fields> {
-  const done = turns().last.then(work);
+  const done = turns().last.then(() => withBadge('inert', work));
   turns().last = done.catch(() => undefined);
   return done;
 }

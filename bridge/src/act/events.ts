@@ -21,7 +21,7 @@ export type Omitted = Record<string, number>;
 export const sizeOf = (value: unknown): number => JSON.stringify(value).length;
 
 export function summaryOf(page: Page, entry: NetworkEntry): Fields {
-  const { id, type, method, url, status, error, pending } = entry;
+  const { id, type, method, url, status, error, pending, mocked, delayedOnly } = entry;
   const shortUrl = url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url;
   return {
     id,
@@ -30,6 +30,8 @@ export function summaryOf(page: Page, entry: NetworkEntry): Fields {
     status: status || undefined,
     error: error && clip(error, 100),
     pending,
+    mocked,
+    delayedOnly,
     beacon: type === 'beacon' || undefined,
     graphqlErrors: graphqlErrorsOf(page, entry),
   };

@@ -4,6 +4,7 @@ import { urlNow } from '../clients.js';
 import { takeEdits } from '../edit/keeping-up.js';
 import { takeKnownServerErrors } from '../edit/server-errors.js';
 import { takePointed } from '../history/pointing.js';
+import { takeEndOfMocks } from '../mock/mocks.js';
 import type { Call } from '../page.js';
 import { type Authored, ours } from '../privacy/authorship.js';
 import type { Fields } from '../util.js';
@@ -49,7 +50,15 @@ function write(call: Call, errors: string[], lost: number, news: Events = {}, po
   const late = takeLate(client);
   const { dom, title, visual } = (page.host.allows('readDOM') && late) || {};
   const { omitted: unfitted, ...unseen } = fit(takeHappenings(call), ROOM_FOR_HAPPENINGS);
-  const shown = { pointed, url, title, dom: dom?.text || undefined, visual, ...unseen };
+  const shown = {
+    pointed,
+    mocksEnded: takeEndOfMocks(call),
+    url,
+    title,
+    dom: dom?.text || undefined,
+    visual,
+    ...unseen,
+  };
   const left =
     LONGEST - ROOM_FOR_KEYS - sizeOf(shown) - sizeOf([news.oldCode, news.edits].map((list) => list?.slice(0, 2)));
   const serverErrors = Math.min(ROOM_FOR_NEWS.serverErrors, left);

@@ -19,7 +19,7 @@ import type { Step } from './step.js';
 
 const ACTS = /^(click|type|press_key|hover|select_option|fill|drag|scroll|upload|goto|adjust)$/;
 /** These have no target, and are steps from their start. */
-const OTHERS = /^(wait_for|execute_action|set_state|emit_event|navigate|mount_app|unmount_app)$/;
+const OTHERS = /^(wait_for|execute_action|set_state|emit_event|navigate|mount_app|unmount_app|mock|storage)$/;
 
 interface Draft {
   name: string;
@@ -44,11 +44,14 @@ function lasting(selector: unknown): unknown {
   return element ? selectorOf(element) : selector;
 }
 
+const onlyLists = (name: string, { url, operation, set, clear }: Fields): boolean =>
+  /^(mock|storage)$/.test(name) && !(url ?? operation ?? set ?? clear);
+
 export function beginStep(name: string, given: Fields, call: Call): void {
   if (!call.page.host.allows('readDOM') || given.edit || given.$waited) return;
   const args = Object.fromEntries(Object.entries(given).filter(([key]) => !key.startsWith('$')));
   if (ACTS.test(name)) drafts.set(call, { name, args });
-  if (!OTHERS.test(name)) return;
+  if (!OTHERS.test(name) || onlyLists(name, args)) return;
   // A store's path says whether its value is a secret.
   const kept = { ...(toEntry(args) as Fields), selector: lasting(args.selector) };
   const step = historyOf(call.page).add('agent', `wu_${name}`, kept);

@@ -7,7 +7,7 @@ import { OUR_ROLE } from '../read/entries.js';
 import { entryOf } from '../read/outline.js';
 import { roleOf } from '../read/roles.js';
 import { isInSight } from '../read/sight.js';
-import { parentOf, squeeze } from '../read/tree.js';
+import { parentOf, squeeze, topmostAt } from '../read/tree.js';
 import { builtIn } from '../util.js';
 
 export interface Locator {
@@ -106,7 +106,7 @@ export const selectorOf = (element: Element): string =>
 
 function isOnTop(element: Element): boolean {
   const { x, y, width, height } = boxOf(element);
-  return width > 1 && element.contains(rootOf(element).elementFromPoint(x + width / 2, y + height / 2));
+  return width > 1 && element.contains(topmostAt(rootOf(element), x + width / 2, y + height / 2));
 }
 
 export function locatorForClick(element: Element): Locator {

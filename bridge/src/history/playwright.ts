@@ -141,7 +141,8 @@ function linesOf(step: Step): string[] {
   const { tool, args, note, failed } = step;
   if (failed) return [comment(`Left out, since it failed: ${tool}. ${failed}`)];
   const lines = actLines(step);
-  if (!lines) return [comment(`Playwright has nothing for this step: ${tool} ${JSON.stringify(args)}`)];
+  if (!lines)
+    return [comment(`This step is not exported, and has to be written by hand: ${tool} ${JSON.stringify(args)}`)];
   const accepts = args.dialog === 'accept' || (args.promptText !== undefined && !args.dialog);
   const answer = args.promptText === undefined ? '' : literal(args.promptText);
   return [

@@ -16,6 +16,8 @@ export const PERMISSIONS: readonly Permission[] = [
   'copyLogin',
   'readServerLog',
   'watchPerson',
+  'mockNetwork',
+  'useStorage',
 ];
 
 export const denial = (flag: Permission): string => `Permission denied: ${flag}`;

@@ -3,7 +3,7 @@
 import { boxOf, documentOf, is, isText, rootOf, scrollTo, shadowOf, tagOf, viewOf, within } from '../read/dom.js';
 import { labelAround, labelOf } from '../read/label.js';
 import { NotYet } from '../read/not-yet.js';
-import { lineage, type Root, squeeze } from '../read/tree.js';
+import { lineage, type Root, squeeze, topmostAt } from '../read/tree.js';
 import { builtIn, describeElement, refuse } from '../util.js';
 
 /** Where a pointer lands, in the coordinates of the element's own frame. */
@@ -38,7 +38,7 @@ function slotAt(host: Element, x: number, y: number): Element | undefined {
 }
 
 function elementAt(root: Root, x: number, y: number): Element | null {
-  const top = root.elementFromPoint(x, y);
+  const top = topmostAt(root, x, y);
   const shadow = top && shadowOf(top);
   if (!top || !shadow) return top;
   return (shadow === root ? slotAt(top, x, y) : (elementAt(shadow, x, y) ?? slotAt(top, x, y))) ?? top;

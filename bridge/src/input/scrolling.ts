@@ -1,6 +1,6 @@
 import { dispatch, documentOf, viewOf } from '../read/dom.js';
 import { type Axis, canScroll, extentOf } from '../read/scroll-extent.js';
-import { lineage } from '../read/tree.js';
+import { lineage, topmostAt } from '../read/tree.js';
 import { builtIn } from '../util.js';
 
 /** Positions run from 0 downwards where the content starts at the right or at the bottom. */
@@ -43,7 +43,7 @@ export function mainScroller(axis: Axis): Element | undefined {
   const page = document.scrollingElement;
   if (page && canScroll(page, axis)) return page;
   const points = [0.5, 0.75, 0.25].flatMap((x) =>
-    [0.5, 0.75, 0.25].map((y) => document.elementFromPoint(innerWidth * x, innerHeight * y)),
+    [0.5, 0.75, 0.25].map((y) => topmostAt(document, innerWidth * x, innerHeight * y)),
   );
   const area = (box: Element): number => extentOf(box, 'x').window * extentOf(box, 'y').window;
   return points.flatMap((point) => (point ? scrollersOf(point, axis) : [])).sort((a, b) => area(b) - area(a))[0];

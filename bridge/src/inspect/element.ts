@@ -29,7 +29,7 @@ const UNCONFIRMED =
 /** A rule that matters, and the element that it is for where that is another. */
 type Cause = [match: Match, on?: Element];
 
-function winnersOn(element: Element, isWanted: (longhand: string) => boolean): Cause[] {
+export function winnersOn(element: Element, isWanted: (longhand: string) => boolean): Cause[] {
   return cascadeOf(element).found.flatMap((match): Cause[] => {
     const declarations = match.declarations.filter(({ wins }) => wins.some(isWanted));
     return declarations.length ? [[{ ...match, declarations }, element]] : [];

@@ -8,7 +8,7 @@ import { type Drawing, MOST_OWNERS, nameOfFile } from './component.js';
 import { field, nameOfType, preview, unref } from './preview.js';
 import { fitsElement, lineAmong, type Opening, openingsIn } from './template.js';
 
-interface VNode {
+export interface VNode {
   type: unknown;
   props: Record<string, unknown> | null;
   el: Element | null;
@@ -18,7 +18,7 @@ interface VNode {
   ctx?: Instance | null;
 }
 
-interface Instance {
+export interface Instance {
   type: { __file?: string };
   vnode: VNode;
   subTree: VNode;
@@ -30,9 +30,9 @@ interface Instance {
 
 const MOST_NODES = 2000;
 
-const fileOf = ({ type: { __file } }: Instance): string | undefined =>
+export const fileOf = ({ type: { __file } }: Instance): string | undefined =>
   __file?.includes('/') && !isLibrary(__file) ? __file : undefined;
-const nameOf = ({ type }: Instance): string =>
+export const nameOf = ({ type }: Instance): string =>
   field<string>(type, 'name') ??
   field<string>(type, '__name') ??
   (type.__file && nameOfFile(type.__file)) ??
@@ -51,7 +51,7 @@ function writtenIn(author: Instance, { type }: VNode): VNode[] {
   return found;
 }
 
-async function placeOf(page: Page, author: Instance, node: VNode): Promise<string | undefined> {
+export async function placeOf(page: Page, author: Instance, node: VNode): Promise<string | undefined> {
   const file = fileOf(author);
   if (!file) return undefined;
   const [path, url] = [pathOfFile(file), urlOfFile(file)];

@@ -19,11 +19,11 @@ function redactValue(value: unknown, setting: Setting): unknown {
     : (value as unknown[]).map((_, index) => redactPart(index));
 }
 
-function redactJson(text: string, hasFailed?: boolean): string {
+function redactJson(text: string, setting: Setting): string {
   // The digits as they came, since an id may have more than a number holds.
   const keepDigits = (_key: string, value: unknown, context?: { source?: string }): unknown =>
     typeof value === 'number' && rawJSON && context?.source ? rawJSON(context.source) : value;
-  return JSON.stringify(redactValue(JSON.parse(text, keepDigits), { hasFailed }));
+  return JSON.stringify(redactValue(JSON.parse(text, keepDigits), setting));
 }
 
 function redactForm(text: string): string {
@@ -39,9 +39,20 @@ function redactForm(text: string): string {
 /** `hasFailed` is as in `Setting`. */
 export function redactBody(text: string, type: string, hasFailed?: boolean): string {
   try {
-    return type.includes('urlencoded') && !text.startsWith('{') ? redactForm(text) : redactJson(text, hasFailed);
+    return type.includes('urlencoded') && !text.startsWith('{') ? redactForm(text) : redactJson(text, { hasFailed });
   } catch {
     // JSON that was cut is read as text too.
     return redactText(text, hasFailed);
   }
+}
+
+/** A value in the browser's storage, whose key may say that it is a secret. `secrecy` holds where the key says nothing. */
+export function redactStored(key: string, text: string, secrecy?: Setting['secrecy']): string {
+  const setting = { secrecy: secrecyOf(key) ?? secrecy, hasFailed: false };
+  try {
+    if (/^\s*["[{]/.test(text)) return redactJson(text, setting);
+  } catch {
+    // It is read as text.
+  }
+  return isSecret(text, setting) ? REDACTED : redactText(text);
 }

@@ -29,6 +29,8 @@ function privateField<Value>(node: Node, prefix: string): Value | undefined {
 
 export const fiberOf = (node: Node): Fiber | undefined => privateField(node, '__reactFiber$');
 
+export const propsOf = (node: Node): object | undefined => privateField(node, '__reactProps$');
+
 /** The root that renders into this node. */
 export const rootIn = (node: Node): ReactRoot | undefined =>
   privateField<Fiber | null>(node, '__reactContainer$')?.stateNode as ReactRoot | undefined;

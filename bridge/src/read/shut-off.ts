@@ -5,7 +5,7 @@ import { builtIn } from '../util.js';
 import { attributeOf, boxOf, documentOf, isElement, matches, parentNodeOf, rootOf, within } from './dom.js';
 import type { Narrowing } from './near.js';
 import { isInSight } from './sight.js';
-import { childrenOf, closest, isVisible, lineage, matchingNear, nearRoots, renderingOf } from './tree.js';
+import { childrenOf, closest, isVisible, lineage, matchingNear, nearRoots, renderingOf, topmostAt } from './tree.js';
 
 const HIDDEN = '[aria-hidden=true],[inert]';
 const DIALOG = 'dialog[open],[role=dialog],[role=alertdialog]';
@@ -32,7 +32,7 @@ function shutsOffThePage(popup: Element): boolean {
 
 function isOnTop(element: Element): boolean {
   const { left, top, width, height } = boxOf(element);
-  const hit = rootOf(element).elementFromPoint(left + width / 2, top + Math.min(height, innerHeight - top) / 2);
+  const hit = topmostAt(rootOf(element), left + width / 2, top + Math.min(height, innerHeight - top) / 2);
   return !!hit && lineage(hit).includes(element);
 }
 

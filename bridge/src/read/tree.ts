@@ -30,11 +30,19 @@ const OPAQUE = new Set(
   ),
 );
 
-/** What a dev server lays over the app. It is no part of the page, and may quote the very text that is awaited. */
+export const BADGE_TAG = 'wu-mcp-badge';
+
+/** What a dev server, or the bridge, lays over the app. It is no part of the page, and may quote the very text that is awaited. */
 export function isDevOverlay(element: Element, tag = tagOf(element)): boolean {
   return tag === 'iframe'
     ? /dev-server.*overlay|error-overlay|refresh-overlay/.test(element.id)
-    : tag.length > 10 && /error-overlay|^nextjs-portal$/.test(tag);
+    : tag.length > 10 && (tag === BADGE_TAG || /error-overlay|^nextjs-portal$/.test(tag));
+}
+
+/** What a pointer would meet, but for the bridge's own badge. */
+export function topmostAt(root: Root, x: number, y: number): Element | null {
+  const top = root.elementFromPoint(x, y);
+  return top?.localName === BADGE_TAG ? (root.elementsFromPoint(x, y).find((one) => one !== top) ?? null) : top;
 }
 
 export function childrenOf(element: Element, tag = tagOf(element), narrowing?: Narrowing): Iterable<Node> {

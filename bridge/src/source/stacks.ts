@@ -3,18 +3,11 @@
 import type { Page } from '../page.js';
 import { type Frame, frameOn } from './frame.js';
 import { isLibraryFrame, type Located, locate } from './locate.js';
-import { isLoadedLater, OWN_FOLDER } from './own-code.js';
+import { isOurs } from './own-code.js';
 import { Scripts } from './scripts.js';
 
 const LONGEST_UNFOLDED = 2;
 const MOST_FILES = 20;
-
-/** The frames under an act's events, and those of the wrappers that capture. */
-async function isOurs(scripts: Scripts, { url }: Frame): Promise<boolean> {
-  if (/wu-mcp-bridge|\/@wu-mcp\//.test(url) || isLoadedLater(url)) return true;
-  const map = OWN_FOLDER === url.replace(/(index|script)\.js$/, '') && (await (await scripts.at(url))?.map());
-  return !!map && map.sources.some((source) => source?.endsWith('watch/patch.ts'));
-}
 
 function describe({ name, raw }: Frame, place: Located | undefined): string {
   if (!place) return `${raw} [not mapped]`;

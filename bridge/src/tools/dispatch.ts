@@ -28,6 +28,7 @@ const outlast = (error: Error): Promise<never> =>
 const mayHaveNews = ({ page, client }: Call): boolean =>
   client.hasActed ||
   isFollowed(page) ||
+  !!page.network.mocker ||
   !!ownBrowser()?.happenings.length ||
   client.url !== urlNow() ||
   client.errorMark < page.errors.count ||
@@ -85,6 +86,7 @@ export async function runCommand(command: string, params: Fields, call: Call): P
   let code: Code | undefined;
   let result: unknown;
   ownBrowser()?.tell('used');
+  if (call.isAgent) call.page.usedAt = clock.wallTime();
   try {
     // Behind an old relay, a new one adds this prefix, so that a page too old for the call does not run it.
     const name = command.replace(/^agent-/, '');

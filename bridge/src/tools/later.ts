@@ -1,6 +1,8 @@
+import { isCarriedOver } from '../carry-over.js';
 import type { Page } from '../page.js';
 import { NEWS_URL, shared } from '../shared.js';
 import { messageOf } from '../util.js';
+import { holdRequests } from '../watch/held-requests.js';
 import type { open } from './on-first-use.js';
 
 /** The code that is loaded on first use. */
@@ -25,5 +27,7 @@ export function loadEarlyIfNeeded(page: Page): Page {
   const unsubscribe = page.host.onChange(check);
   page.stop.addEventListener('abort', unsubscribe);
   check();
+  if (isCarriedOver('mocks')) holdRequests(page.network, later(page));
+  if (isCarriedOver('profile')) later(page).catch(() => {});
   return page;
 }

@@ -4,15 +4,13 @@ import { LOGIN_PATH, type LoginPart, type LoginReceipt } from '../dev/paths.js';
 import type { Page } from '../page.js';
 import { ours } from '../privacy/authorship.js';
 import { LOGIN_URL, shared } from '../shared.js';
+import { entriesOf } from '../storage/web-storage.js';
 import { messageOf, refuse } from '../util.js';
 import { tool } from './tool.js';
 
 const MOST_PATHS = 40;
 const DEEPEST = 3;
 const PATIENCE = 10_000;
-
-const entriesOf = (storage: Storage): [string, string][] =>
-  Object.entries<string>(storage).filter(([key]) => !key.startsWith('wu-mcp:'));
 
 /** A request brings only the cookies of its own path. These are the paths that the app has used, the shortest first. */
 function pathsInUse({ network }: Page): string[] {

@@ -8,12 +8,14 @@ import { beginStep, endStep } from '../history/agent.js';
 import { watchPerson } from '../history/watch-person.js';
 import { actionsThatFit } from '../host/action-list.js';
 import { runWebTool } from '../host/run-web-tool.js';
+import { mocksOf } from '../mock/mocks.js';
 import type { Page } from '../page.js';
 import { addMasker } from '../privacy/mask.js';
 import { mapEntries } from '../source/headline.js';
 import { clock } from '../watch/native-clock.js';
 import { readAhead } from '../watch/read-ahead.js';
 import { adjust } from './adjust.js';
+import { check } from './check.js';
 import { click } from './click.js';
 import { drag } from './drag.js';
 import { emit_event } from './emit-event.js';
@@ -26,16 +28,19 @@ import { hover } from './hover.js';
 import { inspect } from './inspect.js';
 import { lend_login } from './lend-login.js';
 import { list_events } from './list-events.js';
+import { mock } from './mock.js';
 import { mount_app } from './mount-app.js';
 import { navigate } from './navigate.js';
 import { network } from './network.js';
 import { permissions } from './permissions.js';
 import { press_key } from './press-key.js';
+import { profile, resumeProfile } from './profile.js';
 import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
 import { select_option } from './select-option.js';
 import { set_state } from './set-state.js';
 import { snapshot } from './snapshot.js';
+import { storage } from './storage.js';
 import { type } from './type.js';
 import { unmount_app } from './unmount-app.js';
 import { unsendable } from './unsendable.js';
@@ -45,6 +50,7 @@ import { wait_for } from './wait-for.js';
 /** Each under its command's name. */
 const tools = {
   adjust,
+  check,
   click,
   drag,
   emit_event,
@@ -57,16 +63,19 @@ const tools = {
   inspect,
   lend_login,
   list_events,
+  mock,
   mount_app,
   navigate,
   network,
   permissions,
   press_key,
+  profile,
   screenshot,
   scroll,
   select_option,
   set_state,
   snapshot,
+  storage,
   type,
   unmount_app,
   upload,
@@ -95,6 +104,8 @@ export function open(page: Page): typeof CODE {
   if (attach(page)) {
     editsOf(page);
     watchPerson(page);
+    mocksOf(page);
+    resumeProfile(page);
   }
   return CODE;
 }

@@ -1,4 +1,5 @@
 import { withoutOutline } from '../history/pointing.js';
+import { withBadge } from '../mock/badge.js';
 import { ownBrowser } from '../own-browser.js';
 import type { Call } from '../page.js';
 import { photograph } from '../picture/photograph.js';
@@ -67,5 +68,5 @@ export const screenshot = tool({
   needs: 'readDOM',
   // The quality is for formats other than ours.
   args: { selector: 'name?', quality: 'number?' },
-  run: ({ selector }, call) => withoutOutline(() => captureInTime(selector, call)),
+  run: ({ selector }, call) => withBadge('hidden', () => withoutOutline(() => captureInTime(selector, call))),
 });

@@ -11,6 +11,9 @@ export interface NetworkEntry {
   size?: number;
   error?: string;
   pending?: true;
+  mocked?: true;
+  /** A mock only slowed it, and the answer is the server's own. */
+  delayedOnly?: true;
   timestamp: number;
   isLoad?: true;
 }

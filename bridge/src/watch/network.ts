@@ -9,6 +9,20 @@ import type { NetworkEntry } from './network-entry.js';
 import { patch } from './patch.js';
 import { Ring } from './ring.js';
 
+/** An XHR that the app has asked to send. */
+export interface Sending {
+  xhr: XMLHttpRequest;
+  /** The arguments of its `open`. */
+  opened: unknown[];
+  body: unknown;
+}
+
+/** Answers a request in the server's place, or lets it `proceed`. */
+export interface Mocker {
+  fetch(args: unknown[], proceed: () => unknown, entry?: NetworkEntry): unknown;
+  send(sending: Sending, proceed: () => unknown, entry?: NetworkEntry): unknown;
+}
+
 export interface Network {
   ring: Ring<NetworkEntry>;
   exchanges: Map<number, Exchange>;
@@ -16,6 +30,7 @@ export interface Network {
   fetch: typeof fetch;
   /** Told as a request starts. What it returns is called as the request ends, just before the app hears of that. */
   observer?: (entry: NetworkEntry, xhr?: XMLHttpRequest) => () => void;
+  mocker?: Mocker;
 }
 
 /** Each is called where what it throws, as it may on a mock, does not reach the app. */
@@ -56,13 +71,13 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
   const network: Network = { ring, exchanges: bodies.kept, fetch: fetch.bind(window) };
   captureFailedLoads(ring, stop);
 
-  /** Lists a request at once, so that one that hangs is seen too. Returns what completes the entry. */
+  /** Lists a request at once, so that one that hangs is seen too. `end` completes the entry. */
   function begin(
     request: () => unknown[],
     sent: Content,
     xhr?: XMLHttpRequest,
     type = xhr ? 'xhr' : 'fetch',
-  ): (ending: Ending, received?: Content) => void {
+  ): [end: (ending: Ending, received?: Content) => void, entry?: NetworkEntry] {
     const started = clock.now();
     const entry = ring.record(() => {
       const [method = '', url = ''] = request().map(String);
@@ -86,24 +101,26 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     }
     note('request', sent);
     const onEnd = entry && network.observer?.(entry, xhr);
-    return (ending, received) => {
+    function end(ending: Ending, received?: Content): void {
       if (!entry?.pending) return;
       delete entry.pending;
       entry.duration = Math.round(clock.now() - started);
       note('response', received, ending);
       onEnd?.();
-    };
+    }
+    return [end, entry];
   }
 
   patch(window, 'fetch', stop, (proceed, args) => {
     if (host.allows('readBodies') && args[1]) args[1] = withListedHeaders(args[1]);
     const [input, init] = args as [Partial<Request> | undefined, RequestInit | undefined];
-    const end = begin(
+    const [end, entry] = begin(
       () => [init?.method ?? input?.method ?? 'GET', input?.url ?? input],
       () => [init?.headers ?? input?.headers, init?.body ?? (input?.url && input)],
     );
+    const answer = network.mocker ? network.mocker.fetch(args, proceed, entry) : proceed();
     // The app gets the derived promise, so a rejection that it does not handle is still reported as unhandled.
-    return Promise.resolve(proceed() as Promise<Response>).then(
+    return Promise.resolve(answer as Promise<Response>).then(
       (response) => {
         end(
           () => ({
@@ -125,7 +142,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
   // A page never learns what became of a beacon.
   patch(Navigator.prototype, 'sendBeacon', stop, (proceed, [url, body]) => {
     const isQueued = proceed();
-    const end = begin(
+    const [end] = begin(
       () => ['POST', url],
       () => [undefined, body],
       undefined,
@@ -144,7 +161,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     // Opening again, often from the app's own load handler, wipes the last request's status.
     inFlight.get(xhr)?.({ type: xhr.readyState === xhr.DONE && xhr.status ? 'load' : 'abort' });
     proceed();
-    opened.set(xhr, { request: args.slice(0, 2), headers: [] });
+    opened.set(xhr, { request: args.slice(0, 3), headers: [] });
     if (notesHeaders || !host.allows('readBodies')) return;
     notesHeaders = true;
     patch(prototype, 'setRequestHeader', stop, (set, header, owner) => {
@@ -157,7 +174,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     const { request, headers } = opened.get(xhr) ?? {};
     if (!request) return proceed();
     opened.delete(xhr);
-    const end = begin(
+    const [end, entry] = begin(
       () => request,
       () => [headers as HeadersInit, body],
       xhr,
@@ -179,7 +196,7 @@ export function captureNetwork(host: Host, stop: AbortSignal): Network {
     for (const type of ['load', 'error', 'abort', 'timeout'])
       xhr.addEventListener(type, onEnd, { capture: true, signal: listening.signal });
     try {
-      return proceed();
+      return network.mocker ? network.mocker.send({ xhr, opened: request, body }, proceed, entry) : proceed();
     } catch (error) {
       onEnd({ type: 'error' });
       throw error;

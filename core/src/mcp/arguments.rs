@@ -35,6 +35,10 @@ impl Checked<'_> {
         (self.params.get(SOURCE.name)).is_some_and(|source| source.is_str("server"))
     }
 
+    pub fn is_set(&self, flag: &str) -> bool {
+        self.params.get(flag).and_then(Json::as_bool) == Some(true)
+    }
+
     pub fn into_owned(self) -> Checked<'static> {
         Checked {
             params: self.params.into_owned(),

@@ -51,6 +51,14 @@ const MODIFIERS: Argument = optional(
 .needing(Bridge::Agent);
 const ENTRY_LIMIT: Argument = optional("limit", Integer(1, 500), "The newest N (default 50)");
 
+/// No client calls it. A `wu_run` with `profile` sends it before its steps and after them.
+pub(super) static PROFILE: Tool = Tool {
+    command: "profile",
+    effect: Reads,
+    arguments: &[optional("stop", Bool, "")],
+    ..RECENT
+};
+
 static TOOLS: &[Tool] = &[
     Tool {
         command: "conexion",
@@ -470,7 +478,14 @@ static TOOLS: &[Tool] = &[
         description: "Runs several tool calls in order, across reloads. It stops at the first error or unmet wait. Use it for any flow whose steps you know.",
         effect: Changes,
         answerer: Answerer::Flow,
-        arguments: &[required("steps", Steps, "Up to 50, like wu_history's")],
+        arguments: &[
+            required("steps", Steps, "Up to 50, like wu_history's"),
+            optional(
+                "profile",
+                Bool,
+                "Tell what rendered, why, and what was slow",
+            ),
+        ],
         ..AGENT
     },
     Tool {
@@ -485,6 +500,56 @@ static TOOLS: &[Tool] = &[
                 Choice(&["steps", "playwright"]),
                 "playwright gives a test",
             ),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "mock",
+        title: "Mock requests",
+        description: "Answers the page's fetch and XHR requests, to see an error, empty or slow state. It holds across reloads, so end with clear. No arguments lists the mocks.",
+        effect: Changes,
+        arguments: &[
+            optional("url", Name, "A part of it, or a glob"),
+            optional("method", Name, "Like POST"),
+            optional("operation", Name, "GraphQL name"),
+            optional("status", Integer(200, 599), "Default 200"),
+            optional("body", Any, "JSON or text"),
+            optional("headers", Object, "Of the answer"),
+            optional(
+                "delay",
+                Integer(0, 300_000),
+                "ms; alone it slows the real one",
+            ),
+            optional("fail", Bool, "A network error"),
+            optional("times", Integer(1, 1000), "Then it ends"),
+            optional("clear", Bool, "End all"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "storage",
+        title: "Use storage",
+        description: "Reads, sets or clears storage and cookies. clear with no area empties all, IndexedDB too.",
+        effect: Changes,
+        arguments: &[
+            optional(
+                "area",
+                Choice(&["local", "session", "cookies"]),
+                "Default all",
+            ),
+            optional("set", Object, "null removes a key"),
+            optional("clear", Bool, "Empty it"),
+        ],
+        ..RECENT
+    },
+    Tool {
+        command: "check",
+        title: "Check the page",
+        description: "Finds layout faults at this size (sideways scroll, cut text, overlaps, bad images) and accessibility faults, each with its source line.",
+        effect: Reads,
+        arguments: &[
+            optional("selector", Name, SELECTOR),
+            optional("only", Choice(&["layout", "accessibility"]), "Default both"),
         ],
         ..RECENT
     },

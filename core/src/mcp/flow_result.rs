@@ -8,7 +8,7 @@ use super::envelope::Envelope;
 use crate::json::{Array, IntoJson, Json, JsonBuf, LongText, object};
 
 /// All of the result but its steps.
-const FRAME_ROOM: usize = 200;
+const FRAME_ROOM: usize = 240;
 const MOST_MEDIA: usize = 5;
 /// Of pictures and sounds together. A line has to stay well under the 10 MiB that clients take.
 const MOST_MEDIA_BYTES: usize = 4 << 20;
@@ -19,6 +19,11 @@ pub(super) struct FlowResult {
     media: Vec<JsonBuf>,
     media_dropped: usize,
     has_failed: bool,
+    /// The number of the step that failed. No step has where the profile was refused.
+    failed_step: Option<usize>,
+    profile: Option<JsonBuf>,
+    /// Whether the steps that clear mocks worked, where they ran after a failure.
+    mocks_cleared: Option<bool>,
 }
 
 struct StepResult {
@@ -45,20 +50,15 @@ impl FlowResult {
 
     /// The newest step stays whole, since it is the last or the one that failed.
     pub fn add(&mut self, envelope: &Envelope<'_>, room: usize) {
-        let json = match Json::parse(&envelope.text) {
-            Some(json) => json.into_json(),
-            None if envelope.is_error => object! { "error": &*envelope.text }.into_json(),
-            None => LongText(&envelope.text).into_json(),
-        };
-        let room = room.saturating_sub(FRAME_ROOM + json.size());
-        self.shorten(Detail::Whole, room);
-        self.shorten(Detail::FaultsOnly, room);
+        let json = json_of(envelope);
+        self.fit(room.saturating_sub(json.size()));
         self.steps.push(StepResult {
             whole_size: json.size(),
             json,
             detail: Detail::Whole,
         });
         self.has_failed = envelope.is_error;
+        self.failed_step = self.has_failed.then_some(self.count());
 
         self.media.extend(envelope.media());
         let size = |media: &[JsonBuf]| media.iter().map(JsonBuf::size).sum::<usize>();
@@ -68,6 +68,29 @@ impl FlowResult {
             self.media.remove(0);
             self.media_dropped += 1;
         }
+    }
+
+    pub fn add_profile(&mut self, envelope: &Envelope<'_>, room: usize) {
+        let (profile, last) = (json_of(envelope), self.steps.pop());
+        let kept = profile.size() + last.as_ref().map_or(0, |step| step.json.size());
+        self.fit(room.saturating_sub(kept));
+        self.steps.extend(last);
+        self.profile = Some(profile);
+    }
+
+    pub fn refuse_profile(&mut self, envelope: &Envelope<'_>, room: usize) {
+        self.add_profile(envelope, room);
+        self.has_failed = true;
+    }
+
+    pub fn note_clearing(&mut self, has_worked: bool) {
+        self.mocks_cleared = Some(has_worked && self.mocks_cleared != Some(false));
+    }
+
+    fn fit(&mut self, room: usize) {
+        let room = room.saturating_sub(FRAME_ROOM);
+        self.shorten(Detail::Whole, room);
+        self.shorten(Detail::FaultsOnly, room);
     }
 
     /// Takes the longest steps of this detail down to the next, until all fit.
@@ -91,7 +114,9 @@ impl FlowResult {
             "Earlier steps with `omitted` lost that many bytes. For all of one, end a run with it.";
         let text = object! {
             "ran": self.count(),
-            "failed"?: self.has_failed.then_some(self.count()),
+            "failed"?: self.failed_step,
+            "mocksCleared"?: self.mocks_cleared,
+            "profile"?: self.profile.as_ref(),
             "imagesOmitted"?: (self.media_dropped > 0).then_some(self.media_dropped),
             "note"?: is_cut.then_some(note),
             "steps": Array(self.steps.iter().map(|step| &step.json)),
@@ -107,6 +132,14 @@ impl FlowResult {
             envelope.blocks = [text].into_iter().chain(media).collect();
         }
         envelope
+    }
+}
+
+fn json_of(envelope: &Envelope<'_>) -> JsonBuf {
+    match Json::parse(&envelope.text) {
+        Some(json) => json.into_json(),
+        None if envelope.is_error => object! { "error": &*envelope.text }.into_json(),
+        None => LongText(&envelope.text).into_json(),
     }
 }
 

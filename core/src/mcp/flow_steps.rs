@@ -5,11 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::actions::{self, ActionTools};
-use super::arguments::Checked;
+use super::arguments::{self, Checked};
+use super::catalog::PROFILE;
 use super::handshake::Era;
 use super::tool::{Answerer, Effect, Tool};
 use super::tool_request::ToolRequest;
-use crate::json::{IntoJson, Json, quoted};
+use crate::json::{IntoJson, Json, object, quoted};
 use crate::link::ClientLink;
 use crate::text::prefix;
 
@@ -23,6 +24,34 @@ pub(super) struct FlowStep {
     pub name: String,
     pub tool: &'static Tool,
     pub checked: Checked<'static>,
+}
+
+impl FlowStep {
+    /// Starts or stops the profile of `page`.
+    pub fn of_profile(stops: bool, page: Option<String>) -> Option<Self> {
+        let arguments = object! { "stop"?: stops.then_some(true) }.into_json();
+        let checked = arguments::check(&PROFILE, arguments.as_json(), true).ok()?;
+        Some(Self {
+            name: PROFILE.command.into(),
+            tool: &PROFILE,
+            checked: Checked {
+                page,
+                ..checked.into_owned()
+            },
+        })
+    }
+
+    pub fn is_for_page(&self) -> bool {
+        self.tool.answerer == Answerer::Page && !self.checked.is_for_server_log()
+    }
+
+    pub fn is_mock(&self) -> bool {
+        self.tool.command == "mock"
+    }
+
+    pub fn clears_mocks(&self) -> bool {
+        self.is_mock() && self.checked.is_set("clear")
+    }
 }
 
 /// Gives what is wrong, if anything is.

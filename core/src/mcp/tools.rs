@@ -90,7 +90,8 @@ impl ToolCalls {
                         caller.refuse(&CallError::too_many_calls(MOST_FLOWS), outbox, link);
                     }
                     Ok(steps) => {
-                        let flow = Flow::new(steps, checked.page).into();
+                        let has_profile = checked.is_set("profile");
+                        let flow = Flow::new(steps, checked.page, has_profile).into();
                         self.go_on(caller, flow, outbox, link);
                     }
                 }
@@ -129,7 +130,9 @@ impl ToolCalls {
                 Start::Refused(error) => Envelope::failure(String::from(error.message())),
                 Start::Sent(call, run) => {
                     let mut caller = caller.waiting_for(call, link);
-                    caller.report(&flow.progress(&step.name), outbox, link);
+                    if let Some(progress) = flow.progress(&step.name) {
+                        caller.report(&progress, outbox, link);
+                    }
                     let flow = Some(flow);
                     self.pending.insert(call, Pending { caller, run, flow });
                     return;
@@ -248,21 +251,33 @@ impl ToolCalls {
     }
 
     pub fn cancel(&mut self, id: Json<'_>, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
+        let mut flows = Vec::new();
         self.pending.retain(|call, pending| {
             let is_withdrawn = outbox.withdraw(&pending.caller.reply_to, id);
             if is_withdrawn {
                 link.cancel(*call);
                 pending.caller.stop_reporting(link);
+                flows.extend(pending.flow.take());
             }
             !is_withdrawn
         });
+        for mut flow in flows {
+            while let Some(step) = flow.next_to_tidy_up() {
+                // Nobody waits for its answer.
+                _ = self.begin(step.tool, step.checked, link);
+            }
+        }
     }
 
     /// Cancels each call, and answers it with an error.
     pub fn abandon_all(&mut self, outbox: &mut Outbox, link: &mut ClientLink<'_>) {
         while let Some((call, mut pending)) = self.pending.pop_first() {
             let error = CallError::closed(link.cancel(call));
-            // No later step may start, so a flow fails here even where its act has a result.
+            // No later command may start, so a flow fails here even where its act has a result.
+            pending
+                .flow
+                .iter_mut()
+                .for_each(|flow| flow.drop_the_rest());
             match pending.run.give_up().filter(|_| pending.flow.is_none()) {
                 Some(result) => self.answer_with(pending, &result, outbox, link),
                 None => self.answer(pending, Err(error), outbox, link),

@@ -28,23 +28,34 @@ const NO_LINE =
 const currentOf = (fiber: Fiber): Fiber => ('tag' in fiber ? currentLineOf(fiber)[0] : fiber);
 
 /** A function that `memo` or `forwardRef` wraps may have no name but that of its variable, in `script`. */
-function nameOf(fiber: Fiber, script?: Script): string {
+export function nameOf(fiber: Fiber, script?: Script): string {
   const name = nameOfType(fiber.elementType) ?? nameOfType(fiber.type) ?? fiber.name;
   const at = name || !script ? -1 : script.code.indexOf(codeOf(currentOf(fiber).type));
   const before = at > 0 ? script?.code.slice(Math.max(0, at - 500), at) : '';
   return name ?? /\b(?:const|let|var) ([A-Z][\w$]*) = [^;{]*$/.exec(before ?? '')?.[1] ?? 'Anonymous';
 }
 
-/** By the names in its code, where all of its state is declared there. */
-function stateOf({ stateNode, memoizedState, type }: Fiber): unknown {
-  if (stateNode) return field(stateNode, 'state') ?? undefined;
+function hooksOf({ memoizedState }: Fiber): Hook[] {
   const hooks: Hook[] = [];
   for (let hook = memoizedState as Hook | null | undefined; hook && hooks.length < MOST_STEPS; hook = hook.next)
     hooks.push(hook);
-  const valuesOf = (kind: 'dispatch' | 'getSnapshot'): unknown[] =>
-    hooks.filter(({ queue }) => queue?.[kind]).map((hook) => hook.memoizedState);
-  const [values, selected] = [valuesOf('dispatch'), valuesOf('getSnapshot')];
-  const names = Array.from(codeOf(type).matchAll(DECLARED_STATE), ([, name = '']) => name);
+  return hooks;
+}
+
+/** What a function component has in state of its own, or has selected from stores. */
+export const hookValuesOf = (fiber: Fiber, kind: 'dispatch' | 'getSnapshot'): unknown[] =>
+  hooksOf(fiber)
+    .filter(({ queue }) => queue?.[kind])
+    .map((hook) => hook.memoizedState);
+
+export const stateNamesIn = (type: unknown): string[] =>
+  Array.from(codeOf(type).matchAll(DECLARED_STATE), ([, name = '']) => name);
+
+/** By the names in its code, where all of its state is declared there. */
+function stateOf(fiber: Fiber): unknown {
+  if (fiber.stateNode) return field(fiber.stateNode, 'state') ?? undefined;
+  const [values, selected] = [hookValuesOf(fiber, 'dispatch'), hookValuesOf(fiber, 'getSnapshot')];
+  const names = stateNamesIn(fiber.type);
   const unnamed = (value: unknown): unknown =>
     typeof value === 'string' && names.some(namesSecret) ? REDACTED : value;
   const own =

@@ -266,3 +266,101 @@ fn a_client_has_at_most_eight_runs_at_a_time() {
     assert!(scene.answer().unwrap_err().contains("busy"));
     assert_eq!(commands(&mut scene, page).len(), 8);
 }
+
+fn mock(args: Value) -> Value {
+    json!({"tool": "wu_mock", "args": args})
+}
+
+fn answer_of(scene: &mut Scene) -> Value {
+    parsed(scene.answer().unwrap_or_else(|failure| failure))
+}
+
+#[test]
+fn a_profile_is_started_before_the_steps_and_stopped_after_a_failure_too() {
+    let (mut scene, page) = with_page();
+    let steps = [click("A"), click("B")];
+    scene.call(1, "wu_run", json!({"steps": steps, "profile": true}));
+    let start = reply(&mut scene, page, json!({}));
+    assert_eq!(
+        (&start["command"], start["params"].get("stop")),
+        (&json!("profile"), None)
+    );
+    reply(&mut scene, page, json!({"error": "no A"}));
+    let stop = reply(&mut scene, page, json!({"renders": []}));
+    assert_eq!(stop["params"]["stop"], true);
+    assert_eq!(
+        answer_of(&mut scene),
+        json!({"ran": 1, "failed": 1, "profile": {"renders": []}, "steps": [{"error": "no A"}]})
+    );
+}
+
+#[test]
+fn no_step_runs_where_the_profile_is_refused() {
+    let (mut scene, page) = with_page();
+    scene.call(1, "wu_run", json!({"steps": [click("A")], "profile": true}));
+    reply(&mut scene, page, json!({"error": "denied"}));
+    assert_eq!(
+        answer_of(&mut scene),
+        json!({"ran": 0, "profile": {"error": "denied"}, "steps": []})
+    );
+    assert!(commands(&mut scene, page).is_empty());
+}
+
+#[test]
+fn a_run_that_fails_clears_mocks_only_if_it_has_set_one() {
+    let (set, clear) = (
+        mock(json!({"url": "/a", "status": 500})),
+        mock(json!({"clear": true})),
+    );
+    let (mut scene, page) = with_page();
+    run(
+        &mut scene,
+        [
+            set.clone(),
+            click("A"),
+            click("B"),
+            set.clone(),
+            clear.clone(),
+        ],
+    );
+    reply(&mut scene, page, json!({}));
+    reply(&mut scene, page, json!({"error": "no A"}));
+    assert_eq!(
+        reply(&mut scene, page, json!({"mocks": []}))["params"]["clear"],
+        true
+    );
+    let answer = answer_of(&mut scene);
+    assert_eq!(
+        (&answer["ran"], &answer["mocksCleared"]),
+        (&json!(2), &json!(true))
+    );
+
+    run(&mut scene, [click("A"), set, clear]);
+    reply(&mut scene, page, json!({"error": "no A"}));
+    assert_eq!(answer_of(&mut scene).get("mocksCleared"), None);
+    assert!(commands(&mut scene, page).is_empty());
+}
+
+#[test]
+fn a_cancelled_run_tidies_up_and_gets_no_answer() {
+    let (mut scene, page) = with_page();
+    let steps = [
+        mock(json!({"url": "/a", "fail": true})),
+        click("A"),
+        click("B"),
+        mock(json!({"clear": true})),
+    ];
+    scene.call(1, "wu_run", json!({"steps": steps, "profile": true}));
+    reply(&mut scene, page, json!({}));
+    reply(&mut scene, page, json!({}));
+    assert_eq!(commands(&mut scene, page).len(), 1);
+    let params = json!({"requestId": 1});
+    scene.write(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params}));
+    let sent = commands(&mut scene, page);
+    let names: Vec<&Value> = sent.iter().map(|frame| &frame["command"]).collect();
+    assert_eq!(names, ["profile", "mock"]);
+    for frame in &sent {
+        scene.say(page, json!({"id": frame["id"], "result": {}}));
+    }
+    assert!(scene.output().is_empty());
+}

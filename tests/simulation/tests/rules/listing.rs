@@ -26,7 +26,7 @@ fn names_where(is_wanted: impl Fn(&Value) -> bool) -> String {
 fn only_reads_are_marked_as_read_only() {
     assert_eq!(
         names_where(|tool| tool["annotations"]["readOnlyHint"] == true),
-        "conexion console get_state history inspect list_actions list_apps list_events more network pages \
+        "check conexion console get_state history inspect list_actions list_apps list_events more network pages \
          screenshot snapshot status wait_for"
     );
 }

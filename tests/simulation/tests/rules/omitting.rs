@@ -30,7 +30,7 @@ fn an_omitted_tool_is_not_listed_and_can_be_called() {
     let (mut all, _) = listed(agent());
     let (fewer, mut scene) = listed(agent().omit(["wu_conexion", " List_Apps ", "app_Buy", ""]));
     all.retain(|name| !["wu_conexion", "wu_list_apps", "app_Buy"].contains(&&**name));
-    assert_eq!((fewer.len(), &fewer), (33, &all));
+    assert_eq!((fewer.len(), &fewer), (36, &all));
     scene.call(2, "wu_conexion", json!({}));
     assert!(scene.answer().unwrap().contains(r#""app_conectada":true"#));
     assert!(

@@ -88,7 +88,7 @@ fn it_never_loses_its_place_and_a_tab_beside_it_brings_the_other_tools() {
 
     let mut scene = device(agent());
     scene.page("device");
-    assert_eq!(tools(&mut scene, false).len(), 36);
+    assert_eq!(tools(&mut scene, false).len(), 39);
     scene.wait(3000);
     scene.call(0, "wu_pages", json!({"select": "device"}));
     scene.answer().unwrap();

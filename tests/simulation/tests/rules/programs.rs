@@ -174,11 +174,11 @@ fn a_stateless_list_follows_all_pages_and_the_other_follows_the_chosen_one() {
         scene.lines()[0]["method"],
         "notifications/tools/list_changed"
     );
-    assert_eq!(tools(&mut scene, false).len(), 36);
+    assert_eq!(tools(&mut scene, false).len(), 39);
     scene.call(1, "wu_pages", json!({"select": "device"}));
     assert!(scene.output().contains("list_changed"));
     assert_eq!(tools(&mut scene, false), SHORT_LIST);
-    assert_eq!(tools(&mut scene, true).len(), 36);
+    assert_eq!(tools(&mut scene, true).len(), 39);
 }
 
 #[test]

@@ -57,7 +57,24 @@ const AGENT: &[(&str, &[&str])] = &[
     ),
     ("wu_console", &["level", "limit", "source"]),
     ("wu_history", &["format", "limit"]),
-    ("wu_run", &["steps*"]),
+    ("wu_run", &["profile", "steps*"]),
+    (
+        "wu_mock",
+        &[
+            "url",
+            "method",
+            "operation",
+            "status",
+            "body",
+            "headers",
+            "delay",
+            "fail",
+            "times",
+            "clear",
+        ],
+    ),
+    ("wu_storage", &["area", "clear", "set"]),
+    ("wu_check", &["only", "selector"]),
     ("wu_evaluate", &["script*", "selector"]),
     ("wu_inspect", &["selector", "styles"]),
     ("wu_network", &["id", "limit", "method", "status", "url"]),
@@ -243,7 +260,8 @@ fn the_agent_profile_is_short_and_says_its_loop_first() {
         &["wu_snapshot", "wu_click", "`changes`"],
     );
     let size = json!({"tools": relay.tools()}).to_string().len();
-    assert!(size < 20_000, "{size}");
+    // The list that `init` gives is shorter, and has a test of its own.
+    assert!(size < 22_500, "{size}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The frameworks that `init` knows, and the lines that each one's config needs.
 
 /// In the order of the npm package's own list, from which it writes them.
-const PERMISSIONS: [&str; 12] = [
+const PERMISSIONS: [&str; 14] = [
     "readStore",
     "writeStore",
     "emitEvents",
@@ -14,6 +14,8 @@ const PERMISSIONS: [&str; 12] = [
     "readBodies",
     "readServerLog",
     "watchPerson",
+    "mockNetwork",
+    "useStorage",
 ];
 
 #[derive(Clone, Copy, PartialEq)]

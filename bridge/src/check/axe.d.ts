@@ -1,0 +1,2 @@
+// The build puts axe-core's own file here, unchanged. It sets `window.axe`.
+export {};
