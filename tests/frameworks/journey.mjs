@@ -71,7 +71,7 @@ async function tryWhatIf(editor, page, url) {
   assert.deepEqual([messages.length, meanwhile.mocksEnded], [1, 'The person ended them'], JSON.stringify(messages));
   const { problems } = await editor.json('wu_check', { only: 'accessibility' });
   assert.ok(
-    problems.some(({ kind }) => /^(region|landmark-one-main|label)$/.test(kind)),
+    problems.some(({ kind }) => kind === 'page-has-heading-one'),
     JSON.stringify(problems),
   );
 }

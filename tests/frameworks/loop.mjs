@@ -41,7 +41,12 @@ async function editAndLook({ editor, page, root, orders: { sheet, component } })
     [false, 'failed', 'string'],
     content[0].text,
   );
-  assert.deepEqual((await editor.json('wu_status')).meanwhile.oldCode, [`${component}: its update failed`]);
+  // Where Next may stop drawing after a failure, the files saved just before are named for that.
+  const { oldCode } = (await editor.json('wu_status')).meanwhile;
+  assert.deepEqual(
+    oldCode.filter((line) => !line.includes('may stop drawing')),
+    [`${component}: its update failed`],
+  );
   change(component, /Menu \{\{.*?\}\}/, 'Menu 3');
   const { note } = await editor.json('wu_wait_for', { edit: component, ...PATIENT });
   if (/may be old/.test(note)) await editor.json('wu_goto', { history: 'reload', settle: 30_000 });

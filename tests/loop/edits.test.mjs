@@ -4,6 +4,8 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { driveDevApp } from '../browser/dev-app.mjs';
 import { drive, useChromium } from '../browser/harness.mjs';
 import { page } from '../opened/app.mjs';
 import { launchThrottlingChromium } from '../support/browsers.mjs';
@@ -175,4 +177,23 @@ test('where a save goes unnoticed, or nothing tells of updates, the answer says 
 
   const plain = await drive(t, chromium, '<p>No dev server');
   assert.match(await plain.refusal('wu_wait_for', { edit: 'src/card.css' }), /cannot know whether it runs a file/);
+});
+
+test('a save that leaves the code as it was makes no page old, whichever plugin finds that out', async (t) => {
+  const component = (width) => `<aside>Menu</aside><style>aside { width: ${width}px }</style>`;
+  const files = {
+    'src/main.js':
+      "import { mount } from 'svelte'; import App from './App.svelte'; mount(App, { target: document.body });",
+    'src/App.svelte': component(200),
+  };
+  const { json, server } = await driveDevApp(t, chromium, files, { plugins: [svelte()] });
+  await json('wu_wait_for', { text: 'Menu', timeout: 90_000 });
+  const save = (width) => (
+    server.save('src/App.svelte', component(width)),
+    json('wu_wait_for', { edit: 'src/App.svelte' })
+  );
+  assert.match((await save(201)).changes.visual, /200×\d+ to 201×/);
+  // Svelte's plugin sends the first of these all the same.
+  for (const { edit, meanwhile } of [await save(201), await save(201)])
+    assert.deepEqual([edit, meanwhile?.oldCode], ['updated', undefined]);
 });

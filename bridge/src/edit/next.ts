@@ -29,6 +29,7 @@ interface Message {
 }
 
 export class NextLink implements HotLink {
+  readonly timeToBegin = TIME_TO_ANNOUNCE;
   lastActive = 0;
   readonly #page: Page;
   readonly #files: LoadedFiles;

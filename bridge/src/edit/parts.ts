@@ -94,6 +94,9 @@ interface Restyling {
   says: string;
 }
 
+/** Rounding may add a pixel to a shift that the box round it has caused. */
+const isOwnShift = (by: number, outer: number): boolean => by !== 0 && (!outer || Math.abs(by - outer) > 1);
+
 /** A margin of `auto` follows the width round it. */
 const withoutSides = (margin = ''): string => {
   const [top, , bottom = top] = margin.split(' ');
@@ -130,7 +133,7 @@ export function differences(before: Tree, after: Tree): Difference[] {
     const changed = restylings(valuesOf(before, was), valuesOf(after, now), !!outer.shift[2]);
     const own = changed.filter(({ name, says }) => !(INHERITED.includes(name) && outer.restyled.has(says)));
     const shift = now.box.map((value, index) => value - (was.box[index] ?? 0));
-    const [x, y, width, height] = shift.map((by, index) => by !== 0 && Math.abs(by - (outer.shift[index] ?? 0)) > 1);
+    const [x, y, width, height] = shift.map((by, index) => isOwnShift(by, outer.shift[index] ?? 0));
     // The document is only as large as what it holds.
     const hasBox = depth > 1 && [was, now].every(({ box }) => box[2] + box[3] > 0);
     const isResized = hasBox && (width || height || (own.length > 0 && sizeOf(was) !== sizeOf(now)));

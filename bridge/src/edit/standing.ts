@@ -19,6 +19,8 @@ export type Standing =
 
 /** The page's side of one bundler's hot updates. */
 export interface HotLink {
+  /** How long after a save its update may begin, where the bundler does not say which files a build has. */
+  readonly timeToBegin?: number;
   /** When it last saw a sign of an update. */
   readonly lastActive: number;
   standingOf(save: Save): Promise<Standing>;

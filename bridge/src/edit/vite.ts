@@ -53,7 +53,7 @@ export class ViteLink implements HotLink {
   #isCutOff = false;
   #fault?: Fault;
   readonly #pongs = new Map<unknown, () => void>();
-  /** For each file, the save whose messages have all come. */
+  /** For each file, the update whose messages have all come. */
   readonly #heard = new Map<string, number>();
 
   constructor(page: Page, files: LoadedFiles, onBefore: () => void) {
@@ -166,9 +166,9 @@ export class ViteLink implements HotLink {
         ? failed(fault.text)
         : pending('Vite has not noticed the save', !isUsed);
     }
-    if (!isNewer && this.#hot && this.#heard.get(path) !== changedAt) {
+    if (!isNewer && this.#hot && this.#heard.get(path) !== validFrom) {
       if (!(await this.#hasHeardAll())) return pending(this.underWay() ?? "Vite's client does not answer", !isUsed);
-      this.#heard.set(path, changedAt);
+      this.#heard.set(path, validFrom);
     }
     const underWay = this.underWay();
     if (underWay) return pending(underWay, !isUsed);

@@ -17,6 +17,7 @@ import { settleAfterEdit } from './settling.js';
 import { type HotLink, pending, type Standing } from './standing.js';
 
 const LOOK_EVERY = 15;
+const LOOK_AGAIN = 200;
 const LONGEST_SETTLING = 3000;
 const LONGEST_START_UP = 10_000;
 const CANNOT_KNOW =
@@ -25,6 +26,8 @@ const CANNOT_KNOW =
 const NOT_SEEN_BEFORE = 'The page was not read before this edit, so `changes` has no lines, boxes or styles';
 const NOTHING_SEEN = 'No text, box or usual style differs. The edit may show in another state, such as on hover';
 const PARTIAL = 'The page is large, so only its part near the screen was compared';
+
+const isEmpty = (changes: Fields): boolean => Object.values(changes).every((value) => value === undefined);
 
 async function find(edits: Edits, link: HotLink, file: string): Promise<{ standing: Standing; save?: Save }> {
   const news = await edits.server.ask({ file });
@@ -53,11 +56,10 @@ async function answer(edits: Edits, standing: Standing, save: Save, call: Call):
     const error = `The page ${isUnused ? 'has not loaded' : 'runs an older'} ${file}. ${standing.why}`;
     return { error, met: false, edit: isUnused ? standing.state : undefined, changes };
   }
-  const isEmpty = Object.values(changes).every((value) => value === undefined);
   const notes = [
     standing.mayBeUnused,
     standing.mayBeOld && `The page may be old: ${standing.mayBeOld}`,
-    before ? isEmpty && NOTHING_SEEN : NOT_SEEN_BEFORE,
+    before ? isEmpty(changes) && NOTHING_SEEN : NOT_SEEN_BEFORE,
     isPartial && PARTIAL,
   ];
   return { met: true, edit: standing.state, changes, note: notes.filter(Boolean).join('. ') || undefined };
@@ -89,6 +91,12 @@ export async function waitForEdit(file: string, timeout: number, waited: number,
       settledAt = clock.wallTime();
     } else {
       const result = await answer(edits, standing, save, call);
+      // The build that has ended may have been one from before the save.
+      const mayFollow = link.lastActive > settledAt || clock.wallTime() - save.changedAt < (link.timeToBegin ?? 0);
+      if (result.met && isEmpty(result.changes as Fields) && mayFollow && clock.now() < deadline) {
+        await pause(LOOK_AGAIN, call.signal);
+        continue;
+      }
       const whole = { ...result, ...(unsettled.length && { settled: false, pending: unsettled }) };
       return Object.fromEntries(Object.entries(whole).map(([key, value]) => [key, ours(value)]));
     }

@@ -23,6 +23,13 @@ interface Graph {
   fileToModulesMap: Map<string, Set<Module>>;
 }
 
+interface Update {
+  server: ViteDevServer;
+  file: string;
+  timestamp: number;
+  modules: Pick<Module, 'file' | 'id'>[];
+}
+
 interface Handled {
   changedAt?: number;
   validFrom: number;
@@ -51,42 +58,40 @@ export class ViteBundler implements Bundler {
     );
   }
 
-  /** For a plugin. They come last, so they see what the other plugins have left of an update. */
+  /** For a plugin. */
   readonly hooks: Pick<Plugin, 'hotUpdate' | 'handleHotUpdate'> = (() => {
     const note = this.#note.bind(this);
     const finishers = new Map<string, () => void>();
     return {
       hotUpdate: {
         order: 'post',
-        handler({ file, timestamp, modules, server }) {
-          const { name } = this.environment;
-          if (name === 'client') finishers.set(file, note(server, file, timestamp, modules));
+        handler(update) {
+          const [{ name }, key] = [this.environment, `${update.timestamp} ${update.file}`];
+          if (name === 'client') finishers.set(key, note(update));
           // Vite sends its messages once it has asked every environment, the client first.
-          const others = Object.keys(server.environments).filter((one) => one !== 'client');
+          const others = Object.keys(update.server.environments).filter((one) => one !== 'client');
           if (name !== (others.at(-1) ?? 'client')) return;
-          finishers.get(file)?.();
-          finishers.delete(file);
+          finishers.get(key)?.();
+          finishers.delete(key);
         },
       },
       // Vite 5 has only this one.
-      handleHotUpdate: {
-        order: 'post',
-        handler: ({ file, timestamp, modules, server }) => note(server, file, timestamp, modules)(),
-      },
+      handleHotUpdate: { order: 'post', handler: (update) => note(update)() },
     };
   })();
 
-  #note(server: ViteDevServer, file: string, timestamp: number, modules: Pick<Module, 'file' | 'id'>[]): () => void {
+  #note(update: Update): () => void {
+    const { server, file, timestamp } = update;
     // A framework may run a second Vite, for its server.
     if (server.config !== this.#server?.config) return () => {};
-    // A plugin drops the modules whose code has stayed the same.
-    const isChanged = modules.some((one) => one.file === file && (one.id || IS_PART.test(file)));
-    const validFrom = isChanged ? timestamp : (this.#handled.get(file)?.validFrom ?? 0);
-    const handled = { changedAt: changeTimeOf(file), validFrom };
+    const changedAt = changeTimeOf(file);
     return () =>
       void setImmediate(() => {
+        // Read only now: a plugin after ours may have dropped the modules whose code has stayed the same.
+        const isChanged = update.modules.some((one) => one.file === file && (one.id || IS_PART.test(file)));
+        const validFrom = Math.max(isChanged ? timestamp : 0, this.#handled.get(file)?.validFrom ?? 0);
         this.#handled.delete(file);
-        this.#handled.set(file, handled);
+        this.#handled.set(file, { changedAt, validFrom });
         if (this.#handled.size > MOST_KEPT) this.#handled.delete(this.#handled.keys().next().value as string);
       });
   }
