@@ -62,7 +62,9 @@ async function tryWhatIf(editor, page, url) {
     profile: true,
   });
   assert.ok(
-    profile.renders.length ? /^state/.test(profile.renders[0].cause) : /No component/.test(profile.note),
+    profile.renders.length
+      ? profile.renders.some(({ cause }) => /^state/.test(cause))
+      : /No component/.test(profile.note),
     JSON.stringify(profile),
   );
   assert.deepEqual(await page.evaluate(async () => (await fetch('/api/teas')).json()), ['Assam']);

@@ -204,3 +204,16 @@ test('with watchPerson off, nothing listens to the person, and the history says 
   await page.evaluate(() => wu.mcp.disconnect());
   assert.equal(await listeners(), 0);
 });
+
+test("a load by the person is theirs, though the app's router has only just touched the URL", async (t) => {
+  const { page, json } = await driveApp(t, chromium, '<p>Tea</p>');
+  await json('wu_goto', { history: 'reload' });
+  await page.evaluate(() => history.replaceState(1, ''));
+  await page.goto(`${page.url()}?again`);
+  await json('wu_wait_for', { text: 'Tea' });
+  const { steps } = await json('wu_history');
+  assert.deepEqual(
+    steps.filter(({ tool }) => tool === 'wu_goto').map(({ by }) => by),
+    ['person', 'agent', 'person'],
+  );
+});

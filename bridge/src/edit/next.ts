@@ -85,6 +85,8 @@ export class NextLink implements HotLink {
       return;
     }
     const kind = message.action ?? message.type;
+    // Its client may have said so before this code was listening.
+    this.#isTurbopack ||= kind === 'turbopack-message';
     if (kind === 'building') {
       if (!this.#buildingSince) this.#onBefore();
       [this.#buildingSince, this.#hasArrived] = [clock.wallTime(), false];

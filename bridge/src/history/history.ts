@@ -30,6 +30,12 @@ interface Carried {
   ledAwayAt?: number;
 }
 
+export interface Traversal extends Event {
+  navigationType: string;
+  userInitiated: boolean;
+  destination: { index: number; sameDocument: boolean };
+}
+
 export const placeNow = (): string => location.pathname + location.search + location.hash;
 
 export class History {
@@ -49,7 +55,8 @@ export class History {
     page.lifecycle.addEventListener('pagehide', () => this.#carryOver(), options);
     addEventListener('pageshow', ({ persisted }) => persisted && this.#arrive(clock.wallTime(), true), options);
     const noteLeaving = (event: Event): void => {
-      const { navigationType, userInitiated } = event as { navigationType?: string; userInitiated?: boolean };
+      const { navigationType, userInitiated, destination } = event as Event & Traversal;
+      if (destination.sameDocument) return;
       this.#ledAwayAt = navigationType === 'traverse' && userInitiated ? undefined : clock.wallTime();
     };
     (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', noteLeaving, options);

@@ -10,7 +10,7 @@ import type { Fields } from '../util.js';
 import { clock } from '../watch/native-clock.js';
 import { patchNative } from '../watch/patch.js';
 import { keptText } from './entered.js';
-import { type History, historyOf } from './history.js';
+import { type History, type Traversal, historyOf } from './history.js';
 import { locatorForClick, selectorOf } from './locator.js';
 import { type Listen, targetOf } from './real-events.js';
 import type { Step } from './step.js';
@@ -209,12 +209,6 @@ class Recorder {
     // A prompt may ask for a password, and nothing says so.
     if (typeof answer === 'string') step.note = 'What was typed into the prompt is not kept. Give it as promptText';
   }
-}
-
-interface Traversal extends Event {
-  navigationType: string;
-  userInitiated: boolean;
-  destination: { index: number; sameDocument: boolean };
 }
 
 export function recordPerson(page: Page, listen: Listen, stop: AbortSignal): void {
