@@ -1,11 +1,11 @@
+import { allOrNone } from './base/patch.js';
+import { callApp } from './base/util.js';
 import { type Host, STATUS_EVENT } from './host/host.js';
 import { keepLinked } from './link/link.js';
-import { checkTarget } from './link/target.js';
-import { openPage, type Page } from './page.js';
+import { openPage, type Page } from './page/page.js';
 import { loadEarlyIfNeeded } from './tools/later.js';
 import type { Bridge, ConnectOptions, Status } from './types.js';
-import { callApp } from './util.js';
-import { allOrNone } from './watch/patch.js';
+import { checkTarget } from './wire/target.js';
 
 /** It starts with `capture` or with `connect`. */
 interface Connection {

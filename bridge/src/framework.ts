@@ -1,7 +1,7 @@
+import { repeat } from './base/native-clock.js';
 import { bridgeOver } from './bridge.js';
 import { BRIDGE_NAME, type Host } from './host/host.js';
 import type { AppData, Bridge, Outcome, Store, Tool, Unsubscribe, WuEvent } from './types.js';
-import { repeat } from './watch/native-clock.js';
 
 // WU does not announce a new action, so its list is compared now and then.
 const TOOLS_POLL = 500;

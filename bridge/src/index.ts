@@ -1,4 +1,4 @@
-import { INSTANCE, shared } from './shared.js';
+import { INSTANCE, shared } from './base/shared.js';
 import type { Wu } from './types.js';
 import { createWu } from './wu.js';
 

@@ -1,10 +1,10 @@
+import { ON_OWN_STORE, shared } from './base/shared.js';
 import { bridgeOver } from './bridge.js';
 import { createAi } from './host/ai.js';
 import { createApps } from './host/apps.js';
 import { createBus } from './host/bus.js';
 import { BRIDGE_NAME, type Host } from './host/host.js';
 import { createStore } from './host/store.js';
-import { ON_OWN_STORE, shared } from './shared.js';
 import type { StoreAdapter, Wu } from './types.js';
 
 /** A separate instance, with its own actions and link. `store` puts the app's own state behind `wu.store`. */

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::Options;
+use crate::options::Options;
 use crate::page::Page;
 use crate::relay::{Relay, free_port};
 use crate::report::Unit::{Bytes, Count, Seconds};

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::Options;
+use crate::options::Options;
 
 const HERE: &str = env!("CARGO_MANIFEST_DIR");
 

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use crate::kind::Kind;
+use crate::options::{Options, Row};
 use crate::placement::apart;
-use crate::relay::{Kind, Relay, free_port};
+use crate::relay::{Relay, free_port};
 use crate::report::Unit::{Bytes, Seconds};
 use crate::report::{Figure, Samples, Targets};
 use crate::work::Action;
-use crate::{Options, Row};
 
 const START: Figure = Figure("start to the first answer", Seconds);
 const IDLE: Figure = Figure("idle memory, page connected", Bytes);

@@ -12,8 +12,11 @@ use sha2::Sha256;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
-use crate::relay::{Kind, TOKEN, retry};
+use crate::kind::Kind;
+use crate::retry::retry;
 use crate::work::{Action, id_in};
+
+pub const TOKEN: &str = "benchmark-token-0123456789";
 
 type Socket = WebSocket<TcpStream>;
 

@@ -4,60 +4,27 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use nix::time::clock_getcpuclockid;
 use nix::unistd::Pid;
 
-use crate::Options;
 use crate::client::Client;
-use crate::page::Page;
+use crate::kind::Kind;
+use crate::options::Options;
+use crate::page::{Page, TOKEN};
 use crate::work::Action;
 
-pub const TOKEN: &str = "benchmark-token-0123456789";
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Kind {
-    Std,
-    Smol,
-    /// Our core as WebAssembly, on Node
-    Wasm,
-    Floor,
-    Node,
-    Rmcp,
-    /// The binary that --other names
-    Other,
-}
-
-impl Kind {
-    pub fn is_ours(self) -> bool {
-        matches!(self, Self::Std | Self::Smol)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Std => "wu-mcp-server",
-            Self::Smol => "wu-mcp-server-smol",
-            Self::Wasm => "ours on Node",
-            Self::Floor => "floor",
-            Self::Node => "Node",
-            Self::Rmcp => "rmcp",
-            Self::Other => "other",
-        }
-    }
-
-    fn command(self, options: &Options) -> Result<Command> {
-        Ok(match self {
-            Self::Std | Self::Smol => Command::new(options.bin_dir.join(self.name())),
-            Self::Floor => Command::new(sibling("bench-floor")?),
-            Self::Rmcp => Command::new(sibling("bench-rmcp-relay")?),
-            Self::Wasm => node("wasm-relay.mjs"),
-            Self::Node => node("node-relay/relay.mjs"),
-            Self::Other => Command::new(options.other.as_ref().context("give --other PATH")?),
-        })
-    }
+fn command(kind: Kind, options: &Options) -> Result<Command> {
+    Ok(match kind {
+        Kind::Std | Kind::Smol => Command::new(options.bin_dir.join(kind.name())),
+        Kind::Floor => Command::new(sibling("bench-floor")?),
+        Kind::Rmcp => Command::new(sibling("bench-rmcp-relay")?),
+        Kind::Wasm => node("wasm-relay.mjs"),
+        Kind::Node => node("node-relay/relay.mjs"),
+        Kind::Other => Command::new(options.other.as_ref().context("give --other PATH")?),
+    })
 }
 
 /// Another program of this workspace.
@@ -76,19 +43,6 @@ pub fn free_port() -> Result<u16> {
     Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }
 
-/// Tries each millisecond, for ten seconds at most.
-pub fn retry<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    let start = Instant::now();
-    loop {
-        match attempt() {
-            Err(_) if start.elapsed() < Duration::from_secs(10) => {
-                thread::sleep(Duration::from_millis(1))
-            }
-            outcome => return outcome,
-        }
-    }
-}
-
 pub struct Relay {
     pub client: Client,
     pub process: Child,
@@ -104,7 +58,7 @@ impl Relay {
         port: u16,
         variables: &[(&str, &str)],
     ) -> Result<Self> {
-        let mut command = kind.command(options)?;
+        let mut command = command(kind, options)?;
         for (name, _) in
             env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("WU_MCP_"))
         {

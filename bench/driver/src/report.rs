@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::relay::Kind;
+use crate::kind::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unit {

@@ -7,13 +7,15 @@ use anyhow::Result;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::Options;
 use crate::headline::{LARGE, cpu_per_result};
+use crate::kind::Kind;
+use crate::options::Options;
 use crate::page::Page;
 use crate::placement::apart;
-use crate::relay::{Kind, Relay, retry};
+use crate::relay::Relay;
 use crate::report::Unit::Seconds;
 use crate::report::{Figure, Samples, Targets};
+use crate::retry::retry;
 use crate::work::Action;
 
 const DIRECT: Figure = Figure("median round trip at the holder", Seconds);

@@ -1,32 +1,32 @@
 // The one way to act on the page:
 // take the turn ─▶ find and await the target ─▶ watch ─▶ gesture, which checks its effect ─▶ settle ─▶ report
 
-import { whileConnected } from '../connection-state.js';
+import { ours } from '../base/authorship.js';
+import { clock } from '../base/native-clock.js';
+import { failureOf, type Fields, refuse } from '../base/util.js';
+import { endAftermaths } from '../changes/aftermath.js';
+import type { Omission } from '../changes/visual.js';
 import { noteFound, noteGesture } from '../history/agent.js';
 import { type Devices, devicesNow } from '../input/devices.js';
 import type { Hands } from '../input/hands.js';
 import { withBadge } from '../mock/badge.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
+import { whileConnected } from '../page/connection-state.js';
+import type { Call } from '../page/page.js';
+import { type Args, demand, type Shape, type Tool } from '../page/tool.js';
 import { sealPasswords } from '../privacy/carried-passwords.js';
 import { isConnected } from '../read/dom.js';
-import { type Args, demand, type Shape, type Tool } from '../tools/tool.js';
 import type { Permission } from '../types.js';
-import { failureOf, type Fields, refuse } from '../util.js';
 import { enter } from '../watch/cause.js';
 import { nextTask } from '../watch/clock.js';
 import type { Answers } from '../watch/dialogs.js';
 import { learnIdleTimers } from '../watch/idle-timers.js';
 import { noteRestless } from '../watch/mutations.js';
-import { clock } from '../watch/native-clock.js';
 import { startWatching } from '../watch/watch.js';
-import { endAftermaths } from './aftermath.js';
 import { Changes } from './changes.js';
 import { handOver } from './hand-over.js';
 import { takeMeanwhileNow } from './meanwhile.js';
 import { LONGEST_CAP, QUIET, settle, settleAndEnd } from './settle.js';
 import { type Aim, awaitTarget, locateIfReady, type Target } from './target.js';
-import type { Omission } from './visual.js';
 
 const MOST_TRIES = 5;
 const USUAL_CAP = 3000;

@@ -1,25 +1,25 @@
 // What an act changed, in few enough characters to be read after every act.
 
-import { urlNow } from '../clients.js';
+import { clip } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import type { Fields } from '../base/util.js';
+import { watchAftermath } from '../changes/aftermath.js';
+import { DomChanges } from '../changes/dom-changes.js';
+import { writeDom } from '../changes/dom-report.js';
+import { countsOf, type Events, fit, shortened, sizeOf, summaryOf, withSourceLines } from '../changes/events.js';
+import { takeHappenings } from '../changes/happenings.js';
+import { changedPaths, type Fingerprint, fingerprintOf } from '../changes/store-changes.js';
+import { type Omission, Visual } from '../changes/visual.js';
 import { takeServerErrors } from '../edit/server-errors.js';
 import { bodiesRead } from '../inspect/exchange.js';
-import type { Call } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import { urlNow } from '../page/clients.js';
+import type { Call } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { shownTo } from '../read/shown.js';
-import type { Fields } from '../util.js';
 import { pause } from '../watch/clock.js';
 import type { Download } from '../watch/downloads.js';
-import { clock } from '../watch/native-clock.js';
 import type { Watch } from '../watch/watch.js';
-import { watchAftermath } from './aftermath.js';
-import { DomChanges } from './dom-changes.js';
-import { writeDom } from './dom-report.js';
-import { countsOf, type Events, fit, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
-import { takeHappenings } from './happenings.js';
-import { changedPaths, type Fingerprint, fingerprintOf } from './store-changes.js';
-import { type Omission, Visual } from './visual.js';
 
 const LONGEST = 3950;
 const ROOM_FOR_OMITTED = 170;

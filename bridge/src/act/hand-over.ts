@@ -1,13 +1,13 @@
 // An act that loads a new document leaves a record with the relay, which passes it to whichever document answers next.
 
-import { ownBrowser } from '../own-browser.js';
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import type { Fields } from '../base/util.js';
+import { type Events, fit } from '../changes/events.js';
 import { scrub } from '../privacy/redact.js';
-import type { Fields } from '../util.js';
 import type { Departure } from '../watch/departure.js';
 import type { Answers } from '../watch/dialogs.js';
-import { clock } from '../watch/native-clock.js';
-import { type Events, fit } from './events.js';
 
 const WAY_BACK = '. wu_open with a url leads back. With visible:true, the person can log in there';
 

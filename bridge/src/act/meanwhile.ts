@@ -1,16 +1,16 @@
 // What has happened in the page since a client's last answer, and has not been told.
 
-import { urlNow } from '../clients.js';
+import { type Authored, ours } from '../base/authorship.js';
+import type { Fields } from '../base/util.js';
+import { takeLate } from '../changes/aftermath.js';
+import { countsOf, type Events, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from '../changes/events.js';
+import { takeHappenings } from '../changes/happenings.js';
 import { takeEdits } from '../edit/keeping-up.js';
 import { takeKnownServerErrors } from '../edit/server-errors.js';
 import { takePointed } from '../history/pointing.js';
 import { takeEndOfMocks } from '../mock/mocks.js';
-import type { Call } from '../page.js';
-import { type Authored, ours } from '../privacy/authorship.js';
-import type { Fields } from '../util.js';
-import { takeLate } from './aftermath.js';
-import { countsOf, type Events, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from './events.js';
-import { takeHappenings } from './happenings.js';
+import { urlNow } from '../page/clients.js';
+import type { Call } from '../page/page.js';
 
 const LONGEST = 1500;
 const ROOM_FOR_KEYS = 110;

@@ -1,5 +1,5 @@
+import { clock } from '../base/native-clock.js';
 import { after, FRAME, nextFrame, nextTask } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
 import type { Watch } from '../watch/watch.js';
 
 /** Two frames, in which observers and the browser's own events get to report. */

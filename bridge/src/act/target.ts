@@ -1,6 +1,8 @@
 // Finds what an act is aimed at, and waits until a person could use it.
 
-import type { Call } from '../page.js';
+import { clock } from '../base/native-clock.js';
+import { describeElement, refuse } from '../base/util.js';
+import type { Call } from '../page/page.js';
 import { buildError } from '../read/build-error.js';
 import { boxOf } from '../read/dom.js';
 import { findByText } from '../read/find-by-text.js';
@@ -9,11 +11,9 @@ import { NotYet } from '../read/not-yet.js';
 import { parseRef } from '../read/refs.js';
 import { shownTo } from '../read/shown.js';
 import { closest, lineage, wholePage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { FRAME, nextFrame, pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
+import { dormancyOf, isWaking } from '../watch/hydration.js';
 import { isPassing } from '../watch/signs.js';
-import { dormancyOf, isWaking } from './hydration.js';
 
 const LONGEST_WAIT = 2000;
 /** A development bundle can be many megabytes. */

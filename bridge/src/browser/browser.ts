@@ -2,8 +2,8 @@
 
 import { EventEmitter, once } from 'node:events';
 import type { Protocol } from 'puppeteer-core';
-import { LONGEST_DOWNLOAD_URL } from '../own-browser.js';
-import type { Fields } from '../util.js';
+import { LONGEST_DOWNLOAD_URL } from '../base/own-browser.js';
+import type { Fields } from '../base/util.js';
 import type { BrowserProcess } from './launch.js';
 import { Tab, type TabOwner } from './tab.js';
 import { changed, emulate, type View } from './view.js';

@@ -3,14 +3,13 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { HandOver } from '../act/hand-over.js';
-import type { Login } from '../dev/logins.js';
-import { type Fields, messageOf } from '../util.js';
+import { type Fields, messageOf } from '../base/util.js';
 import { ownUrl, type Site } from './address.js';
 import { Browser } from './browser.js';
 import { keyHashOf } from './certificate.js';
 import { launch } from './launch.js';
 import { awaitLink, load, strayingOf } from './loading.js';
-import { type Carried, fromPage, fromTab, putLogin } from './login.js';
+import { type Carried, fromPage, fromTab, type Login, putLogin } from './login.js';
 import type { Tab } from './tab.js';
 import { changed, FIRST_VIEW, type View } from './view.js';
 

@@ -1,8 +1,17 @@
 // Puts a login into a browser, and takes one out of it.
 
 import type { Protocol } from 'puppeteer-core';
-import type { Login } from '../dev/logins.js';
+import type { LoginPart } from '../base/dev-paths.js';
 import type { Tab } from './tab.js';
+
+/** As the person's tab has lent it. */
+export interface Login extends Required<Pick<LoginPart, 'storage'>> {
+  origin: string;
+  /** By name and value. */
+  cookies: Map<string, { name: string; value: string; path: string }>;
+  /** The names of those that are not HttpOnly. */
+  scriptCookies: string[];
+}
 
 export interface Carried extends Pick<Login, 'origin' | 'storage'> {
   cookies: Protocol.Network.CookieParam[];

@@ -1,6 +1,6 @@
 // Runs first in each document of an opened browser.
 
-import { BINDING, type Happening, type Notice, OWN_BROWSER, type OwnBrowser } from '../own-browser.js';
+import { BINDING, type Happening, type Notice, OWN_BROWSER, type OwnBrowser } from '../base/own-browser.js';
 
 /** The dev server wraps this script in a function of that name's value. */
 declare const WU_MCP_TAB: { pageId: string; origins: string[] };

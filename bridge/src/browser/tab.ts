@@ -2,8 +2,8 @@
 
 import type { Protocol } from 'puppeteer-core';
 import type { CDPSession } from 'puppeteer-core/internal/api/CDPSession.js';
-import { BINDING, type Happening, type Notice, OWN_BROWSER } from '../own-browser.js';
-import { type Fields, isRecord, messageOf } from '../util.js';
+import { BINDING, type Happening, type Notice, OWN_BROWSER } from '../base/own-browser.js';
+import { type Fields, isRecord, messageOf } from '../base/util.js';
 import { emulate, type View } from './view.js';
 
 /** All of the browser's commands that a page may give. */

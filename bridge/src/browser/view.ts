@@ -1,7 +1,7 @@
 // The size and the preferences that an opened page sees.
 
 import type { CDPSession } from 'puppeteer-core/internal/api/CDPSession.js';
-import type { Fields } from '../util.js';
+import type { Fields } from '../base/util.js';
 
 const DEVICES = {
   phone: { width: 390, height: 844, pixelRatio: 3, hasTouch: true },

@@ -1,11 +1,11 @@
 // Accessibility, as axe-core judges it.
 
 import type Axe from 'axe-core';
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import { messageOf, refuse } from '../base/util.js';
 import { labelOf } from '../read/label.js';
 import { isPageLarge, nearRows } from '../read/near.js';
 import { allRoots, isDevOverlay, lineage, nearElements, wholePage } from '../read/tree.js';
-import { messageOf, refuse } from '../util.js';
 import { type Finding, type Findings, RANKS } from './finding.js';
 
 /** axe-core reads all of a document before any rule, and holds the page meanwhile. */

@@ -1,11 +1,11 @@
 // Controls that overlap, or that something covers.
 
+import { builtIn } from '../base/util.js';
 import { probe } from '../input/reach.js';
 import { inFrontOfModals, isControl } from '../read/controls.js';
 import { matches } from '../read/dom.js';
 import { labelOf } from '../read/label.js';
 import { closest, lineage } from '../read/tree.js';
-import { builtIn } from '../util.js';
 import { areaOf, commonOf, windowBox } from './boxes.js';
 import { type Finding, px, RANKS, type Suspect } from './finding.js';
 import { isCurtain, layerOf } from './layers.js';

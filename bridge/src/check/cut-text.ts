@@ -1,8 +1,8 @@
 // Text that its box cuts off, with nothing to show that there is more.
 
+import { builtIn } from '../base/util.js';
 import { matches, within } from '../read/dom.js';
 import { labelOf } from '../read/label.js';
-import { builtIn } from '../util.js';
 import { type Finding, px, RANKS, type Suspect } from './finding.js';
 import {
   type Axis,

@@ -1,13 +1,13 @@
 // Findings as `wu_check` gives them: the worst first, repeats counted once, each with its lines of source.
 
+import { ours } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import type { Fields } from '../base/util.js';
 import { componentOf, winnersOn } from '../inspect/element.js';
 import { RuleSources } from '../inspect/rule-source.js';
-import type { Page } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { showRef } from '../read/shown.js';
-import type { Fields } from '../util.js';
 import { checkAccessibility } from './accessibility.js';
 import type { Finding, Suspect } from './finding.js';
 import { checkLayout } from './layout.js';

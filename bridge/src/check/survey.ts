@@ -1,10 +1,10 @@
 // One walk over what the page draws, from which each layout check reads.
 
+import { builtIn, describeElement } from '../base/util.js';
 import { boxOf, isElement, tagOf } from '../read/dom.js';
 import { ifLarge, nearRows } from '../read/near.js';
 import { type Concealment, concealmentWithin } from '../read/sight.js';
 import { childrenOf, lineage, renderingOf } from '../read/tree.js';
-import { builtIn, describeElement } from '../util.js';
 
 const MOST_ELEMENTS = 15_000;
 

@@ -3,10 +3,10 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import { parseArgs } from 'node:util';
+import { FILES_PATH, SCRIPT_PATH, TOKEN_PATH } from '../base/dev-paths.js';
 import { isLocalName } from '../dev/guard.js';
 import { pathOf } from '../dev/handler.js';
 import { devMiddleware, TIME_TO_ASK } from '../dev/middleware.js';
-import { FILES_PATH, SCRIPT_PATH, TOKEN_PATH } from '../dev/paths.js';
 import type { Presence } from '../dev/presence.js';
 import { readCredentials, readHosts } from '../dev/project.js';
 import { PERMISSIONS } from '../host/permissions.js';

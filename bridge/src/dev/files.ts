@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { FILES_PATH, SCRIPT_PATH } from '../base/dev-paths.js';
 import { type Middleware, pathOf } from './handler.js';
 import type { PageSettings } from './page/start.js';
-import { FILES_PATH, SCRIPT_PATH } from './paths.js';
 
 export const DIST = dirname(fileURLToPath(import.meta.url));
 const LOADED_LATER = new RegExp(`/${FILES_PATH}(dom[\\w-]*\\.js(?:\\.map)?)$`);

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
+import { TOKEN_PATH } from '../base/dev-paths.js';
 import { refusal } from './guard.js';
-import { TOKEN_PATH } from './paths.js';
 import { readCredentials, readHosts, STORE } from './project.js';
 
 export interface TokenHandlerOptions {

@@ -2,17 +2,10 @@
 
 import { randomInt } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { LOGIN_PATH, type LoginPart, type LoginReceipt } from '../base/dev-paths.js';
+import type { Login } from '../browser/login.js';
 import { type Middleware, pathOf } from './handler.js';
 import { type Audience, pageEndpoint } from './page-endpoint.js';
-import { LOGIN_PATH, type LoginPart, type LoginReceipt } from './paths.js';
-
-export interface Login extends Required<Pick<LoginPart, 'storage'>> {
-  origin: string;
-  /** By name and value. */
-  cookies: Map<string, { name: string; value: string; path: string }>;
-  /** The names of those that are not HttpOnly. */
-  scriptCookies: string[];
-}
 
 const LARGEST_PART = 32 << 20;
 const MOST_KEPT = 4;

@@ -1,5 +1,6 @@
 // All that a dev server does for the bridge, whatever the framework.
 
+import { BLOCKED_PATH, SCRIPT_PATH } from '../base/dev-paths.js';
 import type { Permissions } from '../types.js';
 import { pageFiles } from './files.js';
 import { localOriginOf } from './guard.js';
@@ -9,10 +10,9 @@ import { ServerLog } from './log/server-log.js';
 import { Logins } from './logins.js';
 import { modulesInFlight } from './modules.js';
 import { newsEndpoint } from './news-endpoint.js';
-import { BLOCKED_PATH, SCRIPT_PATH } from './paths.js';
 import { Presence } from './presence.js';
-import { readHosts } from './project.js';
 import { projectEndpoint } from './project-endpoint.js';
+import { readHosts } from './project.js';
 import { type Bundler, Saves } from './saves/saves.js';
 
 export interface WuMcpOptions extends TokenHandlerOptions {

@@ -1,8 +1,8 @@
 // No API in a page tells of an `import()` that is on its way, but the dev server sees the request.
 
 import type { ServerResponse } from 'node:http';
+import { FILES_PATH, MODULES_HEADER, MODULES_PATH } from '../base/dev-paths.js';
 import { type Middleware, pathOf } from './handler.js';
-import { FILES_PATH, MODULES_HEADER, MODULES_PATH } from './paths.js';
 
 /** Answers `GET …/@wu-mcp/modules.json?age=MS` with how many scripts, asked for in that time, are still being sent. */
 export function modulesInFlight(): Middleware {

@@ -1,8 +1,8 @@
+import type { News, NewsQuestion } from '../base/dev-news.js';
+import { NEWS_PATH } from '../base/dev-paths.js';
 import type { Middleware } from './handler.js';
 import type { ServerLog } from './log/server-log.js';
-import type { News, NewsQuestion } from './news.js';
 import { type Audience, pageEndpoint } from './page-endpoint.js';
-import { NEWS_PATH } from './paths.js';
 import type { Saves } from './saves/saves.js';
 
 const LARGEST_QUESTION = 1 << 16;

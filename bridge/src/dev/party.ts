@@ -1,11 +1,11 @@
 // The dev server as a party on the link. This is a bundle of its own, and the browser's code another.
 
+import { type Fields, isRecord } from '../base/util.js';
 import type { Site } from '../browser/address.js';
 import type { Browsers } from '../browser/browsers.js';
 import { removeAbandonedProfiles } from '../browser/profiles.js';
 import { denial, denialWithRemedy } from '../host/permissions.js';
 import type { Permissions } from '../types.js';
-import { type Fields, isRecord } from '../util.js';
 import type { ServerLog } from './log/server-log.js';
 import type { Logins } from './logins.js';
 import { keepLinked } from './relay-link.js';

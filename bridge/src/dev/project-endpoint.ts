@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
+import { type FileQuestion, PROJECT_PATH } from '../base/dev-paths.js';
 import type { Middleware } from './handler.js';
 import { type Audience, pageEndpoint } from './page-endpoint.js';
-import { type FileQuestion, PROJECT_PATH } from './paths.js';
 import { ProjectFiles } from './project-files.js';
 import { projectFolderOf } from './project.js';
 

@@ -2,8 +2,8 @@
 
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import type { FileAnswer, FileQuestion } from '../base/dev-paths.js';
 import { isSameText, movedLine } from '../source/moved-line.js';
-import type { FileAnswer, FileQuestion } from './paths.js';
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|vue|svelte|astro|mdx|html|(p|post|s)?css|sass|less|styl)$/;
 const NOT_SEARCHED = /^(\.|(node_modules|target|vendor|venv|__pycache__)$)/;

@@ -1,10 +1,10 @@
 // The dev server's link to the relay. It dials again quietly, and never keeps the process alive.
 
 import WebSocket from 'ws';
-import { askUntilFresh } from '../link/clearance.js';
-import { parseFrame } from '../link/frame.js';
-import { type Login, startLogin } from '../link/login.js';
-import { type Fields, isRecord, messageOf } from '../util.js';
+import { type Fields, isRecord, messageOf } from '../base/util.js';
+import { askUntilFresh } from '../wire/clearance.js';
+import { parseFrame } from '../wire/frame.js';
+import { type Login, startLogin } from '../wire/login.js';
 import { readCredentials } from './project.js';
 
 /** No web page can send it. */

@@ -1,9 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 import type { Plugin, ResolvedConfig } from 'vite';
+import { SCRIPT_PATH } from '../base/dev-paths.js';
 import { tokenHandler, type TokenHandlerOptions } from './handler.js';
 import { devMiddleware, type WuMcpOptions } from './middleware.js';
-import { SCRIPT_PATH } from './paths.js';
 import { readCredentials } from './project.js';
 import { ViteBundler } from './saves/vite.js';
 

@@ -1,8 +1,8 @@
 // What the dev server tells a page: the files that were saved, and its own errors. All times are the page's.
 
-import type { News, NewsQuestion, Save, ServerError } from '../dev/news.js';
-import type { Page } from '../page.js';
-import { clock } from '../watch/native-clock.js';
+import type { News, NewsQuestion, Save, ServerError } from '../base/dev-news.js';
+import { clock } from '../base/native-clock.js';
+import type { Page } from '../page/page.js';
 
 /** A server that is compiling may take this long. */
 const PATIENCE = 2000;

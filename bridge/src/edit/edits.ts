@@ -1,13 +1,12 @@
 // All that a page keeps about edits: its link to the bundler, and its looks from before the last updates.
 
-import { endAftermaths } from '../act/aftermath.js';
-import { carryOver, takeOver } from '../carry-over.js';
-import type { Client } from '../clients.js';
-import type { Save } from '../dev/news.js';
-import type { Page } from '../page.js';
-import { BUNDLER, NEWS_URL, shared } from '../shared.js';
-import { clock } from '../watch/native-clock.js';
-import { documentStart } from '../watch/waiting.js';
+import { carryOver, takeOver } from '../base/carry-over.js';
+import type { Save } from '../base/dev-news.js';
+import { clock } from '../base/native-clock.js';
+import { BUNDLER, NEWS_URL, shared } from '../base/shared.js';
+import { documentStart } from '../base/waiting.js';
+import { endAftermaths } from '../changes/aftermath.js';
+import type { Client, Page } from '../page/page.js';
 import { DevServer } from './dev-server.js';
 import { LoadedFiles } from './loaded-files.js';
 import { type Look, takeLook } from './look.js';

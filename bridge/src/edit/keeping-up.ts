@@ -1,13 +1,12 @@
 // No result is silently about old code. A command waits briefly for an update that is on its way, and `meanwhile` names
 // the files that were updated and those that were not.
 
-import type { Client } from '../clients.js';
-import type { Save } from '../dev/news.js';
-import type { Call, Page } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import type { Save } from '../base/dev-news.js';
+import { clip } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { documentStart } from '../base/waiting.js';
+import type { Call, Client, Page } from '../page/page.js';
 import { pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
-import { documentStart } from '../watch/waiting.js';
 import { type Edits, editsOf } from './edits.js';
 import { letFrameworkRender } from './settling.js';
 import type { Standing } from './standing.js';

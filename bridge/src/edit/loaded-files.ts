@@ -1,4 +1,4 @@
-import { documentStart } from '../watch/waiting.js';
+import { documentStart } from '../base/waiting.js';
 
 const MOST_KEPT = 20_000;
 /** The bridge fetches scripts too, for their maps. */

@@ -1,15 +1,15 @@
 // The page as it is just before an update: its lines, its boxes and its usual styles. It is plain data, since the update
 // may be a reload.
 
-import type { Page } from '../page.js';
-import { secretFieldTest } from '../privacy/secret-fields.js';
+import { clock } from '../base/native-clock.js';
+import { builtIn, describeElement } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { boxOf, firstChildOf, isElement, isText, matches, nextSiblingOf, shadowOf } from '../read/dom.js';
 import { type Line, linesOf, print } from '../read/lines.js';
 import { ifLarge, nearRows } from '../read/near.js';
 import { outline } from '../read/outline.js';
+import { secretFieldTest } from '../read/secret-fields.js';
 import { isDevOverlay, wholePage } from '../read/tree.js';
-import { builtIn, describeElement } from '../util.js';
-import { clock } from '../watch/native-clock.js';
 import { type Part, PROPERTIES } from './parts.js';
 
 const MOST_PARTS = 1500;

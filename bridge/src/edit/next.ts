@@ -1,11 +1,11 @@
 // Follows Next's hot updates. It has no API for that, so this reads what its client and its server say to each other.
 
-import type { Save } from '../dev/news.js';
-import type { Page } from '../page.js';
+import type { Save } from '../base/dev-news.js';
+import { clock } from '../base/native-clock.js';
+import { patch } from '../base/patch.js';
+import { documentStart } from '../base/waiting.js';
+import type { Page } from '../page/page.js';
 import { fetchOwn } from '../source/files.js';
-import { clock } from '../watch/native-clock.js';
-import { patch } from '../watch/patch.js';
-import { documentStart } from '../watch/waiting.js';
 import type { LoadedFiles } from './loaded-files.js';
 import { failed, type HotLink, pending, type Standing } from './standing.js';
 

@@ -1,16 +1,16 @@
 // What an edit changed, in the form of an act's `changes`.
 
-import { controlsOn } from '../act/dom-changes.js';
-import { countsOf, fit, hasFailed, shortened, summaryOf, withSourceLines } from '../act/events.js';
-import { urlNow } from '../clients.js';
-import type { Call } from '../page.js';
+import type { Fields } from '../base/util.js';
+import { controlsOn } from '../changes/dom-changes.js';
+import { countsOf, fit, hasFailed, shortened, summaryOf, withSourceLines } from '../changes/events.js';
+import { urlNow } from '../page/clients.js';
+import type { Call } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { labelOf } from '../read/label.js';
 import { type Line, print } from '../read/lines.js';
 import { refOf } from '../read/refs.js';
 import { shownTo, sightingsOf } from '../read/shown.js';
-import type { Fields } from '../util.js';
 import { type LiveLook, type Look, takeLook } from './look.js';
 import { differences } from './parts.js';
 

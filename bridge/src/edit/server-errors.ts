@@ -1,7 +1,7 @@
 // The dev server's errors, each told to a client once.
 
-import type { Call } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import type { Call } from '../page/page.js';
 import { editsOf } from './edits.js';
 
 const LONGEST = 600;

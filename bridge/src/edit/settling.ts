@@ -1,12 +1,12 @@
 // Waits until an update has had its effects. Unlike an act's, they cannot be traced, so this goes by signs alone.
 
-import { startUpSigns } from '../act/start-up.js';
-import type { Call } from '../page.js';
-import { describeElement } from '../util.js';
+import { clock } from '../base/native-clock.js';
+import { describeElement } from '../base/util.js';
+import type { Call } from '../page/page.js';
 import { FRAME, nextFrame, pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
 import { describeRequest } from '../watch/requests.js';
 import type { Sign } from '../watch/signs.js';
+import { startUpSigns } from '../watch/start-up.js';
 import type { HotLink } from './standing.js';
 
 /** Longer than the delay with which React's refresh gathers updates. */

@@ -1,6 +1,6 @@
 // Whether a page runs a file as it is on disk.
 
-import type { Save } from '../dev/news.js';
+import type { Save } from '../base/dev-news.js';
 import { scrub } from '../privacy/redact.js';
 
 const LONGEST_ERROR = 600;

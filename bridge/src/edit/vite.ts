@@ -1,14 +1,14 @@
 // Follows Vite's hot updates, through its own client in the page.
 
-import { PING_EVENT, PONG_EVENT, type Save } from '../dev/news.js';
-import { randomHex } from '../link/login.js';
-import type { Page } from '../page.js';
+import { PING_EVENT, PONG_EVENT, type Save } from '../base/dev-news.js';
+import { clock } from '../base/native-clock.js';
+import { LOAD_MODULE, shared } from '../base/shared.js';
+import { documentStart } from '../base/waiting.js';
+import type { Page } from '../page/page.js';
 import { buildError } from '../read/build-error.js';
-import { LOAD_MODULE, shared } from '../shared.js';
 import { pathOf } from '../source/files.js';
 import { pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
-import { documentStart } from '../watch/waiting.js';
+import { randomHex } from '../wire/login.js';
 import type { LoadedFiles } from './loaded-files.js';
 import { failed, type HotLink, pending, type Standing } from './standing.js';
 

@@ -1,14 +1,14 @@
 // `wu_wait_for` with `edit`. After a reload the relay asks again, and the new document answers.
 
-import type { Save } from '../dev/news.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { clip, quote } from '../privacy/mask.js';
-import { type Fields, refuse } from '../util.js';
+import { ours } from '../base/authorship.js';
+import type { Save } from '../base/dev-news.js';
+import { clip, quote } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { type Fields, refuse } from '../base/util.js';
+import { documentStart, startUpLeft } from '../base/waiting.js';
+import type { Call } from '../page/page.js';
 import { pause } from '../watch/clock.js';
 import { ifHidden } from '../watch/hidden-tab.js';
-import { clock } from '../watch/native-clock.js';
-import { documentStart, startUpLeft } from '../watch/waiting.js';
 import { type Edits, editsOf } from './edits.js';
 import { noteTold } from './keeping-up.js';
 import { reportEdit } from './report.js';

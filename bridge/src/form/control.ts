@@ -1,10 +1,10 @@
 // Which kind of control an element is or holds.
 
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { isField, isRichText } from '../read/controls.js';
 import { is, matches, withinAndShadow } from '../read/dom.js';
 import { fold, isVisible, parentOf } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 
 export type Value = string | number | boolean | (string | number | boolean)[];
 export type Kind = 'select' | 'toggle' | 'choices' | 'slider' | 'list' | 'date' | 'text';

@@ -1,10 +1,10 @@
 // A field that wu_fill has set, and whether it still holds that.
 
+import { quote, REDACTED } from '../base/mask.js';
+import { describeElement } from '../base/util.js';
 import { selectionIn } from '../input/select.js';
 import { isUndone, type Typed } from '../input/typing.js';
-import { quote, REDACTED } from '../privacy/mask.js';
 import { attributeOf, is, isConnected } from '../read/dom.js';
-import { describeElement } from '../util.js';
 import type { Kind } from './control.js';
 import { isOn } from './toggles.js';
 

@@ -1,5 +1,7 @@
 // A custom combobox or listbox, by its ARIA roles.
 
+import { quote } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toClick } from '../input/choose.js';
 import { click } from '../input/click.js';
 import { isUndrawn } from '../input/faces.js';
@@ -9,14 +11,12 @@ import { namedKey } from '../input/keys.js';
 import { probeScrolling } from '../input/reach.js';
 import { textIn } from '../input/typed-text.js';
 import { typeText } from '../input/typing.js';
-import { quote } from '../privacy/mask.js';
 import { isEditable } from '../read/controls.js';
 import { attributeOf, isConnected, matches, rootOf, withinByRole } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { allRoots, closest, fold, isVisible, lineage, visibleText } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { listed, named, textsOf, type Value } from './control.js';
 import type { FormHands } from './form-hands.js';
 

@@ -1,9 +1,9 @@
+import { describeElement, refuse } from '../base/util.js';
 import { takeFocus } from '../input/focus.js';
 import { APP_ONLY } from '../input/hands.js';
 import { namedKey } from '../input/keys.js';
 import { demandFit, typeText } from '../input/typing.js';
 import { attributeOf, is } from '../read/dom.js';
-import { describeElement, refuse } from '../util.js';
 import { oneText, type Value } from './control.js';
 import type { FormHands } from './form-hands.js';
 

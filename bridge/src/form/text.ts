@@ -1,11 +1,11 @@
 // Text, and dates in fields that write them their own way.
 
+import { refuse } from '../base/util.js';
 import { demandFit, editableOf, type Typed, typeText } from '../input/typing.js';
 import { isField } from '../read/controls.js';
 import { attributeOf, within } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { lineage } from '../read/tree.js';
-import { refuse } from '../util.js';
 import { oneText, SECTION, type Value } from './control.js';
 import type { FormHands } from './form-hands.js';
 

@@ -1,13 +1,13 @@
 // Checkboxes, switches and radio buttons, alone or as a group.
 
+import { quote } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toClick } from '../input/choose.js';
 import { click } from '../input/click.js';
 import { radioGroup } from '../input/tab-order.js';
-import { quote } from '../privacy/mask.js';
 import { attributeOf, is, isConnected, matches, withinByRole } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { closest, isVisible } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { listed, named, textsOf, TOGGLE, type Value } from './control.js';
 import type { FormHands } from './form-hands.js';
 

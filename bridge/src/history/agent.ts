@@ -1,17 +1,17 @@
 // An agent's calls as steps. A ref or a class in them gives way to a selector that lasts.
 
-import type { Call } from '../page.js';
-import { clip, REDACTED } from '../privacy/mask.js';
-import { secretFieldTest } from '../privacy/secret-fields.js';
-import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
+import { isAuthored } from '../base/authorship.js';
+import { clip, REDACTED } from '../base/mask.js';
+import { type Fields, isRecord } from '../base/util.js';
 import { controlOf } from '../form/control.js';
+import { editableOf } from '../input/typing.js';
+import type { Call } from '../page/page.js';
+import { ENTRY_LENGTH, toEntry } from '../privacy/serialize.js';
 import { query } from '../read/find.js';
 import { isPointedSelector } from '../read/pointed.js';
 import { parseRef } from '../read/refs.js';
+import { secretFieldTest } from '../read/secret-fields.js';
 import { focused } from '../read/tree.js';
-import { editableOf } from '../input/typing.js';
-import { type Fields, isRecord } from '../util.js';
-import { isAuthored } from '../privacy/authorship.js';
 import { keptText } from './entered.js';
 import { historyOf, placeNow } from './history.js';
 import { framesRound, locatorForClick, selectorOf } from './locator.js';

@@ -1,6 +1,6 @@
-import type { Page } from '../page.js';
-import { clip, REDACTED } from '../privacy/mask.js';
-import { secretFieldTest } from '../privacy/secret-fields.js';
+import { clip, REDACTED } from '../base/mask.js';
+import type { Page } from '../page/page.js';
+import { secretFieldTest } from '../read/secret-fields.js';
 import { historyOf } from './history.js';
 import type { Step } from './step.js';
 

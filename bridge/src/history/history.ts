@@ -1,14 +1,14 @@
 // The last steps in this tab, and the faults that followed each.
 
-import { hasFailed, shortened, summaryOf } from '../act/events.js';
-import { carryOver, takeOver } from '../carry-over.js';
-import { ownBrowser } from '../own-browser.js';
-import type { Page } from '../page.js';
-import { REDACTED } from '../privacy/mask.js';
+import { carryOver, takeOver } from '../base/carry-over.js';
+import { REDACTED } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import type { Fields } from '../base/util.js';
+import { documentStart } from '../base/waiting.js';
+import { hasFailed, shortened, summaryOf } from '../changes/events.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
-import type { Fields } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { documentStart } from '../watch/waiting.js';
 import type { Step } from './step.js';
 
 const MOST_STEPS = 100;

@@ -1,6 +1,7 @@
 // A selector that will still find an element tomorrow: never a ref, and never a class.
 
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import { builtIn } from '../base/util.js';
 import { inFrontOfModals, isControl } from '../read/controls.js';
 import { attributeOf, boxOf, is, isConnected, matches, rootOf, shadowOf, tagOf, viewOf } from '../read/dom.js';
 import { OUR_ROLE } from '../read/entries.js';
@@ -8,7 +9,6 @@ import { entryOf } from '../read/outline.js';
 import { roleOf } from '../read/roles.js';
 import { isInSight } from '../read/sight.js';
 import { parentOf, squeeze, topmostAt } from '../read/tree.js';
-import { builtIn } from '../util.js';
 
 export interface Locator {
   selector?: string;

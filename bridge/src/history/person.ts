@@ -1,14 +1,14 @@
 // The person's input as steps. It only listens, and keeps nothing of what a script or an agent does.
 
+import { clip } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { patchNative } from '../base/patch.js';
+import type { Fields } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { isControl, isField, isPicker, isRichText } from '../read/controls.js';
 import { boxOf, is, matches } from '../read/dom.js';
-import type { Page } from '../page.js';
-import { clip } from '../privacy/mask.js';
-import { secretFieldTest } from '../privacy/secret-fields.js';
+import { secretFieldTest } from '../read/secret-fields.js';
 import { lineage } from '../read/tree.js';
-import type { Fields } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { patchNative } from '../watch/patch.js';
 import { keptText } from './entered.js';
 import { type History, type Traversal, historyOf } from './history.js';
 import { locatorForClick, selectorOf } from './locator.js';

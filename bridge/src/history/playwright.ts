@@ -1,7 +1,7 @@
 // Steps as a Playwright test. Every text goes in as a literal, so that nothing from the page can become code.
 
-import { REDACTED } from '../privacy/mask.js';
-import type { Fields } from '../util.js';
+import { REDACTED } from '../base/mask.js';
+import type { Fields } from '../base/util.js';
 import type { Step } from './step.js';
 
 const ROLE = /^role=([\w-]+)(?:\[name="((?:\\.|[^"\\])*)"\])?(?: >> nth=(-?\d+))?$/s;

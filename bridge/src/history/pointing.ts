@@ -1,8 +1,9 @@
 // Alt+Shift+click points at an element, in place of clicking it.
 
-import { carryOver, takeOver } from '../carry-over.js';
-import type { Call } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import { carryOver, takeOver } from '../base/carry-over.js';
+import { clip } from '../base/mask.js';
+import type { Fields } from '../base/util.js';
+import type { Call } from '../page/page.js';
 import { isControl } from '../read/controls.js';
 import { boxOf, within } from '../read/dom.js';
 import { query } from '../read/find.js';
@@ -12,7 +13,6 @@ import { outline } from '../read/outline.js';
 import { type Pointed, pointing } from '../read/pointed.js';
 import { showRef } from '../read/shown.js';
 import { closest, isVisible, lineage } from '../read/tree.js';
-import type { Fields } from '../util.js';
 import { selectorOf } from './locator.js';
 import { type Listen, targetOf } from './real-events.js';
 

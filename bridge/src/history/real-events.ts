@@ -1,6 +1,6 @@
 // The events that a person's own hand makes.
 
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { isElement } from '../read/dom.js';
 import { isDevOverlay } from '../read/tree.js';
 import { heldCause } from '../watch/cause.js';

@@ -1,4 +1,4 @@
-import type { Fields } from '../util.js';
+import type { Fields } from '../base/util.js';
 
 /** A call that `wu_run` can repeat, with what followed it. It is plain data, since it outlasts its document. */
 export interface Step {

@@ -1,4 +1,4 @@
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { recordPerson } from './person.js';
 import { watchPointing } from './pointing.js';
 import { listening } from './real-events.js';

@@ -1,6 +1,6 @@
 // The list of actions as a frame. Each entry is one's JSON, or empty where that could not be written.
 
-import { byteLength } from '../util.js';
+import { byteLength } from '../base/util.js';
 
 export const actionsFrame = (entries: string[]): string => `{"type":"actions","actions":[${entries.join()}]}`;
 

@@ -1,5 +1,5 @@
+import { messageOf } from '../base/util.js';
 import type { Action, ActionContext, Ai, ExecuteOptions, Permission, Store } from '../types.js';
-import { messageOf } from '../util.js';
 import type { Bus } from './bus.js';
 import type { RunOptions } from './host.js';
 import { denial, PERMISSIONS } from './permissions.js';

@@ -1,5 +1,5 @@
+import { describeElement } from '../base/util.js';
 import type { Lifecycle, Wu } from '../types.js';
-import { describeElement } from '../util.js';
 import type { AppState } from './host.js';
 
 interface App {

@@ -1,5 +1,5 @@
+import { callApp, wildcard } from '../base/util.js';
 import type { Unsubscribe, WuEvent } from '../types.js';
-import { callApp, wildcard } from '../util.js';
 
 /** Who listened: someone for this event, only someone for all events, or nobody. */
 export type Audience = 'own' | 'catch-all' | 'none';

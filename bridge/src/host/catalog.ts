@@ -1,8 +1,8 @@
+import { clock, soon } from '../base/native-clock.js';
 import type { Tool } from '../types.js';
-import { clock, soon } from '../watch/native-clock.js';
 import type { Host } from './host.js';
-import { describe, type WebMcpTool } from './web-tool.js';
 import { WebToolList } from './web-tool-list.js';
+import { describe, type WebMcpTool } from './web-tool.js';
 
 /** The host's actions and the page's WebMCP tools, as one list. On a clash of names the action wins. */
 export interface Catalog {

@@ -1,8 +1,8 @@
 // Runs a WebMCP tool, and makes sense of the text that the browser gives for its result.
 
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import { type Fields, isRecord, messageOf } from '../base/util.js';
 import type { Outcome } from '../types.js';
-import { type Fields, isRecord, messageOf } from '../util.js';
 import { findFault } from './schema.js';
 import { currentModelContext, describe, type WebMcpTool } from './web-tool.js';
 

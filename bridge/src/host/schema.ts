@@ -1,4 +1,4 @@
-import { type Fields, isRecord } from '../util.js';
+import { type Fields, isRecord } from '../base/util.js';
 
 /** An action's parameters as a JSON Schema, whether given as one or in WU's short form. */
 export function toSchema(parameters: unknown): Fields {

@@ -1,5 +1,5 @@
+import { callApp, type Fields, wildcard } from '../base/util.js';
 import type { Store, StoreAdapter, Unsubscribe } from '../types.js';
-import { callApp, type Fields, wildcard } from '../util.js';
 import type { Host } from './host.js';
 
 interface Watcher {

@@ -1,6 +1,6 @@
 // The page's WebMCP tools. A polyfill may install or replace `document.modelContext` at any time, and no event tells.
 
-import { pollUntil } from '../watch/waiting.js';
+import { pollUntil } from '../base/waiting.js';
 import { currentModelContext, type ModelContext, type WebMcpTool } from './web-tool.js';
 
 /** A polyfill answers after a timer, which the app may have faked. */

@@ -1,12 +1,12 @@
 // Which of the elements that fit an act a person could use. Each throws `NotYet` where waiting may help.
 
-import { ownBrowser } from '../own-browser.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { describeElement, refuse } from '../base/util.js';
 import { demandUsable } from '../read/controls.js';
 import { is, matches } from '../read/dom.js';
 import type { Candidates } from '../read/find.js';
 import { NotYet } from '../read/not-yet.js';
 import { closest, focused, isVisible, lineage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { facesOf, isUndrawn, MOST_WRAPPERS } from './faces.js';
 import { covered, type Offset, probeScrolling, reach } from './reach.js';
 

@@ -1,6 +1,6 @@
+import { describeElement, refuse } from '../base/util.js';
 import { documentOf, isConnected, matches } from '../read/dom.js';
 import { lineage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { nextTask, pause } from '../watch/clock.js';
 import type { Button, Hands } from './hands.js';
 import type { Modifiers } from './keys.js';

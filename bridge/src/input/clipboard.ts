@@ -1,8 +1,8 @@
 // Copying and pasting through a clipboard of our own. The system's holds the person's things, and is never touched.
 
+import { refuse } from '../base/util.js';
 import { isEditable } from '../read/controls.js';
 import { dispatch, matches, viewOf } from '../read/dom.js';
-import { refuse } from '../util.js';
 import { selectedText } from './caret.js';
 import { edit, type InputType } from './editing.js';
 

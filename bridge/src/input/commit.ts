@@ -1,6 +1,6 @@
 // A field's `change` event. The browser waits for the field to lose the focus, and in a background window may send none.
 
-import { whileConnected } from '../connection-state.js';
+import { whileConnected } from '../page/connection-state.js';
 import { isField, type TextField } from '../read/controls.js';
 import { matches, viewOf } from '../read/dom.js';
 import { nextFrame } from '../watch/clock.js';

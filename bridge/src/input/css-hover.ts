@@ -1,9 +1,9 @@
 // CSS :hover follows only a real mouse. While ours rests somewhere, the page's own rules also match an attribute.
 // They are changed in place, which keeps their order, layers and conditions.
 
+import { patch } from '../base/patch.js';
+import { builtIn } from '../base/util.js';
 import { allRoots, lineage } from '../read/tree.js';
-import { builtIn } from '../util.js';
-import { patch } from '../watch/patch.js';
 
 const HOVER_MARK = 'data-wu-hover';
 /** An escaped colon and a quoted text are passed over. */

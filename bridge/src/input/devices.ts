@@ -1,5 +1,5 @@
-import { whileConnected } from '../connection-state.js';
-import { ownBrowser } from '../own-browser.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { whileConnected } from '../page/connection-state.js';
 import type { Hands } from './hands.js';
 import { mayAwaitConsent, RealInput } from './real-input.js';
 import { RealKeyboard } from './real-keyboard.js';

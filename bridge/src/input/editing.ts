@@ -1,6 +1,6 @@
 // Changes text at the caret, with the events of a real edit.
 
-import { whileConnected } from '../connection-state.js';
+import { whileConnected } from '../page/connection-state.js';
 import { type EditContext, editContextOf, isField } from '../read/controls.js';
 import { viewOf } from '../read/dom.js';
 import { extendSelection, revealCaret, selectedText, selectionOf, type Unit } from './caret.js';

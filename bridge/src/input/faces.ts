@@ -1,10 +1,10 @@
 // A styled control is often concealed, and something else is drawn for it. That is what a person clicks.
 
+import { builtIn } from '../base/util.js';
 import { isControl } from '../read/controls.js';
 import { attributeOf, boxOf, is, matches, within } from '../read/dom.js';
 import { concealmentOf, isInSight } from '../read/sight.js';
 import { fold, isVisible, lineage } from '../read/tree.js';
-import { builtIn } from '../util.js';
 
 /** A control smaller than this is there for the keyboard and for screen readers. */
 const SMALLEST_DRAWN = 4;

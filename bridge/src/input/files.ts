@@ -1,14 +1,14 @@
 // Gives files to the page, as a file chooser or a drop does.
 
+import { patch } from '../base/patch.js';
+import { describeElement, refuse } from '../base/util.js';
 import { announceChange } from '../read/controls.js';
 import { is, matches, viewOf, withinAndShadow } from '../read/dom.js';
 import { closest } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { nextTask } from '../watch/clock.js';
-import { patch } from '../watch/patch.js';
 import { click } from './click.js';
-import { HtmlDrag } from './html-drag.js';
 import type { Hands } from './hands.js';
+import { HtmlDrag } from './html-drag.js';
 import { reach } from './reach.js';
 
 const FILE_INPUT = 'input[type=file i]';

@@ -1,7 +1,7 @@
+import { builtIn, describeElement, refuse } from '../base/util.js';
 import { isField, isRichText } from '../read/controls.js';
 import { dispatch, documentOf, matches, scrollTo, viewOf } from '../read/dom.js';
 import { focused, lineage } from '../read/tree.js';
-import { builtIn, describeElement, refuse } from '../util.js';
 import { commitOnLeaving } from './commit.js';
 
 export const FOCUSABLE =

@@ -1,9 +1,9 @@
 // A browser does nothing for a key event that a script made, so what a real key would do is done here.
 
+import { refuse } from '../base/util.js';
 import { isEditable, isField, isPicker, isRichText } from '../read/controls.js';
 import { documentOf, is, matches } from '../read/dom.js';
 import { extentOf } from '../read/scroll-extent.js';
-import { refuse } from '../util.js';
 import { moveCaret, selectAll, type Unit } from './caret.js';
 import { type Content, copy, paste } from './clipboard.js';
 import { announceEdit, edit, type InputType } from './editing.js';

@@ -1,7 +1,7 @@
 // The keys of a US keyboard, and how people write them.
 
-import { quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 
 export interface Modifiers {
   ctrlKey?: boolean;

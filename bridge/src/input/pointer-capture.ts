@@ -1,7 +1,7 @@
 // `setPointerCapture` does nothing for a script's pointer, so a slider would show a value and never commit it.
 
+import { patch } from '../base/patch.js';
 import { isConnected } from '../read/dom.js';
-import { patch } from '../watch/patch.js';
 import { POINTER_ID } from './pointer-events.js';
 
 export interface Capture {

@@ -1,10 +1,10 @@
 // Where a pointer can get at an element.
 
+import { builtIn, describeElement, refuse } from '../base/util.js';
 import { boxOf, documentOf, is, isText, rootOf, scrollTo, shadowOf, tagOf, viewOf, within } from '../read/dom.js';
 import { labelAround, labelOf } from '../read/label.js';
 import { NotYet } from '../read/not-yet.js';
 import { lineage, type Root, squeeze, topmostAt } from '../read/tree.js';
-import { builtIn, describeElement, refuse } from '../util.js';
 
 /** Where a pointer lands, in the coordinates of the element's own frame. */
 export interface Spot {

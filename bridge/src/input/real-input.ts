@@ -1,7 +1,7 @@
 // Has the browser that `wu_open` started make an event, as it does for a person's hand.
 
-import { attachedPages } from '../connection-state.js';
-import type { OwnBrowser, Request } from '../own-browser.js';
+import type { OwnBrowser, Request } from '../base/own-browser.js';
+import { attachedPages } from '../page/connection-state.js';
 import { nearRoots } from '../read/tree.js';
 import { enter, heldCause, recogniseOwnInput } from '../watch/cause.js';
 import { FRAME, pause } from '../watch/clock.js';

@@ -1,8 +1,8 @@
 // One press of a button of our pointer, from `down` to its release.
 
+import { builtIn, refuse } from '../base/util.js';
 import { documentOf, isConnected, matches, viewOf } from '../read/dom.js';
 import { lineage } from '../read/tree.js';
-import { builtIn, refuse } from '../util.js';
 import { duePromises, nextFrame, nextTask } from '../watch/clock.js';
 import { isGecko } from './engine.js';
 import type { Button, Point, Press, PressManner } from './hands.js';

@@ -1,7 +1,7 @@
+import { builtIn } from '../base/util.js';
 import { dispatch, documentOf, viewOf } from '../read/dom.js';
 import { type Axis, canScroll, extentOf } from '../read/scroll-extent.js';
 import { lineage, topmostAt } from '../read/tree.js';
-import { builtIn } from '../util.js';
 
 /** Positions run from 0 downwards where the content starts at the right or at the bottom. */
 function runsBackwards(box: Element, axis: Axis): boolean {

@@ -1,9 +1,9 @@
-import { clip, quote } from '../privacy/mask.js';
+import { clip, quote } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { announceChange } from '../read/controls.js';
 import { is, shadowOf } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { squeeze } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { nextTask } from '../watch/clock.js';
 import { takeFocus } from './focus.js';
 

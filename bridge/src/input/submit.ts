@@ -1,7 +1,7 @@
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import { builtIn, describeElement } from '../base/util.js';
 import type { TextField } from '../read/controls.js';
 import { is, rootOf } from '../read/dom.js';
-import { builtIn, describeElement } from '../util.js';
 import { wasEdited } from './editing.js';
 
 export interface Attempt {

@@ -1,7 +1,7 @@
+import { builtIn } from '../base/util.js';
 import { isEditable, isRichText } from '../read/controls.js';
 import { is, isElement, matches, rootOf, scrollTo, shadowOf } from '../read/dom.js';
 import { childrenOf, closest, isVisible, lineage, parentOf, wholePage } from '../read/tree.js';
-import { builtIn } from '../util.js';
 import { FOCUSABLE, moveFocus } from './focus.js';
 import { ifPresent } from './pointer-trail.js';
 import { topModal } from './top-layer.js';

@@ -1,6 +1,6 @@
 // How a real Escape, or a real click outside, closes popovers and dialogs.
 
-import { attachedPages } from '../connection-state.js';
+import { attachedPages } from '../page/connection-state.js';
 import { attributeOf, boxOf, matches, rootOf, viewOf } from '../read/dom.js';
 import { allRoots, closest, focused, lineage } from '../read/tree.js';
 import { type Spot, spotAt } from './reach.js';

@@ -1,6 +1,7 @@
 // Types a text into a field or an editor, and checks that it got there.
 
-import { quote, REDACTED } from '../privacy/mask.js';
+import { quote, REDACTED } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import {
   announceChange,
   editContextOf,
@@ -11,12 +12,11 @@ import {
   setNativeValue,
   type TextField,
 } from '../read/controls.js';
-import { drawnTextOf, takesKeysOnly } from '../read/drawn-text.js';
 import { is, isConnected, matches, rootOf, shadowOf, withinAndShadow } from '../read/dom.js';
+import { drawnTextOf, takesKeysOnly } from '../read/drawn-text.js';
 import { isPageLarge } from '../read/near.js';
 import { NotYet } from '../read/not-yet.js';
 import { focused, isVisible, lineage, visibleText } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 import { nextFrame, nextTask } from '../watch/clock.js';
 import { isCaretBeforeText, moveCaretToEnd, selectAll, selectedText } from './caret.js';
 import { commit } from './commit.js';

@@ -1,6 +1,6 @@
 // Angular's development build tells each element's component, and the file and line of that one's class.
 
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { isLibrary } from '../source/files.js';
 import { describePlace } from '../source/project.js';
 import { type Drawing, MOST_OWNERS } from './component.js';

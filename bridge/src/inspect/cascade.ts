@@ -1,8 +1,8 @@
 // The CSS rules that match an element.
 
+import { builtIn } from '../base/util.js';
 import { attributeOf, rootOf, shadowOf, slotOf, viewOf } from '../read/dom.js';
 import type { Root } from '../read/tree.js';
-import { builtIn } from '../util.js';
 import { ancestryOf, containersHold, matchesFrom, scopeRootsOf } from './conditions.js';
 import { declarationsIn } from './declarations.js';
 import { type Contender, type Declaration, rank } from './precedence.js';

@@ -1,11 +1,11 @@
 // All that `wu_inspect` tells of one element.
 
-import type { Page } from '../page.js';
-import { ours, theirs } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
+import { ours, theirs } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { describeElement, type Fields, messageOf } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { lineage } from '../read/tree.js';
-import { describeElement, type Fields, messageOf } from '../util.js';
 import { drawnByAngular } from './angular.js';
 import { cascadeOf, type Match } from './cascade.js';
 import { unconfirmedAmong } from './confirm.js';

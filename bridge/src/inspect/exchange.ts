@@ -1,14 +1,14 @@
 // A request's headers and bodies as they may leave the page.
 
-import type { Page } from '../page.js';
-import { ours, theirs } from '../privacy/authorship.js';
+import { ours, theirs } from '../base/authorship.js';
+import { clip, mask, REDACTED } from '../base/mask.js';
+import { type Fields, isRecord } from '../base/util.js';
+import type { Exchange, Message } from '../capture/bodies.js';
+import type { NetworkEntry } from '../capture/network-entry.js';
+import type { Page } from '../page/page.js';
 import { redactBody } from '../privacy/bodies.js';
-import { clip, mask, REDACTED } from '../privacy/mask.js';
 import { namesSecret } from '../privacy/names.js';
 import { scrub } from '../privacy/redact.js';
-import { type Fields, isRecord } from '../util.js';
-import type { Exchange, Message } from '../watch/bodies.js';
-import type { NetworkEntry } from '../watch/network-entry.js';
 
 /** Where a body was cut, a secret may have been cut with it, and would not be recognised. */
 const UNSAFE_TAIL = 4096;

@@ -1,10 +1,10 @@
 // Where an element is, the styles that put it there, and what is in its way.
 
+import { describeElement, type Fields } from '../base/util.js';
 import { probe } from '../input/reach.js';
 import { scrub } from '../privacy/redact.js';
 import { boxOf, is, viewOf } from '../read/dom.js';
 import { isVisible, lineage, parentOf } from '../read/tree.js';
-import { describeElement, type Fields } from '../util.js';
 
 const ALWAYS = ['display', 'position', 'box-sizing', 'width', 'height'];
 const IF_SET =

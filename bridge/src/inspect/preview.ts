@@ -1,9 +1,9 @@
 // An app's live objects as bounded, redacted data. No getter of the app's is run.
 
-import { REDACTED } from '../privacy/mask.js';
+import { REDACTED } from '../base/mask.js';
+import { describeElement, type Fields } from '../base/util.js';
 import { isSecret, type Setting, settingOf } from '../privacy/names.js';
 import { scrub } from '../privacy/redact.js';
-import { describeElement, type Fields } from '../util.js';
 
 const DEEPEST = 6;
 const MOST_ITEMS = 20;

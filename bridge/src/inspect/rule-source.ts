@@ -1,10 +1,10 @@
 // The file and the line of a CSS rule. The browser keeps no lines, so the rule's selector is looked for in the text.
 
-import type { Page } from '../page.js';
+import { escapeRegExp } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { fetchOwn, lineAt, pathOf, sourceOf, urlOfFile } from '../source/files.js';
 import { mapAt, mapNamedIn, originalOf } from '../source/maps.js';
 import { askProject, describePlace, pathOfFile } from '../source/project.js';
-import { escapeRegExp } from '../util.js';
 
 const DEEPEST_IMPORT = 2;
 

@@ -1,9 +1,9 @@
 // Finds the app's stores where its framework hands them down: in React's providers and in Vue's app.
 
-import { ours, theirs } from '../privacy/authorship.js';
+import { ours, theirs } from '../base/authorship.js';
+import type { Fields } from '../base/util.js';
 import { rootIn } from '../read/react.js';
 import { allRoots } from '../read/tree.js';
-import type { Fields } from '../util.js';
 import { field, preview, unref } from './preview.js';
 import type { Fiber } from './react/fibers.js';
 

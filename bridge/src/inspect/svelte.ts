@@ -1,11 +1,11 @@
 // Svelte 5's development build notes where each element and each component above it is written.
 
-import type { Page } from '../page.js';
+import type { Fields } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { squeeze } from '../read/tree.js';
 import { isLibrary, sourceOf, urlOfFile } from '../source/files.js';
 import { describePlace, pathOfFile } from '../source/project.js';
-import type { Fields } from '../util.js';
 import { type Drawing, MOST_OWNERS, nameOfFile } from './component.js';
 import { field, preview } from './preview.js';
 

@@ -1,9 +1,9 @@
 // Finds an element's line in a template, for a framework that knows only the file.
 
+import { builtIn } from '../base/util.js';
 import { attributeOf } from '../read/dom.js';
 import { squeeze } from '../read/tree.js';
 import { lineAt } from '../source/files.js';
-import { builtIn } from '../util.js';
 
 const OPENING = /<!--[\s\S]*?-->|<(script|style)\b[\s\S]*?<\/\1>|<([\w.-]+)((?:"[^"]*"|'[^']*'|[^"'>])*)>(?=([^<]*))/g;
 const ATTRIBUTE = /([^\s="']+)(?:=(?:"([^"]*)"|'([^']*)'))?/g;

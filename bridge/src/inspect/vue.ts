@@ -1,6 +1,6 @@
 // Vue's development build notes each element's component and that one's file. The line is found in the template.
 
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { tagOf } from '../read/dom.js';
 import { isLibrary, sourceOf, urlOfFile } from '../source/files.js';
 import { describePlace, pathOfFile } from '../source/project.js';

@@ -1,12 +1,12 @@
-import { ownBrowser } from '../own-browser.js';
-import type { Page } from '../page.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { type Fields, messageOf, tabMemory } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import type { BridgeError, Status } from '../types.js';
-import { type Fields, messageOf, tabMemory } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { parseFrame } from './frame.js';
-import { type Login, randomHex, refusal, startLogin } from './login.js';
+import { parseFrame } from '../wire/frame.js';
+import { type Login, randomHex, refusal, startLogin } from '../wire/login.js';
+import { bridgeError, type Target } from '../wire/target.js';
 import { Session } from './session.js';
-import { bridgeError, type Target } from './target.js';
 
 const FEATURES = ['cancel', 'progress', 'ping', 'actions', 'agent', 'ask'];
 

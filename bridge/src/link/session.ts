@@ -1,16 +1,16 @@
-import { clientOf } from '../clients.js';
+import { clip } from '../base/mask.js';
+import { repeat } from '../base/native-clock.js';
+import { byteLength, type Fields, isRecord, tabMemory } from '../base/util.js';
+import { startUpLeft } from '../base/waiting.js';
 import { actionsFrame } from '../host/action-list.js';
-import type { Page } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import { clientOf } from '../page/clients.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
 import { maskResult } from '../privacy/result.js';
 import { TooLarge, toPlain } from '../privacy/serialize.js';
 import { runCommand, UNKNOWN } from '../tools/dispatch.js';
 import { later } from '../tools/later.js';
-import { byteLength, type Fields, isRecord, tabMemory } from '../util.js';
-import { repeat } from '../watch/native-clock.js';
-import { startUpLeft } from '../watch/waiting.js';
-import { askUntilFresh } from './clearance.js';
+import { askUntilFresh } from '../wire/clearance.js';
 
 const DEFAULT_MAX_PAYLOAD = 1_048_576;
 // No event tells of every change of URL or title, or of a WebMCP polyfill.

@@ -1,6 +1,6 @@
 // The `url` of a mock: a part of a URL, or a glob for its end. Matching never backtracks, whatever the pattern.
 
-import { decodeLoosely } from '../util.js';
+import { decodeLoosely } from '../base/util.js';
 
 const GLOB = /[*{]/;
 const TOKENS = /\*\*?|\{[^}]*\}|[^*{]+/g;

@@ -1,12 +1,12 @@
 // The mocks in force in this tab. They pass from document to document, until they are cleared or the agent is idle.
 
-import { carryOver, isCarriedOver, takeOver } from '../carry-over.js';
-import type { Call, Page } from '../page.js';
-import { refuse } from '../util.js';
+import { carryOver, isCarriedOver, takeOver } from '../base/carry-over.js';
+import { clock } from '../base/native-clock.js';
+import { refuse } from '../base/util.js';
+import type { NetworkEntry } from '../capture/network-entry.js';
+import type { Mocker, Sending } from '../capture/network.js';
+import type { Call, Page } from '../page/page.js';
 import { isIdleSince, whenIdle } from '../watch/idle-agent.js';
-import { clock } from '../watch/native-clock.js';
-import type { NetworkEntry } from '../watch/network-entry.js';
-import type { Mocker, Sending } from '../watch/network.js';
 import { Badge } from './badge.js';
 import { answerFetch } from './fetch.js';
 import { fits } from './glob.js';

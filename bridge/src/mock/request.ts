@@ -1,6 +1,6 @@
 // What a mock needs to know of a request.
 
-import { isRecord } from '../util.js';
+import { isRecord } from '../base/util.js';
 
 /** The bridge's own paths, and those by which dev servers bring their updates and overlays. */
 const OF_TOOLS =

@@ -1,8 +1,8 @@
 // One mock, from a call's arguments.
 
-import { quote } from '../privacy/mask.js';
-import type { Args } from '../tools/tool.js';
-import { byteLength, refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { byteLength, refuse } from '../base/util.js';
+import type { Args } from '../page/tool.js';
 import { faultOf } from './glob.js';
 
 const LONGEST_URL = 2000;

@@ -1,8 +1,8 @@
 // A mocked `XMLHttpRequest`. The app keeps its own object, on which we stand in for the browser until the next `open`.
 
+import { isSynchronous } from '../capture/held-requests.js';
+import type { Sending } from '../capture/network.js';
 import { after } from '../watch/clock.js';
-import { isSynchronous } from '../watch/held-requests.js';
-import type { Sending } from '../watch/network.js';
 import type { Answer, Rule } from './rule.js';
 import { statusTextOf } from './status-text.js';
 

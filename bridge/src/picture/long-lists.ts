@@ -1,8 +1,8 @@
 // A picture of the window leaves out a long list's far rows, and keeps those in view in their place without them.
 
+import { builtIn } from '../base/util.js';
 import { boxOf, parentNodeOf } from '../read/dom.js';
 import { type Narrowing, rowsInView } from '../read/near.js';
-import { builtIn } from '../util.js';
 
 const isInFlow = (row: Element): boolean => !/fixed|absolute/.test(getComputedStyle(row).position);
 const isSticky = (row: Element): boolean => getComputedStyle(row).position === 'sticky';

@@ -1,7 +1,7 @@
 // The browser's own picture of an opened page, with the secrets painted over.
 
-import type { OwnBrowser } from '../own-browser.js';
-import { mask, REDACTED } from '../privacy/mask.js';
+import { mask, REDACTED } from '../base/mask.js';
+import type { OwnBrowser } from '../base/own-browser.js';
 import type { Secrets } from '../privacy/secrets.js';
 import { boxOf, documentOf, is, isText, viewOf } from '../read/dom.js';
 import { inTopDocument, isTouchScreen } from '../read/screen.js';

@@ -1,5 +1,5 @@
 import { createContext, domToCanvas, type Options } from 'modern-screenshot';
-import { mask } from '../privacy/mask.js';
+import { mask } from '../base/mask.js';
 import type { Secrets } from '../privacy/secrets.js';
 import { is, isElement, viewOf } from '../read/dom.js';
 import { lineage, nearElements, parentOf } from '../read/tree.js';

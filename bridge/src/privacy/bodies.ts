@@ -1,7 +1,7 @@
 // The body of a request or an answer, with its secrets hidden.
 
-import { isRecord } from '../util.js';
-import { REDACTED } from './mask.js';
+import { REDACTED } from '../base/mask.js';
+import { isRecord } from '../base/util.js';
 import { isSecret, namesSecret, secrecyOf, type Setting, settingOf } from './names.js';
 import { redactText, scrub, SECRET_IN_URL } from './redact.js';
 

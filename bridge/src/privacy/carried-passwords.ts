@@ -1,7 +1,7 @@
 // A new document does not know what was typed in the last. The passwords reach it in two halves, of which each alone is
 // noise: a one-time pad that stays in the tab, and the text under that pad, which goes through the relay.
 
-import { tabMemory } from '../util.js';
+import { tabMemory } from '../base/util.js';
 import type { Password, Secrets } from './secrets.js';
 
 const PAD = 'pad';

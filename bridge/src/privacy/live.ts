@@ -1,6 +1,6 @@
 // Reading an app's reactive state inside its own effect would subscribe the effect to all that we read.
 
-import { soon } from '../watch/native-clock.js';
+import { soon } from '../base/native-clock.js';
 
 /** Thrown where a value cannot be read without running the app's code. */
 export class IsLive extends Error {}

@@ -1,6 +1,6 @@
 // Finds the secrets in free text, such as a log line, a URL or markup.
 
-import { clip, REDACTED } from './mask.js';
+import { clip, REDACTED } from '../base/mask.js';
 import { isSecret, namesSecret, secrecyOf, type Setting, settingOf } from './names.js';
 
 /** Harmless as the keys of an object, but credentials in a URL. */

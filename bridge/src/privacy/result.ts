@@ -1,6 +1,6 @@
-import { isRecord } from '../util.js';
-import { AUTHOR, type Authored, isAuthored } from './authorship.js';
-import { mask } from './mask.js';
+import { AUTHOR, type Authored, isAuthored } from '../base/authorship.js';
+import { mask } from '../base/mask.js';
+import { isRecord } from '../base/util.js';
 
 function walk(value: unknown, author?: Authored[typeof AUTHOR]): unknown {
   // The app's data cannot pass a part of itself off as ours.

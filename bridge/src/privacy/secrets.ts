@@ -1,6 +1,6 @@
-import { escapeRegExp } from '../util.js';
-import { soon } from '../watch/native-clock.js';
-import { addMasker, type Masker, REDACTED } from './mask.js';
+import { addMasker, type Masker, REDACTED } from '../base/mask.js';
+import { soon } from '../base/native-clock.js';
+import { escapeRegExp } from '../base/util.js';
 
 // Custom selects claim to be a new password, to keep the browser's own suggestions away.
 const PASSWORD_FIELD = 'input[type=password i],input[autocomplete*=password i]:not([role=combobox])';

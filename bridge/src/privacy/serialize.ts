@@ -1,7 +1,7 @@
-import { describeElement, type Fields, isRecord } from '../util.js';
-import { type Authored, isAuthored } from './authorship.js';
+import { type Authored, isAuthored } from '../base/authorship.js';
+import { REDACTED } from '../base/mask.js';
+import { describeElement, type Fields, isRecord } from '../base/util.js';
 import { IsLive, unwatching } from './live.js';
-import { REDACTED } from './mask.js';
 import { isSecret, type Setting, settingOf } from './names.js';
 import { scrub } from './redact.js';
 

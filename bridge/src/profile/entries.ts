@@ -1,13 +1,13 @@
 // Times each entry into the app's code. The browser names only a long frame's outermost script, which is mostly a
 // framework's dispatcher or a wrapper of ours.
 
+import { clock } from '../base/native-clock.js';
+import { patch } from '../base/patch.js';
 import { field } from '../inspect/preview.js';
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { isElement } from '../read/dom.js';
 import { propsOf } from '../read/react.js';
 import { listenersOf } from '../read/wiring.js';
-import { clock } from '../watch/native-clock.js';
-import { patch } from '../watch/patch.js';
 
 const EVENTS =
   'click dblclick pointerdown pointerup mousedown mouseup keydown keyup input change submit focusin focusout wheel drop';

@@ -1,14 +1,14 @@
 // The frames that held the main thread for long, each with the app's lines that ran in it.
 
-import { ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
+import { ours } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import type { Fields } from '../base/util.js';
 import { frameOn } from '../source/frame.js';
 import { lineOfCode, lineOfOffset } from '../source/functions.js';
 import { isLibraryFrame, locate } from '../source/locate.js';
 import { isOurs } from '../source/own-code.js';
 import type { Scripts } from '../source/scripts.js';
-import type { Fields } from '../util.js';
-import { clock } from '../watch/native-clock.js';
 import type { Entry } from './entries.js';
 import type { Rendering } from './tally.js';
 

@@ -1,12 +1,12 @@
 // One run's profile. All that it hooks into hangs on one signal.
 
-import type { Page } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
+import { ours } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { allOrNone } from '../base/patch.js';
+import type { Fields } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { Scripts } from '../source/scripts.js';
-import type { Fields } from '../util.js';
 import { nextFrame } from '../watch/clock.js';
-import { allOrNone } from '../watch/patch.js';
 import { followEntries } from './entries.js';
 import { describeFrames, followFrames, reportsFrames } from './frames.js';
 import { followReact } from './react.js';

@@ -1,16 +1,16 @@
 // React's renders. After each commit, the fibers that took part are compared with those that they replace.
 
+import { patch } from '../base/patch.js';
 import { field, nameOfType } from '../inspect/preview.js';
 import { hookValuesOf, nameOf, stateNamesIn } from '../inspect/react/drawing.js';
 import { codeOf, type Fiber as KnownFiber, isAppsCode, ownerOf } from '../inspect/react/fibers.js';
 import { siteOf } from '../inspect/react/site.js';
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { type ReactRoot, reactRoots } from '../read/react.js';
 import { nearElements } from '../read/tree.js';
 import { lineOfCode } from '../source/functions.js';
 import { describePlace } from '../source/project.js';
 import type { Scripts } from '../source/scripts.js';
-import { patch } from '../watch/patch.js';
 import { changeOf, changesIn } from './changes.js';
 import { type Lines, MOUNTED, type Subject, type Tallied, type Tally } from './tally.js';
 

@@ -1,6 +1,6 @@
 // Counts each component's renders, and their causes.
 
-import { clock } from '../watch/native-clock.js';
+import { clock } from '../base/native-clock.js';
 
 const SHORTEST_SHARE = 8;
 const MOST_COMPONENTS = 2000;

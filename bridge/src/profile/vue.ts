@@ -2,7 +2,7 @@
 
 import { field } from '../inspect/preview.js';
 import { fileOf, type Instance as KnownInstance, nameOf, placeOf, type VNode } from '../inspect/vue.js';
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { nearElements } from '../read/tree.js';
 import { changesIn } from './changes.js';
 import { MOUNTED, type Subject, type Tally } from './tally.js';

@@ -1,7 +1,7 @@
 // What a person can do with an element beyond what its role says. This goes by its listeners, by handler properties,
 // by the fields that frameworks hang on a node, and by looks.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { within } from './dom.js';
 import { canScroll, extentOf } from './scroll-extent.js';
 import { matchingNear, parentOf, wholePage } from './tree.js';

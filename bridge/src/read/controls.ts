@@ -1,4 +1,4 @@
-import { describeElement } from '../util.js';
+import { describeElement } from '../base/util.js';
 import { attributeOf, documentOf, is, matches, viewOf } from './dom.js';
 import { NotYet } from './not-yet.js';
 import { isVisible, lineage } from './tree.js';

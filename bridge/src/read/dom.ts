@@ -1,7 +1,7 @@
 // The browser's own accessors. On a form, a field of any name hides the property of that name, so whatever may be a
 // form is read through these. Kinds of node are told by name, since `instanceof` fails for a node of another frame.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { impliedAttributesOf } from './wiring.js';
 
 type Tags = HTMLElementTagNameMap;

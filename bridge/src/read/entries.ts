@@ -1,6 +1,6 @@
 // Makes the entry for one element, given what is in it.
 
-import { REDACTED } from '../privacy/mask.js';
+import { REDACTED } from '../base/mask.js';
 import { scrub } from '../privacy/redact.js';
 import type { Secrets } from '../privacy/secrets.js';
 import { isPlain, nameOf, statesOf, valueOf } from './describe.js';

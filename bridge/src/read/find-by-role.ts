@@ -1,5 +1,5 @@
-import { quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 import { inFrontOfModals } from './controls.js';
 import { entriesIn } from './items.js';
 import { labelOf } from './label.js';

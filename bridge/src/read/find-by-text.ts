@@ -1,5 +1,5 @@
-import { quote } from '../privacy/mask.js';
-import { describeElement, refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { inFrontOfModals, isControl } from './controls.js';
 import { attributeOf, is } from './dom.js';
 import type { Candidates } from './find.js';

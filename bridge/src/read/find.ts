@@ -1,5 +1,5 @@
-import { clip, quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
+import { clip, quote } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 import { inFrontOfModals } from './controls.js';
 import { matches } from './dom.js';
 import { findByRole } from './find-by-role.js';

@@ -1,6 +1,6 @@
 // The line that stands for a long list's far rows, in a snapshot that could not be sent whole.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { parentNodeOf, rootOf, tagOf } from './dom.js';
 import type { Entry } from './items.js';
 

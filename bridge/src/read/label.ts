@@ -1,7 +1,7 @@
 // What an element is called in a sentence of ours, so that it can be found in a snapshot.
 
-import { quote } from '../privacy/mask.js';
-import { describeElement } from '../util.js';
+import { quote } from '../base/mask.js';
+import { describeElement } from '../base/util.js';
 import { isControl } from './controls.js';
 import { attributeOf, tagOf } from './dom.js';
 import { entryOf } from './outline.js';

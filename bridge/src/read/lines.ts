@@ -1,6 +1,6 @@
 // An outline as lines of text. Everything from the page is quoted, so that no text can pass for a line or a ref.
 
-import { quote, REDACTED } from '../privacy/mask.js';
+import { quote, REDACTED } from '../base/mask.js';
 import { CELL, type Entry, isEntry, type Item, type Prose } from './items.js';
 
 export interface Line {

@@ -1,6 +1,6 @@
 // On a large page, the work for one command follows what is in view, and passes over the far rows of long lists.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { boxOf, countOf, firstChildOf, isElement, nextSiblingOf, parentNodeOf, viewOf, within } from './dom.js';
 
 /** A page with fewer elements is always read whole. */

@@ -1,6 +1,6 @@
 // What the person has pointed at, which the selector `pointed` means.
 
-import { whileConnected } from '../connection-state.js';
+import { whileConnected } from '../page/connection-state.js';
 import { isConnected } from './dom.js';
 
 export interface Pointed {

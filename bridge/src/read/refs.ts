@@ -1,6 +1,6 @@
-import { whileConnected } from '../connection-state.js';
-import { tabMemory } from '../util.js';
-import { soon } from '../watch/native-clock.js';
+import { soon } from '../base/native-clock.js';
+import { tabMemory } from '../base/util.js';
+import { whileConnected } from '../page/connection-state.js';
 import { documentOf, isConnected } from './dom.js';
 
 class Refs {

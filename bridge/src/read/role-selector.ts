@@ -1,7 +1,7 @@
 // Reads `role=button[name="Save"]`, as Playwright writes it.
 
-import { quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 import type { Entry } from './items.js';
 
 export interface RoleSelector {

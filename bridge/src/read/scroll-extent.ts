@@ -1,4 +1,4 @@
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { documentOf } from './dom.js';
 
 export type Axis = 'x' | 'y';

@@ -1,11 +1,11 @@
 // A ref stands for what its client was last shown. A list may hand a row's nodes to another row, so the element alone
 // does not say that: its role and name are kept, and the texts that told its row from the others.
 
-import type { Client } from '../clients.js';
-import { whileConnected } from '../connection-state.js';
-import { quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
-import { clock } from '../watch/native-clock.js';
+import { quote } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { refuse } from '../base/util.js';
+import type { Client } from '../page/page.js';
+import { whileConnected } from '../page/connection-state.js';
 import { isField } from './controls.js';
 import { within } from './dom.js';
 import { OUR_ROLE } from './entries.js';

@@ -1,7 +1,7 @@
 // `aria-hidden` has two uses. It shuts off a part of the page, such as all that lies behind a modal. Or it only spares
 // a screen reader something that a person does see, such as a terminal's rows.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { attributeOf, boxOf, documentOf, isElement, matches, parentNodeOf, rootOf, within } from './dom.js';
 import type { Narrowing } from './near.js';
 import { isInSight } from './sight.js';

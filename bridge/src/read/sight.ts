@@ -1,6 +1,6 @@
 // Whether a person can see an element that is displayed.
 
-import { builtIn } from '../util.js';
+import { builtIn } from '../base/util.js';
 import { boxOf, matches, tagOf, viewOf } from './dom.js';
 import { isVisible, lineage } from './tree.js';
 

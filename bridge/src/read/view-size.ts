@@ -1,5 +1,5 @@
-import { ours } from '../privacy/authorship.js';
-import type { Fields } from '../util.js';
+import { ours } from '../base/authorship.js';
+import type { Fields } from '../base/util.js';
 
 /** The window's size, for `wu_open`. */
 export function measureView(): Fields {

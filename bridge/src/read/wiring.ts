@@ -1,7 +1,7 @@
 // The listeners and the `ElementInternals` that the first load has seen an element being given.
 
-import { attachedPages } from '../connection-state.js';
-import type { Listener } from '../watch/wiring.js';
+import type { Listener } from '../capture/wiring.js';
+import { attachedPages } from '../page/connection-state.js';
 
 const NONE: Listener[] = [];
 

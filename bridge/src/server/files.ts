@@ -5,7 +5,7 @@ import { type FileHandle, open, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, sep } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { toJson } from './core.js';
-import type { Hub } from './hub.js';
+import type { Driver } from './driver.js';
 
 export interface FileRequest {
   folder: string;
@@ -37,7 +37,7 @@ async function readPlain(path: string, limit: number): Promise<Buffer> {
   }
 }
 
-export async function readFile(hub: Hub, read: number, { folder, path, limit }: FileRequest): Promise<void> {
+export async function readFile(hub: Driver, read: number, { folder, path, limit }: FileRequest): Promise<void> {
   try {
     // Not by `join`, which would take `..` away before the links ahead of it are resolved.
     const resolved = [await realpath(folder), await realpath(isAbsolute(path) ? path : folder + sep + path)] as const;

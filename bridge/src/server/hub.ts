@@ -2,6 +2,7 @@
 
 import { connect, type NetConnectOpts, type Socket } from 'node:net';
 import { type Core, CoreFailure, TASK } from './core.js';
+import type { Driver } from './driver.js';
 import { type FileRequest, readFile } from './files.js';
 import { Listeners } from './listeners.js';
 import { Outlet } from './outlet.js';
@@ -21,7 +22,7 @@ export interface Party {
 
 type Outcome = { result: unknown } | { error: { message: string } };
 
-export class Hub {
+export class Hub implements Driver {
   readonly core: Core;
   readonly listeners: Listeners;
   readonly clients = new Map<number, Party>();

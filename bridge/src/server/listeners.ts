@@ -2,17 +2,17 @@
 
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
-import type { Hub } from './hub.js';
+import type { Driver } from './driver.js';
 
 export const isTaken = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
 
 export class Listeners {
-  readonly #hub: Hub;
+  readonly #hub: Driver;
   readonly #address: { host: string; port: number };
   readonly #servers: Server[] = [];
   #isClosed = false;
 
-  constructor(hub: Hub, address: { host: string; port: number }) {
+  constructor(hub: Driver, address: { host: string; port: number }) {
     [this.#hub, this.#address] = [hub, address];
   }
 

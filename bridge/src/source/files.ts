@@ -1,6 +1,6 @@
 // The files that the page has loaded, and what the developer calls them.
 
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 
 const PATIENCE = 3000;
 const LARGEST = 32 << 20;

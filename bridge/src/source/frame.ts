@@ -1,4 +1,4 @@
-import { FRAME_LINE } from './frame-line.js';
+import { FRAME_LINE } from '../base/frame-line.js';
 
 export interface Frame {
   name?: string;

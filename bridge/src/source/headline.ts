@@ -1,7 +1,7 @@
-import type { Page } from '../page.js';
-import { clip } from '../privacy/mask.js';
-import type { ConsoleEntry } from '../watch/console.js';
-import { FRAME_LINE, INNER_ERROR } from './frame-line.js';
+import { FRAME_LINE, INNER_ERROR } from '../base/frame-line.js';
+import { clip } from '../base/mask.js';
+import type { ConsoleEntry } from '../capture/console.js';
+import type { Page } from '../page/page.js';
 import { frameOn } from './frame.js';
 
 const LONGEST_HEADLINE = 700;

@@ -1,7 +1,7 @@
 // Where a frame's code is in the files as they are now, which may have been edited since it ran.
 
-import { whileConnected } from '../connection-state.js';
-import { clock } from '../watch/native-clock.js';
+import { clock } from '../base/native-clock.js';
+import { whileConnected } from '../page/connection-state.js';
 import { isLibrary, pathOf } from './files.js';
 import type { Frame } from './frame.js';
 import type { Original } from './maps.js';

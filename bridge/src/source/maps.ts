@@ -1,7 +1,7 @@
 // Source maps.
 
 import { AnyMap, isIgnored, originalPositionFor, sourceContentFor, type TraceMap } from '@jridgewell/trace-mapping';
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { fetchOwn, isLibrary, pathOf } from './files.js';
 import type { Place } from './project.js';
 

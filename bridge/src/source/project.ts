@@ -1,8 +1,8 @@
 // Only the dev server sees the disk, so it has the last word on a file's path and a line's number.
 
-import type { FileAnswer, FileQuestion } from '../dev/paths.js';
-import type { Page } from '../page.js';
-import { PROJECT_URL, shared } from '../shared.js';
+import type { FileAnswer, FileQuestion } from '../base/dev-paths.js';
+import { PROJECT_URL, shared } from '../base/shared.js';
+import type { Page } from '../page/page.js';
 import { pathOf, urlOfFile } from './files.js';
 
 const PATIENCE = 3000;

@@ -1,9 +1,9 @@
 // The page's scripts, as the dev server makes them now. A hot update leaves the page with frames of older versions.
 
 import type { TraceMap } from '@jridgewell/trace-mapping';
-import { whileConnected } from '../connection-state.js';
-import type { Page } from '../page.js';
-import { escapeRegExp } from '../util.js';
+import { escapeRegExp } from '../base/util.js';
+import { whileConnected } from '../page/connection-state.js';
+import type { Page } from '../page/page.js';
 import { fetchOwn, isLibrary, lineAt, loadedUrls, pathOf } from './files.js';
 import { mapAt, mapNamedIn, type Original, originalOf } from './maps.js';
 

@@ -1,6 +1,6 @@
 // Stacks as the developer wrote the code.
 
-import type { Page } from '../page.js';
+import type { Page } from '../page/page.js';
 import { type Frame, frameOn } from './frame.js';
 import { isLibraryFrame, type Located, locate } from './locate.js';
 import { isOurs } from './own-code.js';

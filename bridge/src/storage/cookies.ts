@@ -1,7 +1,7 @@
 // The cookies that a script can reach.
 
-import { quote } from '../privacy/mask.js';
-import { refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 import type { Area, Entry } from './area.js';
 
 const NAME = /^[!#-'*+.\w^`|~-]+$/;

@@ -1,6 +1,6 @@
 // Empties the stores that have no keys to show: IndexedDB, the caches and the origin's own files.
 
-import { quote } from '../privacy/mask.js';
+import { quote } from '../base/mask.js';
 import { pause } from '../watch/clock.js';
 
 const PATIENCE = 2000;

@@ -1,7 +1,7 @@
 // `localStorage` and `sessionStorage`, without the bridge's own keys.
 
-import { quote } from '../privacy/mask.js';
-import { OWN_KEYS, refuse } from '../util.js';
+import { quote } from '../base/mask.js';
+import { OWN_KEYS, refuse } from '../base/util.js';
 import type { Area, Change, Entry } from './area.js';
 
 /** By index, since a key such as `length` is no property. */

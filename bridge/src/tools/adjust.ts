@@ -1,11 +1,11 @@
 // A further `wu_open` on a page that is open. Only the relay sends this.
 
 import { act } from '../act/act.js';
-import { ownBrowser } from '../own-browser.js';
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { refuse } from '../base/util.js';
 import { scrub } from '../privacy/redact.js';
 import { measureView } from '../read/view-size.js';
-import { refuse } from '../util.js';
 import { enter } from '../watch/cause.js';
 import { nextFrame } from '../watch/clock.js';
 import { visit } from './goto.js';

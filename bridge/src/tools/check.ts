@@ -1,12 +1,12 @@
+import { ours } from '../base/authorship.js';
+import { describeElement, refuse } from '../base/util.js';
 import { withoutOutline } from '../history/pointing.js';
 import { denialWithRemedy } from '../host/permissions.js';
 import { withBadge } from '../mock/badge.js';
-import { ours } from '../privacy/authorship.js';
+import { tool } from '../page/tool.js';
 import { documentOf } from '../read/dom.js';
 import { find } from '../read/find.js';
 import { isVisible } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
-import { tool } from './tool.js';
 
 export const check = tool({
   needs: 'readDOM',

@@ -1,16 +1,16 @@
 import { act } from '../act/act.js';
+import { ours } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toClick } from '../input/choose.js';
 import { click as clickOn } from '../input/click.js';
 import type { Button } from '../input/hands.js';
 import { heldKeys } from '../input/keys.js';
 import { offsetOf } from '../input/reach.js';
 import { attempt, isSubmitter } from '../input/submit.js';
-import { ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
 import { is, isConnected } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import { closest, lineage } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 
 const LONGEST_HOLD = 10_000;
 

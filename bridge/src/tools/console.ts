@@ -1,7 +1,7 @@
-import { FRAME_LINE } from '../source/frame-line.js';
-import { latest } from '../watch/ring.js';
+import { FRAME_LINE } from '../base/frame-line.js';
+import { latest } from '../capture/ring.js';
+import { tool } from '../page/tool.js';
 import { later } from './later.js';
-import { tool } from './tool.js';
 
 export const readConsole = tool({
   needs: 'readDiagnostics',

@@ -1,13 +1,13 @@
-import { rememberOverReload, urlNow } from '../clients.js';
-import { ownBrowser } from '../own-browser.js';
-import type { Call, Page } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { failureOf, type Fields, isRecord } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { waitForScripts } from '../watch/waiting.js';
+import { ours } from '../base/authorship.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { failureOf, type Fields, isRecord } from '../base/util.js';
+import { waitForScripts } from '../base/waiting.js';
+import { rememberOverReload, urlNow } from '../page/clients.js';
+import type { Call, Page } from '../page/page.js';
+import { checkArguments, demand, type Tool } from '../page/tool.js';
 import { atOnce } from './at-once.js';
 import { isFollowed, later } from './later.js';
-import { checkArguments, demand, type Tool } from './tool.js';
 
 export const UNKNOWN = Symbol();
 const LEFT = Symbol();

@@ -1,16 +1,16 @@
 import { act } from '../act/act.js';
 import { locate } from '../act/target.js';
+import { ours } from '../base/authorship.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toPress, toSee } from '../input/choose.js';
 import { drag as dragFrom } from '../input/drag.js';
 import type { Point } from '../input/hands.js';
 import { heldKeys } from '../input/keys.js';
 import { offsetOf, probe, type Spot, spotAt } from '../input/reach.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
+import type { Call } from '../page/page.js';
 import { boxOf, documentOf, scrollTo, viewOf } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { isVisible } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
 
 function middleOf(element: Element): Point {
   const { left, top, width, height } = boxOf(element);

@@ -1,6 +1,6 @@
-import { ours, theirs } from '../privacy/authorship.js';
-import { refuse } from '../util.js';
-import { tool } from './tool.js';
+import { ours, theirs } from '../base/authorship.js';
+import { refuse } from '../base/util.js';
+import { tool } from '../page/tool.js';
 
 export const emit_event = tool({
   needs: 'emitEvents',

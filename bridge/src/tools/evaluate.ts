@@ -1,7 +1,7 @@
-import { ours, theirs } from '../privacy/authorship.js';
+import { ours, theirs } from '../base/authorship.js';
+import { messageOf, refuse } from '../base/util.js';
+import { tool } from '../page/tool.js';
 import { find } from '../read/find.js';
-import { messageOf, refuse } from '../util.js';
-import { tool } from './tool.js';
 
 type Script = (element?: Element) => Promise<unknown>;
 

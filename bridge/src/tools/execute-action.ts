@@ -1,9 +1,9 @@
+import { ours, theirs } from '../base/authorship.js';
+import { pollUntil, startUpLeft } from '../base/waiting.js';
 import { denial, explainDenial, PERMISSIONS } from '../host/permissions.js';
-import { ours, theirs } from '../privacy/authorship.js';
+import { tool } from '../page/tool.js';
 import type { Permission } from '../types.js';
-import { pollUntil, startUpLeft } from '../watch/waiting.js';
 import { later } from './later.js';
-import { tool } from './tool.js';
 
 export const execute_action = tool({
   leavesMeanwhile: true,

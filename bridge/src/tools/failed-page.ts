@@ -1,12 +1,12 @@
 // What a snapshot says of a page that is blank, or that shows an error in place of the app.
 
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import type { Fields } from '../base/util.js';
+import type { ConsoleEntry } from '../capture/console.js';
+import type { Call } from '../page/page.js';
 import { entriesIn, type Item, textOf } from '../read/items.js';
 import { hasCaught, reactRoots } from '../read/react.js';
 import { headlineOf, mapEntries } from '../source/headline.js';
-import type { Fields } from '../util.js';
-import type { ConsoleEntry } from '../watch/console.js';
 import { ifHidden } from '../watch/hidden-tab.js';
 
 const MOST_ERRORS = 3;

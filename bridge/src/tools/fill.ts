@@ -1,5 +1,8 @@
 import { act, type Stage } from '../act/act.js';
 import type { Aim } from '../act/target.js';
+import { ours } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { failureOf, isRecord, refuse } from '../base/util.js';
 import { controlOf, type Kind, textsOf, type Value } from '../form/control.js';
 import { type Entered, entered } from '../form/entered.js';
 import { setList } from '../form/list.js';
@@ -13,12 +16,9 @@ import { moveFocus } from '../input/focus.js';
 import { optionsFor, selectOptions } from '../input/select.js';
 import { attempt, defaultButtonOf } from '../input/submit.js';
 import type { Typed } from '../input/typing.js';
-import { ours } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
 import { is } from '../read/dom.js';
 import { shownTo } from '../read/shown.js';
 import { isVisible } from '../read/tree.js';
-import { failureOf, isRecord, refuse } from '../util.js';
 
 interface Field {
   selector: string;

@@ -1,21 +1,21 @@
 // The second half of an act that loads a new document. Only the relay sends this.
 
 import { Changes } from '../act/changes.js';
-import { fit } from '../act/events.js';
 import { type HandOver, handOver, stillLoading } from '../act/hand-over.js';
-import { hasDownloadedSince, takeHappenings } from '../act/happenings.js';
 import { LONGEST_CAP, settleAndEnd } from '../act/settle.js';
-import { startUpSigns } from '../act/start-up.js';
-import { ownBrowser } from '../own-browser.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import type { Fields } from '../base/util.js';
+import { fit } from '../changes/events.js';
+import { hasDownloadedSince, takeHappenings } from '../changes/happenings.js';
+import type { Call } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import { adoptPasswords } from '../privacy/carried-passwords.js';
 import { measureView } from '../read/view-size.js';
-import type { Fields } from '../util.js';
 import { FRAME, pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
+import { startUpSigns } from '../watch/start-up.js';
 import { startWatching } from '../watch/watch.js';
-import { tool } from './tool.js';
 
 /** What started before we watched cannot be followed, so a new page has to be quiet for longer. */
 const QUIET = 100;

@@ -1,6 +1,6 @@
+import { theirs } from '../base/authorship.js';
 import { storePath } from '../host/store.js';
-import { theirs } from '../privacy/authorship.js';
-import { tool } from './tool.js';
+import { tool } from '../page/tool.js';
 
 export const get_state = tool({
   needs: 'readStore',

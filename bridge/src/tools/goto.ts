@@ -1,9 +1,9 @@
 import { act } from '../act/act.js';
-import { quote } from '../privacy/mask.js';
+import { quote } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { refuse } from '../base/util.js';
 import { scrub } from '../privacy/redact.js';
-import { refuse } from '../util.js';
 import { FRAME, pause } from '../watch/clock.js';
-import { clock } from '../watch/native-clock.js';
 
 /** Going back is asked of the browser, which answers in its own time. */
 const LONGEST_START = 2000;

@@ -1,13 +1,13 @@
+import { ours } from '../base/authorship.js';
+import { type Fields, refuse } from '../base/util.js';
+import { latest } from '../capture/ring.js';
 import { editsOf } from '../edit/edits.js';
 import { historyOf } from '../history/history.js';
 import type { Step } from '../history/step.js';
 import { denialWithRemedy } from '../host/permissions.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
+import type { Call } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import { headlineOf, mapEntries } from '../source/headline.js';
-import { type Fields, refuse } from '../util.js';
-import { latest } from '../watch/ring.js';
-import { tool } from './tool.js';
 
 const MOST_SERVER_ERRORS = 3;
 

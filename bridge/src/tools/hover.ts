@@ -1,8 +1,8 @@
 import { act } from '../act/act.js';
+import { ours } from '../base/authorship.js';
+import { describeElement } from '../base/util.js';
 import { toPointAt } from '../input/choose.js';
 import { offsetOf, reach } from '../input/reach.js';
-import { ours } from '../privacy/authorship.js';
-import { describeElement } from '../util.js';
 
 export const hover = act({
   args: { selector: 'name', x: 'number?', y: 'number?' },

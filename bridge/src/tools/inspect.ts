@@ -1,8 +1,8 @@
+import { ours } from '../base/authorship.js';
 import { withoutOutline } from '../history/pointing.js';
 import { denialWithRemedy } from '../host/permissions.js';
-import { ours } from '../privacy/authorship.js';
+import { demand, tool } from '../page/tool.js';
 import { findAll } from '../read/find.js';
-import { demand, tool } from './tool.js';
 
 const MOST_STYLES = 100;
 

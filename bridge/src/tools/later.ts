@@ -1,8 +1,8 @@
-import { isCarriedOver } from '../carry-over.js';
-import type { Page } from '../page.js';
-import { NEWS_URL, shared } from '../shared.js';
-import { messageOf } from '../util.js';
-import { holdRequests } from '../watch/held-requests.js';
+import { isCarriedOver } from '../base/carry-over.js';
+import { NEWS_URL, shared } from '../base/shared.js';
+import { messageOf } from '../base/util.js';
+import { holdRequests } from '../capture/held-requests.js';
+import type { Page } from '../page/page.js';
 import type { open } from './on-first-use.js';
 
 /** The code that is loaded on first use. */

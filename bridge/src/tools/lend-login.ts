@@ -1,12 +1,12 @@
 // Gives this tab's cookies and storage to the dev server, for `wu_open`. Only the relay sends this, and it gets a ticket.
 
-import { LOGIN_PATH, type LoginPart, type LoginReceipt } from '../dev/paths.js';
-import type { Page } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { LOGIN_URL, shared } from '../shared.js';
+import { ours } from '../base/authorship.js';
+import { LOGIN_PATH, type LoginPart, type LoginReceipt } from '../base/dev-paths.js';
+import { LOGIN_URL, shared } from '../base/shared.js';
+import { messageOf, refuse } from '../base/util.js';
+import type { Page } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import { entriesOf } from '../storage/web-storage.js';
-import { messageOf, refuse } from '../util.js';
-import { tool } from './tool.js';
 
 const MOST_PATHS = 40;
 const DEEPEST = 3;

@@ -1,5 +1,5 @@
-import { ours } from '../privacy/authorship.js';
-import { tool } from './tool.js';
+import { ours } from '../base/authorship.js';
+import { tool } from '../page/tool.js';
 
 export const list_actions = tool({
   async run(_args, { page }) {

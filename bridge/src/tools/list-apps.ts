@@ -1,4 +1,4 @@
-import { tool } from './tool.js';
+import { tool } from '../page/tool.js';
 
 export const list_apps = tool({
   run: (_args, { page }) =>

@@ -1,6 +1,6 @@
-import { theirs } from '../privacy/authorship.js';
-import { latest } from '../watch/ring.js';
-import { tool } from './tool.js';
+import { theirs } from '../base/authorship.js';
+import { latest } from '../capture/ring.js';
+import { tool } from '../page/tool.js';
 
 export const list_events = tool({
   needs: 'readDiagnostics',

@@ -1,9 +1,9 @@
+import { ours } from '../base/authorship.js';
+import { type Fields, refuse } from '../base/util.js';
 import { mocksOf } from '../mock/mocks.js';
 import { type Rule, RULE_ARGS, ruleOf } from '../mock/rule.js';
-import { ours } from '../privacy/authorship.js';
+import { tool } from '../page/tool.js';
 import { scrub } from '../privacy/redact.js';
-import { type Fields, refuse } from '../util.js';
-import { tool } from './tool.js';
 
 const NO_HIT =
   'A mock with 0 hits has matched no request. Reload or act, and compare with wu_network. ' +

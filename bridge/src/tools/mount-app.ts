@@ -1,7 +1,7 @@
-import { endAftermaths } from '../act/aftermath.js';
+import { endAftermaths } from '../changes/aftermath.js';
 import { findApp } from '../host/host.js';
+import { tool } from '../page/tool.js';
 import { find } from '../read/find.js';
-import { tool } from './tool.js';
 
 export const mount_app = tool({
   needs: 'modifyDOM',

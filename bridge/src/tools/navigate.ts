@@ -1,6 +1,6 @@
-import { ours } from '../privacy/authorship.js';
-import { refuse } from '../util.js';
-import { tool } from './tool.js';
+import { ours } from '../base/authorship.js';
+import { refuse } from '../base/util.js';
+import { tool } from '../page/tool.js';
 
 export const navigate = tool({
   needs: 'emitEvents',

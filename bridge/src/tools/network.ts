@@ -1,9 +1,9 @@
+import { ours } from '../base/authorship.js';
+import { refuse } from '../base/util.js';
+import type { NetworkEntry } from '../capture/network-entry.js';
+import { latest } from '../capture/ring.js';
 import { detailsOf, graphqlErrorsOf } from '../inspect/exchange.js';
-import { ours } from '../privacy/authorship.js';
-import { refuse } from '../util.js';
-import type { NetworkEntry } from '../watch/network-entry.js';
-import { latest } from '../watch/ring.js';
-import { demand, tool } from './tool.js';
+import { demand, tool } from '../page/tool.js';
 
 export const network = tool({
   needs: 'readDiagnostics',

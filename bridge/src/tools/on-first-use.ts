@@ -1,7 +1,8 @@
 // The entry of the code that is loaded on first use, since many pages never need it.
 
 import { takeMeanwhile } from '../act/meanwhile.js';
-import { attach } from '../connection-state.js';
+import { addMasker } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
 import { editsOf } from '../edit/edits.js';
 import { catchUp } from '../edit/keeping-up.js';
 import { beginStep, endStep } from '../history/agent.js';
@@ -9,10 +10,9 @@ import { watchPerson } from '../history/watch-person.js';
 import { actionsThatFit } from '../host/action-list.js';
 import { runWebTool } from '../host/run-web-tool.js';
 import { mocksOf } from '../mock/mocks.js';
-import type { Page } from '../page.js';
-import { addMasker } from '../privacy/mask.js';
+import { attach } from '../page/connection-state.js';
+import type { Page } from '../page/page.js';
 import { mapEntries } from '../source/headline.js';
-import { clock } from '../watch/native-clock.js';
 import { readAhead } from '../watch/read-ahead.js';
 import { adjust } from './adjust.js';
 import { check } from './check.js';

@@ -1,5 +1,5 @@
 import { PERMISSIONS } from '../host/permissions.js';
-import { tool } from './tool.js';
+import { tool } from '../page/tool.js';
 
 export const permissions = tool({
   leavesMeanwhile: true,

@@ -1,4 +1,7 @@
 import { act } from '../act/act.js';
+import { ours } from '../base/authorship.js';
+import { REDACTED } from '../base/mask.js';
+import { describeElement } from '../base/util.js';
 import { moveCaretToEnd } from '../input/caret.js';
 import { toKeyInto } from '../input/choose.js';
 import { commit } from '../input/commit.js';
@@ -6,13 +9,10 @@ import { FOCUSABLE, takeFocus } from '../input/focus.js';
 import { chord } from '../input/hands.js';
 import { isCharacter, parseKey } from '../input/keys.js';
 import { attempt, defaultButtonOf, isSubmitter } from '../input/submit.js';
-import { ours } from '../privacy/authorship.js';
-import { REDACTED } from '../privacy/mask.js';
 import { isEditable, isField, isRichText } from '../read/controls.js';
 import { is, matches, within } from '../read/dom.js';
 import { showRef } from '../read/shown.js';
 import { focused, isVisible, lineage } from '../read/tree.js';
-import { describeElement } from '../util.js';
 
 /** The keys for an editor or a field that is named by its frame go to the part that takes them. */
 function receiverIn(element: Element): Element {

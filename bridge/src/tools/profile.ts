@@ -1,13 +1,13 @@
 // The relay sends this before the steps of a `wu_run` with `profile`, and again after them.
 
-import { carryOver, takeOver } from '../carry-over.js';
-import type { Page } from '../page.js';
+import { carryOver, takeOver } from '../base/carry-over.js';
+import { clock } from '../base/native-clock.js';
+import { refuse } from '../base/util.js';
+import type { Page } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import type { Profiler } from '../profile/profiler.js';
 import type { Tallied } from '../profile/tally.js';
-import { refuse } from '../util.js';
 import { whenIdle } from '../watch/idle-agent.js';
-import { clock } from '../watch/native-clock.js';
-import { tool } from './tool.js';
 
 const MEMORY = 'profile';
 

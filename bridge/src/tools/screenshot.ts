@@ -1,15 +1,15 @@
+import { ours } from '../base/authorship.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
+import { describeElement, type Fields } from '../base/util.js';
 import { withoutOutline } from '../history/pointing.js';
 import { withBadge } from '../mock/badge.js';
-import { ownBrowser } from '../own-browser.js';
-import type { Call } from '../page.js';
+import type { Call } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import { photograph } from '../picture/photograph.js';
-import { ours } from '../privacy/authorship.js';
 import { boxOf } from '../read/dom.js';
 import { find } from '../read/find.js';
 import { isVisible } from '../read/tree.js';
-import { describeElement, type Fields } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { tool } from './tool.js';
 
 const LONGEST_SIDE = 2000;
 /** Below the relay's default time-out, so that the caller learns the cause. */

@@ -1,12 +1,12 @@
 import { act } from '../act/act.js';
+import { ours } from '../base/authorship.js';
+import { describeElement, type Fields, refuse } from '../base/util.js';
 import { toPointAt, toSee } from '../input/choose.js';
 import type { Pointer } from '../input/hands.js';
 import { probe, reach, spotAt } from '../input/reach.js';
 import { mainScroller, roomIn, scrollBy, scrollerFor, scrollersOf } from '../input/scrolling.js';
-import { ours } from '../privacy/authorship.js';
 import { documentOf, scrollTo } from '../read/dom.js';
 import { type Axis, extentOf } from '../read/scroll-extent.js';
-import { describeElement, type Fields, refuse } from '../util.js';
 import { nextFrame } from '../watch/clock.js';
 
 /** The values are read at the end, since a list may grow when it is scrolled. */

@@ -1,7 +1,7 @@
 import { act } from '../act/act.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toKeyInto } from '../input/choose.js';
 import { optionsFor, selectionIn, selectOf, selectOptions } from '../input/select.js';
-import { describeElement, refuse } from '../util.js';
 
 export const select_option = act({
   args: { selector: 'name', values: 'array' },

@@ -1,9 +1,9 @@
+import { ours, theirs } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { refuse } from '../base/util.js';
 import { storePath } from '../host/store.js';
-import { ours, theirs } from '../privacy/authorship.js';
-import { clip } from '../privacy/mask.js';
+import { tool } from '../page/tool.js';
 import { sameJson } from '../privacy/serialize.js';
-import { refuse } from '../util.js';
-import { tool } from './tool.js';
 
 const NO_APP_STORE =
   "No app store is attached, so the app did not change: the value is only in the bridge's own store, which the app " +

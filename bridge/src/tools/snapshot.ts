@@ -1,21 +1,21 @@
+import { ours } from '../base/authorship.js';
+import { quote } from '../base/mask.js';
+import { byteLength, describeElement, refuse } from '../base/util.js';
 import { coveredAmong } from '../input/covered.js';
-import type { Call } from '../page.js';
-import { ours } from '../privacy/authorship.js';
-import { quote } from '../privacy/mask.js';
+import type { Call } from '../page/page.js';
+import { tool } from '../page/tool.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
 import { find, query } from '../read/find.js';
 import { foldBetween } from '../read/fold.js';
 import { entriesIn, type Entry, isEntry, type Item } from '../read/items.js';
-import { isPageLarge, nearRows } from '../read/near.js';
 import { linesOf, print } from '../read/lines.js';
+import { isPageLarge, nearRows } from '../read/near.js';
 import { outline } from '../read/outline.js';
 import { refOf } from '../read/refs.js';
 import { shownTo } from '../read/shown.js';
 import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
-import { byteLength, describeElement, refuse } from '../util.js';
 import { explainFailure } from './failed-page.js';
-import { tool } from './tool.js';
 
 /** Of a snapshot, for each element of a list. Plain tables have 10 to 20. */
 const LEAST_BYTES_EACH = 8;

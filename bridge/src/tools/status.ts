@@ -1,6 +1,6 @@
-import { ours } from '../privacy/authorship.js';
+import { ours } from '../base/authorship.js';
+import { tool } from '../page/tool.js';
 import { list_apps } from './list-apps.js';
-import { tool } from './tool.js';
 
 export const status = tool({
   async run(_args, call) {

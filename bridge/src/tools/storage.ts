@@ -1,13 +1,13 @@
-import { ours, theirs } from '../privacy/authorship.js';
+import { ours, theirs } from '../base/authorship.js';
+import { clip } from '../base/mask.js';
+import { decodeLoosely, type Fields, isRecord, refuse } from '../base/util.js';
+import { tool } from '../page/tool.js';
 import { redactStored } from '../privacy/bodies.js';
-import { clip } from '../privacy/mask.js';
 import { scrub } from '../privacy/redact.js';
 import type { Area, Change } from '../storage/area.js';
 import { cookies } from '../storage/cookies.js';
 import { type Emptying, emptyOtherStores } from '../storage/other-stores.js';
 import { webStorage } from '../storage/web-storage.js';
-import { decodeLoosely, type Fields, isRecord, refuse } from '../util.js';
-import { tool } from './tool.js';
 
 const MOST_SHOWN = 500;
 const LONGEST_VALUE = 2000;

@@ -1,9 +1,9 @@
 import { act } from '../act/act.js';
+import { ours } from '../base/authorship.js';
+import { clip, REDACTED } from '../base/mask.js';
 import { toKeyInto } from '../input/choose.js';
 import { submitFrom } from '../input/enter.js';
 import { demandFit, editableOf, isUndone, notAsAsked, typeText } from '../input/typing.js';
-import { ours } from '../privacy/authorship.js';
-import { clip, REDACTED } from '../privacy/mask.js';
 import { isField } from '../read/controls.js';
 import { shownTo } from '../read/shown.js';
 

@@ -1,6 +1,6 @@
-import { endAftermaths } from '../act/aftermath.js';
+import { endAftermaths } from '../changes/aftermath.js';
 import { findApp } from '../host/host.js';
-import { tool } from './tool.js';
+import { tool } from '../page/tool.js';
 
 export const unmount_app = tool({
   needs: 'modifyDOM',

@@ -1,8 +1,8 @@
 // What is said in place of a result that cannot be sent.
 
-import type { Authored } from '../privacy/authorship.js';
-import { clip, quote } from '../privacy/mask.js';
-import { isRecord, messageOf } from '../util.js';
+import type { Authored } from '../base/authorship.js';
+import { clip, quote } from '../base/mask.js';
+import { isRecord, messageOf } from '../base/util.js';
 
 const MOST_KEYS = 30;
 

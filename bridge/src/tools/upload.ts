@@ -1,16 +1,16 @@
 // The relay sends the files' bytes ahead, end to end, in pieces that fit a message.
 
 import { act } from '../act/act.js';
-import { whileConnected } from '../connection-state.js';
+import { clock } from '../base/native-clock.js';
+import { describeElement, refuse } from '../base/util.js';
 import { toPress } from '../input/choose.js';
 import { chooseFiles, chooseThrough, dropFiles, fileInputOf } from '../input/files.js';
 import { mediaTypeOf } from '../input/media-types.js';
+import { whileConnected } from '../page/connection-state.js';
+import { tool } from '../page/tool.js';
 import { matches, viewOf } from '../read/dom.js';
 import { NotYet } from '../read/not-yet.js';
 import { closest } from '../read/tree.js';
-import { describeElement, refuse } from '../util.js';
-import { clock } from '../watch/native-clock.js';
-import { tool } from './tool.js';
 
 const MOST_BYTES = 8 << 20;
 const MOST_TRANSFERS = 16;

@@ -1,7 +1,10 @@
+import { clip, quote } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { refuse } from '../base/util.js';
 import { waitForEdit } from '../edit/wait.js';
 import { storePath } from '../host/store.js';
-import type { Call } from '../page.js';
-import { clip, quote } from '../privacy/mask.js';
+import type { Call } from '../page/page.js';
+import { demand, tool } from '../page/tool.js';
 import { sameJson } from '../privacy/serialize.js';
 import { buildError } from '../read/build-error.js';
 import { missing, query } from '../read/find.js';
@@ -10,11 +13,8 @@ import { parseRef } from '../read/refs.js';
 import { seenText } from '../read/seen-text.js';
 import { isInSight } from '../read/sight.js';
 import { allRoots, fold, isVisible, lineage, type Root } from '../read/tree.js';
-import { refuse } from '../util.js';
 import { ifHidden } from '../watch/hidden-tab.js';
-import { clock } from '../watch/native-clock.js';
 import { waitUntil } from '../watch/wait-until.js';
-import { demand, tool } from './tool.js';
 
 const DEFAULT_TIMEOUT = 10_000;
 const LONGEST_TIMEOUT = 300_000;

@@ -1,7 +1,7 @@
 // Follows what an act asks of the browser itself, and hears of again by an event or a callback.
 
+import { patchNative } from '../base/patch.js';
 import { enter } from './cause.js';
-import { patchNative } from './patch.js';
 import { beginBriefly } from './requests.js';
 import type { Work } from './work.js';
 

@@ -1,5 +1,5 @@
-import { clock } from './native-clock.js';
-import { patchNative } from './patch.js';
+import { clock } from '../base/native-clock.js';
+import { patchNative } from '../base/patch.js';
 import type { Work } from './work.js';
 
 /** Whatever is drawn anew goes through one of these. */

@@ -1,8 +1,8 @@
 // Our own waiting. It keeps its cause, goes round the patches that follow the app's timers, and works in a hidden tab,
 // where no frame is drawn and a timer may be a second late.
 
+import { clock } from '../base/native-clock.js';
 import { enter, heldCause } from './cause.js';
-import { clock } from './native-clock.js';
 
 // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on a port
 const { postMessage } = MessagePort.prototype;

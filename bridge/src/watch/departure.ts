@@ -1,7 +1,7 @@
 // Notices that an act has begun to load a new document, in the page or in one of its frames.
 
-import type { Page } from '../page.js';
-import { describeElement } from '../util.js';
+import { describeElement } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { duePromises, endWaits } from './clock.js';
 import type { Work } from './work.js';
 

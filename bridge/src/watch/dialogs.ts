@@ -1,8 +1,8 @@
-import type { Page } from '../page.js';
+import { patchNative } from '../base/patch.js';
+import type { Fields } from '../base/util.js';
+import type { Page } from '../page/page.js';
 import { scrub } from '../privacy/redact.js';
-import type { Fields } from '../util.js';
 import { isInOwnInput } from './cause.js';
-import { patchNative } from './patch.js';
 
 export interface Answers {
   dialog?: string;

@@ -1,7 +1,7 @@
 // The files that a page hands to the browser to save.
 
+import { patchNative } from '../base/patch.js';
 import { is, isConnected } from '../read/dom.js';
-import { patchNative } from './patch.js';
 
 export interface Download {
   name: string;

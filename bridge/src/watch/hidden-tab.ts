@@ -1,5 +1,5 @@
-import { ours } from '../privacy/authorship.js';
-import type { Fields } from '../util.js';
+import { ours } from '../base/authorship.js';
+import type { Fields } from '../base/util.js';
 
 const HELD_BACK =
   'The tab is hidden, so the browser draws no frames and slows its timers. What waits for an animation frame, a ' +

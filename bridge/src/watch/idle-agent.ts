@@ -1,5 +1,5 @@
-import type { Page } from '../page.js';
-import { clock } from './native-clock.js';
+import { clock } from '../base/native-clock.js';
+import type { Page } from '../page/page.js';
 
 const LONGEST_IDLE = 600_000;
 

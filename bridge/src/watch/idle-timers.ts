@@ -1,6 +1,6 @@
 // A library may start a timer at every click that then shows nothing, such as one that waits for a second click.
 
-import { whileConnected } from '../connection-state.js';
+import { whileConnected } from '../page/connection-state.js';
 import type { Work } from './work.js';
 
 const TIMES_TO_BE_SURE = 2;

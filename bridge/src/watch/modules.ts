@@ -1,12 +1,12 @@
 // No API in a page tells of an `import()` that is on its way. These are the signs of one.
 
-import { MODULES_HEADER } from '../dev/paths.js';
+import { MODULES_HEADER } from '../base/dev-paths.js';
+import { clock } from '../base/native-clock.js';
+import { MODULES_URL, shared } from '../base/shared.js';
+import type { Network } from '../capture/network.js';
 import { scrub } from '../privacy/redact.js';
 import { attributeOf, isElement, matches } from '../read/dom.js';
 import { listenersOf } from '../read/wiring.js';
-import { MODULES_URL, shared } from '../shared.js';
-import { clock } from './native-clock.js';
-import type { Network } from './network.js';
 import { beginBriefly } from './requests.js';
 import type { Sign } from './signs.js';
 import type { Work } from './work.js';

@@ -1,11 +1,11 @@
 // Tells the changes to the DOM that an act made from those that the page makes by itself.
 
-import { whileConnected } from '../connection-state.js';
+import { clock } from '../base/native-clock.js';
+import { whileConnected } from '../page/connection-state.js';
 import { isElement, isText, parentNodeOf, within } from '../read/dom.js';
 import { isInSight } from '../read/sight.js';
 import { innerRootOf, lineage, type Root } from '../read/tree.js';
 import { type History, isOwnDoing, isStillChanging, RESTLESS, seemsOwnDoing } from './histories.js';
-import { clock } from './native-clock.js';
 import { isBare, isOrnament } from './ornaments.js';
 import type { Work } from './work.js';
 

@@ -1,8 +1,8 @@
 // What moves only to please the eye: a ripple, a tick, a tab's underline, a label that floats up.
 
+import { builtIn } from '../base/util.js';
 import { boxOf, firstChildOf, matches } from '../read/dom.js';
 import { closest, type Root } from '../read/tree.js';
-import { builtIn } from '../util.js';
 
 /** In pixels, on its shorter side. */
 const LARGEST_ORNAMENT = 32;

@@ -1,11 +1,11 @@
 // Follows what an act asks of servers, workers and the browser.
 
-import type { Page } from '../page.js';
-import { clip } from '../privacy/mask.js';
+import { clip } from '../base/mask.js';
+import { clock } from '../base/native-clock.js';
+import { patchNative } from '../base/patch.js';
+import type { NetworkEntry } from '../capture/network-entry.js';
+import type { Page } from '../page/page.js';
 import { enter } from './cause.js';
-import { clock } from './native-clock.js';
-import type { NetworkEntry } from './network-entry.js';
-import { patchNative } from './patch.js';
 import type { Work } from './work.js';
 
 /** A message to a socket or a worker may have no answer. */

@@ -1,9 +1,9 @@
 // Signs that the page is still busy with an act. No event tells when they end, so they are looked at again and again.
 
+import { describeElement } from '../base/util.js';
 import { fallbacksOf, reactRoots, transitionsOf } from '../read/react.js';
 import { isInSight } from '../read/sight.js';
 import { lineage, matchingNear, type Root } from '../read/tree.js';
-import { describeElement } from '../util.js';
 import { isOrnamental, targetOf } from './ornaments.js';
 
 /** Describes what is still going on, if anything is. */

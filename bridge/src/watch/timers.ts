@@ -1,11 +1,11 @@
 // Follows the timers, frames and messages that an act starts.
 
-import { whileConnected } from '../connection-state.js';
+import { clock } from '../base/native-clock.js';
+import { patchNative } from '../base/patch.js';
+import { whileConnected } from '../page/connection-state.js';
 import { enter } from './cause.js';
 import { after, FRAME, post } from './clock.js';
 import { isKnownIdle } from './idle-timers.js';
-import { clock } from './native-clock.js';
-import { patchNative } from './patch.js';
 import type { Work } from './work.js';
 
 type Callback = (this: unknown, ...args: unknown[]) => unknown;

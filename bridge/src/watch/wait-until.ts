@@ -1,4 +1,4 @@
-import { clock } from './native-clock.js';
+import { clock } from '../base/native-clock.js';
 
 const POLL = 100;
 /** So many times as long as a look takes passes before the next. */

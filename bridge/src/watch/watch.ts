@@ -1,9 +1,11 @@
 // All that is watched from an act's gesture to its answer.
 
-import type { Page } from '../page.js';
+import { allOrNone } from '../base/patch.js';
+import { builtIn, type Fields } from '../base/util.js';
+import type { NetworkEntry } from '../capture/network-entry.js';
+import type { Page } from '../page/page.js';
 import { matches } from '../read/dom.js';
 import { nearRoots } from '../read/tree.js';
-import { builtIn, type Fields } from '../util.js';
 import { followStorage, followViewTransitions, followWindowMessages } from './browser-work.js';
 import { noteDrawing } from './canvases.js';
 import { type Departure, watchDeparture } from './departure.js';
@@ -18,9 +20,7 @@ import {
   unopenedRoute,
 } from './modules.js';
 import { Mutations, type Touched } from './mutations.js';
-import type { NetworkEntry } from './network-entry.js';
 import { ornamentDurations } from './ornaments.js';
-import { allOrNone } from './patch.js';
 import { followChannels, followPromises, followRequests } from './requests.js';
 import { newAnimations, newBusyIndicators, newSuspense, type Sign } from './signs.js';
 import { followMessages, followTimers } from './timers.js';

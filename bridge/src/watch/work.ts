@@ -1,6 +1,6 @@
-import { ownBrowser } from '../own-browser.js';
+import { clock } from '../base/native-clock.js';
+import { ownBrowser } from '../base/own-browser.js';
 import { type Cause, heldCause } from './cause.js';
-import { clock } from './native-clock.js';
 
 /** Events that follow from what was done to the page, and seldom from anything that runs by itself. */
 const AFTERMATH =

@@ -1,9 +1,9 @@
 // Records what this process writes to its terminal, and changes none of it.
 
 import { stripVTControlCharacters } from 'node:util';
-import { FRAME_LINE } from '../../source/frame-line.js';
-import { patch } from '../../watch/patch.js';
-import { Ring } from '../../watch/ring.js';
+import { FRAME_LINE } from '../../base/frame-line.js';
+import { patch } from '../../base/patch.js';
+import { Ring } from '../../capture/ring.js';
 
 export type Level = 'log' | 'warn' | 'error';
 

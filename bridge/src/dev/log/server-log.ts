@@ -2,12 +2,12 @@
 
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
-import { REDACTED } from '../../privacy/mask.js';
+import type { ServerError } from '../../base/dev-news.js';
+import { REDACTED } from '../../base/mask.js';
+import type { Fields } from '../../base/util.js';
+import { latest } from '../../capture/ring.js';
 import { namesSecret } from '../../privacy/names.js';
 import { scrub } from '../../privacy/redact.js';
-import type { Fields } from '../../util.js';
-import { latest } from '../../watch/ring.js';
-import type { ServerError } from '../news.js';
 import { projectFolderOf, readCredentials } from '../project.js';
 import { capturedOutput, type Written } from './output.js';
 import { type Mapped, mapMessages } from './stacks.js';

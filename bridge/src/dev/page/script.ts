@@ -1,6 +1,6 @@
 // The script that a dev server puts first in the page.
 
-import { LOAD_MODULE, shared } from '../../shared.js';
+import { LOAD_MODULE, shared } from '../../base/shared.js';
 import { type PageSettings, start } from './start.js';
 
 /** The server wraps this script in a function of that name's value. */

@@ -1,9 +1,9 @@
+import type { BundlerName } from '../../base/dev-news.js';
+import { BLOCKED_PATH, LOGIN_PATH, MODULES_PATH, NEWS_PATH, PROJECT_PATH, TOKEN_PATH } from '../../base/dev-paths.js';
+import { BUNDLER, LOGIN_URL, MODULES_URL, NEWS_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../base/shared.js';
+import { messageOf } from '../../base/util.js';
 import wu from '../../index.js';
-import { BUNDLER, LOGIN_URL, MODULES_URL, NEWS_URL, ON_OWN_STORE, PROJECT_URL, shared } from '../../shared.js';
 import type { Bridge, Permissions } from '../../types.js';
-import { messageOf } from '../../util.js';
-import type { BundlerName } from '../news.js';
-import { BLOCKED_PATH, LOGIN_PATH, MODULES_PATH, NEWS_PATH, PROJECT_PATH, TOKEN_PATH } from '../paths.js';
 
 /** Any site can load the script that holds these, so the token is not among them. */
 export interface PageSettings {

@@ -2,7 +2,7 @@
 
 import { realpathSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import type { BundlerName, Save } from '../news.js';
+import type { BundlerName, Save } from '../../base/dev-news.js';
 import { projectFolderOf } from '../project.js';
 import { fileNamed } from './named-file.js';
 

@@ -2,7 +2,7 @@
 
 import { basename, relative, sep } from 'node:path';
 import type { Plugin, ViteDevServer } from 'vite';
-import { PING_EVENT, PONG_EVENT, type Save } from '../news.js';
+import { PING_EVENT, PONG_EVENT, type Save } from '../../base/dev-news.js';
 import { type Bundler, changeTimeOf } from './saves.js';
 
 const MOST_KEPT = 5000;

@@ -1,11 +1,11 @@
 // The React component that draws an element, and those above it.
 
-import { REDACTED } from '../../privacy/mask.js';
+import { REDACTED } from '../../base/mask.js';
+import type { Page } from '../../page/page.js';
 import { namesSecret } from '../../privacy/names.js';
 import { fiberOf } from '../../read/react.js';
 import { describePlace } from '../../source/project.js';
 import { type Script, Scripts } from '../../source/scripts.js';
-import type { Page } from '../../page.js';
 import { type Drawing, MOST_OWNERS } from '../component.js';
 import { field, nameOfType, preview } from '../preview.js';
 import { codeOf, currentLineOf, type Fiber, isAppsCode, ownerOf } from './fibers.js';
