@@ -164,7 +164,8 @@ export function journey(name, app) {
     const page = await browser.newPage();
     try {
       await work(editor, page, url, edit);
-      if (app.orders) await workTheLoop({ editor, page, root, user, origin: new URL(url).origin, orders: app.orders });
+      const [origin, isTurbopack] = [new URL(url).origin, name.includes('Turbopack')];
+      if (app.orders) await workTheLoop({ editor, page, root, user, origin, isTurbopack, orders: app.orders });
     } catch (error) {
       t.diagnostic(server.output());
       throw error;

@@ -116,11 +116,33 @@ async function hitAFault({ editor, page, url, root, orders, user }) {
   assert.ok(passed, output + test);
 }
 
+/** Holds our later code back until Next's client has first spoken. Under Turbopack, it may not speak again. */
+async function loadLate(page) {
+  const spoken = page
+    .waitForEvent('websocket', { predicate: (socket) => socket.url().includes('/_next/'), ...PATIENT })
+    .then((socket) =>
+      socket.waitForEvent('framesent', { predicate: ({ payload }) => /success/.test(payload), ...PATIENT }),
+    );
+  let held = 0;
+  await page.route('**/@wu-mcp/dom.js', async (route) => {
+    held++;
+    await spoken;
+    await route.continue();
+  });
+  return async () => {
+    await until(() => held, 'our later code to be asked for');
+    await spoken;
+    await page.unrouteAll({ behavior: 'wait' });
+  };
+}
+
 /** `orders` is one of those in order-pages.mjs, and `page` a tab whose input is a person's. */
 export async function workTheLoop(setting) {
-  const { editor, page, origin, orders } = setting;
+  const { editor, page, origin, orders, isTurbopack } = setting;
   const url = origin + orders.path;
+  const loaded = isTurbopack && (await loadLate(page));
   await page.goto(url, { waitUntil: 'networkidle', ...PATIENT });
+  if (loaded) await loaded();
   await editor.json('wu_wait_for', { text: 'Menu 0', ...PATIENT });
   await editAndLook(setting);
   await hitAFault({ ...setting, url });

@@ -2,14 +2,13 @@
 
 import type { Save } from '../base/dev-news.js';
 import { clock } from '../base/native-clock.js';
-import { patch } from '../base/patch.js';
 import { documentStart } from '../base/waiting.js';
+import type { Frame } from '../capture/hot-socket.js';
 import type { Page } from '../page/page.js';
 import { fetchOwn } from '../source/files.js';
 import type { LoadedFiles } from './loaded-files.js';
 import { failed, type HotLink, pending, type Standing } from './standing.js';
 
-const SOCKET = /\/_next\/(webpack-)?hmr\b/;
 const APP_CHUNK = /\/_next\/static\/(?!chunks\/(node_modules|main\b|webpack|polyfills|react-refresh)).*\.(js|css)$/;
 /** Next may end a build that it never announced, and that may be another file's. */
 const TIME_TO_ANNOUNCE = 1000;
@@ -33,8 +32,7 @@ export class NextLink implements HotLink {
   lastActive = 0;
   readonly #page: Page;
   readonly #files: LoadedFiles;
-  readonly #onBefore: () => void;
-  #socket?: WebSocket;
+  #onBefore = (): void => {};
   #isTurbopack = false;
   #hash?: string;
   #error?: string;
@@ -57,19 +55,15 @@ export class NextLink implements HotLink {
   readonly #misses = new Map<string, string>();
 
   constructor(page: Page, files: LoadedFiles, onBefore: () => void) {
-    [this.#page, this.#files, this.#onBefore] = [page, files, onBefore];
-    patch(WebSocket.prototype, 'send', page.stop, (proceed, [data], socket) => {
-      if (SOCKET.test((socket as WebSocket).url)) this.#noteSent(socket as WebSocket, data);
-      return proceed();
-    });
+    [this.#page, this.#files] = [page, files];
+    const listener = ([way, data]: Frame): void => (way === 'sent' ? this.#noteSent(data) : this.#hear(data));
+    // It is too late to read the page as it was before these.
+    page.hotSocket?.missed.splice(0).forEach(listener);
+    this.#onBefore = onBefore;
+    if (page.hotSocket) page.hotSocket.listener = listener;
   }
 
-  #noteSent(socket: WebSocket, data: unknown): void {
-    if (socket !== this.#socket) {
-      this.#socket = socket;
-      // Ahead of Next's own listener.
-      socket.addEventListener('message', ({ data }) => this.#hear(data), { capture: true, signal: this.#page.stop });
-    }
+  #noteSent(data: unknown): void {
     if (typeof data !== 'string') return;
     this.#isTurbopack ||= data.startsWith('{"type":"turbopack');
     if (data.startsWith('{"event":"client-hmr-latency"'))

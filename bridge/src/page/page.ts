@@ -1,7 +1,9 @@
 import { type Clock, clock } from '../base/native-clock.js';
+import { BUNDLER, shared } from '../base/shared.js';
 import { START_UP } from '../base/waiting.js';
 import { captureConsole, type ConsoleEntry } from '../capture/console.js';
 import { captureEvents, type EventEntry } from '../capture/events.js';
+import { captureHotSocket, type HotSocket } from '../capture/hot-socket.js';
 import { captureNetwork, type Network } from '../capture/network.js';
 import type { Ring } from '../capture/ring.js';
 import { captureWiring, type Wiring } from '../capture/wiring.js';
@@ -20,6 +22,8 @@ export interface Page {
   errors: Ring<ConsoleEntry>;
   network: Network;
   wiring: Wiring;
+  /** Only under Next. */
+  hotSocket?: HotSocket;
   clock: Clock;
   clients: Map<string, Client>;
   events: EventEntry[];
@@ -71,6 +75,7 @@ export function openPage(host: Host, stop: AbortSignal): Page {
     ...captureConsole(stop),
     network: captureNetwork(host, stop),
     wiring: captureWiring(stop),
+    hotSocket: shared[BUNDLER] === 'next' ? captureHotSocket(stop) : undefined,
     clock,
     clients: new Map(),
     events: captureEvents(host, stop),
