@@ -44,6 +44,15 @@ test('a style is told where it changes, once its transition has ended, and not o
   );
 });
 
+test('a file that wu_inspect has read is still hot-updated', async () => {
+  const { rules } = await app.json('wu_inspect', { selector: '.card' });
+  assert.equal(rules[0].source, 'src/card.css:1');
+  await app.tab.evaluate(() => (window.isSameDocument = true));
+  app.save('src/card.css', sheet('width: 250px'));
+  assert.equal((await waitFor('src/card.css')).edit, 'updated');
+  assert.equal(await app.tab.evaluate(() => window.isSameDocument), true);
+});
+
 test('an update by a reload is told from before the edit, whether the call comes first or last', async () => {
   for (let round = 1; round <= 4; round++) {
     app.save('src/cold.js', `cold.textContent = 'Cold ${round}';`);

@@ -48,8 +48,8 @@ export class Edits {
   constructor(page: Page, url: string) {
     const { looks = [], marks = [] } = takeOver<Carried>(MEMORY) ?? {};
     [this.#page, this.server, this.#looks, this.#marks] = [page, new DevServer(page, url), looks, new Map(marks)];
-    // With no relay there is nobody to tell, and an update costs nothing.
-    const onBefore = (): void => void (page.isLinked && this.look());
+    // An update costs nothing until there is somebody to tell. An agent in a shell has no relay between its calls.
+    const onBefore = (): void => void ((page.isLinked || this.#marks.size) && this.look());
     const files = new LoadedFiles(page.stop);
     const Link = shared[BUNDLER] && LINKS[shared[BUNDLER]];
     this.link = Link && new Link(page, files, onBefore);

@@ -38,6 +38,12 @@ interface Handled {
 
 const withSlashes = (path: string): string => path.replaceAll(sep, '/');
 
+/** A page reads a file's text as a `?raw` module. Nothing imports that, so Vite would reload the page at each later save. */
+function withoutReadings<One extends { url: string; importers: Set<unknown> }>(modules: One[]): One[] | undefined {
+  const imported = modules.filter(({ url, importers }) => importers.size || !/[?&]raw\b/.test(url));
+  return imported.length < modules.length ? imported : undefined;
+}
+
 export class ViteBundler implements Bundler {
   #server?: ViteDevServer;
   /** No earlier save makes an update. */
@@ -70,13 +76,21 @@ export class ViteBundler implements Bundler {
           if (name === 'client') finishers.set(key, note(update));
           // Vite sends its messages once it has asked every environment, the client first.
           const others = Object.keys(update.server.environments).filter((one) => one !== 'client');
-          if (name !== (others.at(-1) ?? 'client')) return;
-          finishers.get(key)?.();
-          finishers.delete(key);
+          if (name === (others.at(-1) ?? 'client')) {
+            finishers.get(key)?.();
+            finishers.delete(key);
+          }
+          return withoutReadings(update.modules);
         },
       },
       // Vite 5 has only this one.
-      handleHotUpdate: { order: 'post', handler: (update) => note(update)() },
+      handleHotUpdate: {
+        order: 'post',
+        handler(update) {
+          note(update)();
+          return withoutReadings(update.modules);
+        },
+      },
     };
   })();
 
