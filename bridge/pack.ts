@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 
@@ -80,7 +80,8 @@ output('npm', 'run', '--silent', 'build');
 // Put together elsewhere, so that a plain `npm pack` never picks up an old binary.
 const stage = mkdtempSync(join(tmpdir(), 'wu-mcp-pack-'));
 try {
-  for (const name of ['package.json', 'README.md', 'LICENSE-APACHE', 'LICENSE-MIT', 'dist'])
+  const { files } = JSON.parse(readFileSync('package.json', 'utf8')) as { files: string[] };
+  for (const name of ['package.json', 'README.md', ...files.filter((name) => name !== 'native')])
     cpSync(name, join(stage, name), { recursive: true });
   for (const [platform, relay] of relays) {
     const path = join(stage, 'native', platform, basename(relay));

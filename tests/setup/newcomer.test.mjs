@@ -28,6 +28,8 @@ test('a new Vite and React app, from nothing to its own action', async (t) => {
   await succeed(app, ['npx', 'wu-mcp-server', 'init'], envOf(user));
   const token = readFileSync(entryIn(app).env.WU_MCP_TOKEN_FILE, 'utf8').trim();
 
+  assert.match(readFileSync(join(app, 'node_modules/wu-mcp-bridge/skills/wu-mcp/SKILL.md'), 'utf8'), /^name: wu-mcp$/m);
+
   // The action is the README's own example.
   const [, example] = /```js\n([^]*?)```/.exec(readFileSync(join(repoRoot, 'README.md'), 'utf8'));
   const appFile = join(app, 'src/App.tsx');
