@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drive, useChromium } from './harness.mjs';
+import { drive, refIn, useChromium } from './harness.mjs';
 import { table } from './page.mjs';
 
 const chromium = useChromium();
@@ -61,6 +61,55 @@ test('a snapshot that is too large has what is in view, and a way to the rest', 
   const [, selector] = /- folded "Rows \d+ to 1995 of 2000 are not in view. Row N is the selector (.+?N\))/.exec(first);
   await json('wu_scroll', { selector: selector.replace('N)', '1000)') });
   assert.match(await snapshot({ interactive: true }), /folded "Rows 6 to[^]*"Order 1000"[^]*folded/);
+});
+
+/** The first part of a snapshot, and what gives the whole. */
+async function begin({ call }, args) {
+  const parts = ({ content }) => [content[0].text, content[1] && JSON.parse(content[1].text)];
+  const [first, more] = parts(await call('wu_snapshot', args));
+  async function whole() {
+    let [text, next] = [first, more];
+    for (let part; next; text += part) [part, next] = parts(await call('wu_more', { cursor: next.cursor }));
+    return JSON.parse(text);
+  }
+  return { first, more, whole };
+}
+
+test('the rest of a long snapshot is read when it is asked for, and the parts join into the whole', async (t) => {
+  const body = `<h1>Orders</h1>${table(2000)}<button>After</button>`;
+  const atOnce = await drive(t, chromium, body, { env: { WU_MCP_RESULT_BUDGET: '1000000' } });
+  const session = await drive(t, chromium, body);
+  for (const args of [{}, { interactive: true }, { selector: 'tbody' }]) {
+    const { more, first, whole } = await begin(session, args);
+    const [joined, expected] = [await whole(), await atOnce.json('wu_snapshot', args)];
+    assert.equal(joined.snapshot, expected.snapshot);
+    assert.deepEqual(Object.keys(joined), Object.keys(expected));
+    const share = more.bytesLeft / (JSON.stringify(joined).length - first.length);
+    assert.ok(more.estimated && share > 0.8 && share < 1.2, JSON.stringify([more, share]));
+  }
+});
+
+test('the rest has its rows as they are by then, also in a list that was drawn anew, or says why not', async (t) => {
+  const session = await drive(t, chromium, table(2000));
+  const { page, json, refusal } = session;
+  const { whole } = await begin(session);
+  await page.evaluate(() => (document.body.innerHTML = document.body.innerHTML.replace('Customer 1500', 'Renamed')));
+  const { snapshot } = await whole();
+  assert.equal(snapshot.match(/"Order \d+"/g).length, 2000);
+  assert.equal((await json('wu_click', { selector: refIn(snapshot, '"Renamed"') })).checked, true);
+
+  const { more } = await begin(session);
+  await page.evaluate(() => document.querySelector('table').remove());
+  assert.match(await refusal('wu_more', { cursor: more.cursor }), /its list has left the page.*new snapshot/);
+});
+
+test('a rest that has grown too large to send is folded', async (t) => {
+  const session = await drive(t, chromium, table(2000));
+  const { whole } = await begin(session);
+  await session.page.evaluate(() => {
+    for (const { cells } of [...document.querySelector('tbody').rows].slice(1000)) cells[2].append('x'.repeat(1000));
+  });
+  assert.match((await whole()).snapshot, /"Order 1"[^]*- folded "Rows \d+ to 1995[^]*"Order 2000"/);
 });
 
 test('typing on a large page sends each key, and a mask that works late still gets its turn', async (t) => {

@@ -6,7 +6,7 @@ import type { Entry } from './items.js';
 
 const placeOf = (row: Element): number => [...builtIn(parentNodeOf(row) as Element, 'children')].indexOf(row) + 1;
 
-function selectorOf(element: Element): string {
+export function selectorOf(element: Element): string {
   const parent = builtIn(element, 'parentElement');
   if (!parent || element === document.body) return tagOf(element);
   return `${selectorOf(parent)} > :nth-child(${placeOf(element)})`;

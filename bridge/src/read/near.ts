@@ -69,7 +69,7 @@ export const nearRows: Narrowing = (list) => {
 export const ifLarge = (narrowing: Narrowing): Narrowing | undefined => (isPageLarge() ? narrowing : undefined);
 
 /** The near rows, and the far ones that `farIn` gives. */
-const nearAnd =
+export const nearAnd =
   (farIn: (list: Element) => Iterable<Element>): Narrowing =>
   (list) => {
     const near = nearRows(list);

@@ -39,7 +39,7 @@ import { screenshot } from './screenshot.js';
 import { scroll } from './scroll.js';
 import { select_option } from './select-option.js';
 import { set_state } from './set-state.js';
-import { snapshot } from './snapshot.js';
+import { snapshot, snapshot_rest } from './snapshot.js';
 import { storage } from './storage.js';
 import { type } from './type.js';
 import { unmount_app } from './unmount-app.js';
@@ -75,6 +75,7 @@ const tools = {
   select_option,
   set_state,
   snapshot,
+  snapshot_rest,
   storage,
   type,
   unmount_app,

@@ -1,26 +1,40 @@
 import { ours } from '../base/authorship.js';
 import { quote } from '../base/mask.js';
-import { byteLength, describeElement, refuse } from '../base/util.js';
-import { coveredAmong } from '../input/covered.js';
+import { describeElement, refuse } from '../base/util.js';
+import { whileConnected } from '../page/connection-state.js';
 import type { Call } from '../page/page.js';
 import { tool } from '../page/tool.js';
 import { scrub } from '../privacy/redact.js';
 import { buildError } from '../read/build-error.js';
+import { isConnected, rootOf } from '../read/dom.js';
 import { find, query } from '../read/find.js';
-import { foldBetween } from '../read/fold.js';
-import { entriesIn, type Entry, isEntry, type Item } from '../read/items.js';
-import { linesOf, print } from '../read/lines.js';
-import { isPageLarge, nearRows } from '../read/near.js';
-import { outline } from '../read/outline.js';
-import { refOf } from '../read/refs.js';
-import { shownTo } from '../read/shown.js';
-import { focused, isVisible, lineage, wholePage } from '../read/tree.js';
+import { selectorOf } from '../read/fold.js';
+import { isVisible, lineage, wholePage } from '../read/tree.js';
+import { randomHex } from '../wire/login.js';
 import { explainFailure } from './failed-page.js';
+import { type Subject, writeRest, writeStart } from './snapshot-text.js';
 
-/** Of a snapshot, for each element of a list. Plain tables have 10 to 20. */
-const LEAST_BYTES_EACH = 8;
-/** Room in the frame for all but the text. */
-const ENVELOPE = 6000;
+/** As many as a relay holds results for one client. */
+const MOST_UNREAD = 32;
+
+/** Where a snapshot has stopped. `place` finds the row again in a list that was drawn anew. */
+interface Unread {
+  top: WeakRef<Element>;
+  interactive?: boolean;
+  row: WeakRef<Element>;
+  place?: string;
+  url: string;
+}
+
+const unread = whileConnected(() => new Map<string, Unread>());
+
+function leaveUnread({ top, interactive }: Subject, row: Element): string {
+  const id = randomHex(8);
+  const place = rootOf(row) === document ? selectorOf(row) : undefined;
+  unread().set(id, { top: new WeakRef(top), interactive, row: new WeakRef(row), place, url: location.href });
+  if (unread().size > MOST_UNREAD) unread().delete(unread().keys().next().value as string);
+  return id;
+}
 
 function topOf(appName: string | undefined, selector: string | undefined, { page }: Call): Element {
   if (!appName) return selector ? find(selector) : wholePage();
@@ -34,51 +48,13 @@ function topOf(appName: string | undefined, selector: string | undefined, { page
   return top;
 }
 
-const alone = (control: Entry): Entry => ({
-  ...control,
-  children: control.children.filter((child) => !isEntry(child)).slice(0, 1),
-});
-
-function write(
-  top: Element,
-  interactive: boolean | undefined,
-  isFolded: boolean,
-  { page, client }: Call,
-): { lines: string[]; items: Item[] } {
-  const items = outline(top, {
-    isPassword: page.secrets.isPassword,
-    ...(isFolded && { narrowing: nearRows, fold: foldBetween }),
-  });
-  const entries = entriesIn(items);
-  const controls = entries.filter(({ isControl }) => isControl);
-  shownTo(client).keepAll(controls, (row) => !interactive && (top === wholePage() || lineage(row).includes(top)));
-  const covered = coveredAmong(controls);
-  const active = focused();
-  const marksOf = ({ element, isControl }: Entry): string[] => [
-    ...(covered.has(element) ? ['covered'] : []),
-    ...(element === active ? ['focused'] : []),
-    ...(isControl ? [`ref=${refOf(element)}`] : []),
-  ];
-  const shown = interactive
-    ? entries.filter(({ isControl, role }) => isControl || role === 'folded').map(alone)
-    : items;
-  return {
-    lines: linesOf(shown).map((line) => `${'  '.repeat(line.depth)}- ${print(line, marksOf)}`),
-    items,
-  };
-}
-
 export const snapshot = tool({
   needs: 'readDOM',
-  args: { appName: 'name?', selector: 'name?', interactive: 'boolean?' },
-  async run({ appName, selector, interactive }, call) {
-    const top = topOf(appName, selector, call);
-    if (!isVisible(top)) throw refuse(`${describeElement(top)} is hidden`);
-    const size = Element.prototype.getElementsByTagName.call(top, '*').length;
-    const isHopeless = size * LEAST_BYTES_EACH > call.maxPayload && isPageLarge();
-    let { lines, items } = write(top, interactive, isHopeless, call);
-    if (!isHopeless && isPageLarge() && byteLength(JSON.stringify(lines)) + ENVELOPE > call.maxPayload)
-      ({ lines, items } = write(top, interactive, true, call));
+  args: { appName: 'name?', selector: 'name?', interactive: 'boolean?', $enough: 'number?' },
+  async run({ appName, selector, interactive, $enough }, call) {
+    const subject = { top: topOf(appName, selector, call), interactive };
+    if (!isVisible(subject.top)) throw refuse(`${describeElement(subject.top)} is hidden`);
+    const { lines, items, rest } = writeStart(subject, call, $enough);
     const error = buildError();
     const app = appName ?? '(page)';
     // Before the text, which a long result has cut.
@@ -87,11 +63,33 @@ export const snapshot = tool({
         app,
         url: scrub(location.href, 2000),
         buildError: error,
-        ...(top === wholePage() && (await explainFailure(items, call))),
+        ...(subject.top === wholePage() && (await explainFailure(items, call))),
         snapshot: ours(lines.join('\n')),
-        timestamp: Date.now(),
+        ...(rest
+          ? { $rest: ours({ id: leaveUnread(subject, rest.row), bytes: rest.size }) }
+          : { timestamp: Date.now() }),
       };
     if (error) lines.unshift(`- buildError: ${quote(error)}`);
     return { app, snapshot: ours(lines.join('\n')), timestamp: Date.now() };
+  },
+});
+
+function readOn({ top, interactive, row, place, url }: Unread, call: Call): string[] | undefined {
+  const [subject, known] = [top.deref(), row.deref()];
+  const from = known && isConnected(known) ? known : place && url === location.href && document.querySelector(place);
+  return subject && from ? writeRest({ top: subject, interactive }, call, from) : undefined;
+}
+
+/** Only the relay sends this, and joins the result to the snapshot's own. */
+export const snapshot_rest = tool({
+  needs: 'readDOM',
+  leavesMeanwhile: true,
+  args: { id: 'string' },
+  run({ id }, call) {
+    const left = unread().get(id);
+    const lines = left && readOn(left, call);
+    if (!lines)
+      throw refuse('The rest of that snapshot was not read, and its list has left the page. Take a new snapshot');
+    return { snapshot: ours(lines.map((line) => `\n${line}`).join('')), timestamp: Date.now() };
   },
 });

@@ -6,8 +6,9 @@ use alloc::string::String;
 use core::time::Duration;
 
 use super::envelope::Envelope;
+use super::unread::Unread;
 use crate::Config;
-use crate::json::{IntoJson, object};
+use crate::json::{IntoJson, flag, object};
 use crate::link::{ClientLink, ClientTimer};
 use crate::text::prefix;
 
@@ -29,31 +30,70 @@ pub(super) struct HeldResults {
 struct Held {
     number: u64,
     text: String,
+    /// What follows `text`, and is still in the page.
+    unread: Option<Unread>,
 }
 
 impl HeldResults {
     /// Cuts the text to the budget, and holds all of it for `wu_more`.
-    pub fn fit(&mut self, envelope: &mut Envelope<'_>, link: &mut ClientLink<'_>) {
+    pub fn fit(
+        &mut self,
+        envelope: &mut Envelope<'_>,
+        unread: Option<Unread>,
+        link: &mut ClientLink<'_>,
+    ) {
         let note = envelope.note.as_ref().map_or(0, String::len);
-        let part = first_part(&envelope.text, note, link.config());
-        if part.len() == envelope.text.len() {
+        // A text that goes on in the page always has a continuation beside it.
+        let beside = note + unread.as_ref().map_or(0, |_| CONTINUATION_BYTES);
+        let part = first_part(&envelope.text, beside, link.config());
+        if part.len() == envelope.text.len() && unread.is_none() {
             return;
         }
         self.last_number += 1;
-        envelope.continuation = continuation(self.last_number, &envelope.text, part.len());
         let part = String::from(part).into();
-        let text = core::mem::replace(&mut envelope.text, part).into_owned();
-        let room = link.config().max_queued_bytes().saturating_sub(text.len());
+        let held = Held {
+            number: self.last_number,
+            text: core::mem::replace(&mut envelope.text, part).into_owned(),
+            unread,
+        };
+        envelope.continuation = held.continuation(envelope.text.len());
+        self.hold(held, link);
+    }
+
+    fn hold(&mut self, held: Held, link: &mut ClientLink<'_>) {
+        let room = link
+            .config()
+            .max_queued_bytes()
+            .saturating_sub(held.text.len());
         while (self.held.len() >= MOST_HELD || self.bytes() > room)
             && let Some(oldest) = self.held.pop_front()
         {
             link.stop_timer(ClientTimer::HeldResult(oldest.number));
         }
-        link.start_timer(ClientTimer::HeldResult(self.last_number), HELD_FOR);
-        self.held.push_back(Held {
-            number: self.last_number,
-            text,
-        });
+        link.start_timer(ClientTimer::HeldResult(held.number), HELD_FOR);
+        self.held.push_back(held);
+    }
+
+    /// The place in `held` and the offset that a cursor names.
+    fn find(&self, cursor: &str) -> Option<(usize, usize)> {
+        let (number, offset) = cursor.trim().split_once('-')?;
+        let number: u64 = number.parse().ok()?;
+        let index = self.held.iter().position(|held| held.number == number)?;
+        Some((index, offset.parse().ok()?))
+    }
+
+    pub fn unread(&self, cursor: &str) -> Option<&Unread> {
+        self.held[self.find(cursor)?.0].unread.as_ref()
+    }
+
+    /// Adds what the page has now read, unless another call has brought it first.
+    pub fn complete(&mut self, cursor: &str, rest: &str, link: &mut ClientLink<'_>) {
+        let place = self.find(cursor).filter(|_| self.unread(cursor).is_some());
+        if let Some(mut held) = place.and_then(|(index, _)| self.held.remove(index)) {
+            held.text.push_str(rest);
+            held.unread = None;
+            self.hold(held, link);
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -62,13 +102,13 @@ impl HeldResults {
 
     /// A cursor names a place, not a turn, so asking twice gives the same part.
     pub fn part(&self, cursor: &str, link: &mut ClientLink<'_>) -> Envelope<'_> {
-        let place = cursor.trim().split_once('-').and_then(|(number, offset)| {
-            let (number, offset): (u64, usize) = (number.parse().ok()?, offset.parse().ok()?);
-            let held = self.held.iter().find(|held| held.number == number)?;
+        let place = self
+            .find(cursor)
+            .map(|(index, offset)| (&self.held[index], offset));
+        let place = place.filter(|(held, offset)| {
             held.text
-                .get(offset..)
+                .get(*offset..)
                 .is_some_and(|rest| !rest.is_empty())
-                .then_some((held, offset))
         });
         let Some((held, offset)) = place else {
             return Envelope::failure(
@@ -78,7 +118,7 @@ impl HeldResults {
         };
         link.start_timer(ClientTimer::HeldResult(held.number), HELD_FOR);
         let part = first_part(&held.text[offset..], 0, link.config());
-        let continuation = continuation(held.number, &held.text, offset + part.len());
+        let continuation = held.continuation(offset + part.len());
         Envelope {
             continuation,
             ..Envelope::success(part)
@@ -117,10 +157,14 @@ fn first_part<'a>(text: &'a str, beside: usize, config: &Config) -> &'a str {
         .unwrap_or_default()
 }
 
-fn continuation(number: u64, text: &str, offset: usize) -> Option<String> {
-    let hint =
-        "The result was cut. Call wu_more with this cursor for the next part, or ask for less.";
-    let left = text.len() - offset;
-    let cursor = format!("{number}-{offset}");
-    (left > 0).then(|| object! { "cursor": cursor, "bytesLeft": left, "hint": hint }.into_text())
+impl Held {
+    fn continuation(&self, offset: usize) -> Option<String> {
+        let hint =
+            "The result was cut. Call wu_more with this cursor for the next part, or ask for less.";
+        let unread = self.unread.as_ref().map(|unread| unread.bytes.max(1));
+        let left = (self.text.len() - offset).saturating_add(unread.unwrap_or(0));
+        let cursor = format!("{}-{offset}", self.number);
+        let is_guess = flag(unread.is_some());
+        (left > 0).then(|| object! { "cursor": cursor, "bytesLeft": left, "estimated"?: is_guess, "hint": hint }.into_text())
+    }
 }

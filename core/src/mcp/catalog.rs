@@ -59,6 +59,13 @@ pub(super) static PROFILE: Tool = Tool {
     ..RECENT
 };
 
+/// No client calls it. `wu_more` sends it for what a page has left unread.
+pub(super) static SNAPSHOT_REST: Tool = Tool {
+    command: "snapshot_rest",
+    effect: Reads,
+    ..RECENT
+};
+
 static TOOLS: &[Tool] = &[
     Tool {
         command: "conexion",

@@ -32,6 +32,7 @@ mod tool;
 mod tool_request;
 mod tool_run;
 mod tools;
+mod unread;
 mod upload;
 
 pub use arguments::is_reserved_event;

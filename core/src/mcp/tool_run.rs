@@ -155,6 +155,10 @@ impl ToolRun {
         self.tool
     }
 
+    pub fn page(&self) -> Option<&str> {
+        self.page.as_deref()
+    }
+
     /// Notes the page that the client has or gets first, so that no later choice redirects the run.
     pub fn keep_to_page(&mut self, link: &ClientLink<'_>) {
         if self.page.is_none() && !matches!(self.stage, Stage::Once) && !self.is_at_dev_server() {

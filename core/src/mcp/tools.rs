@@ -15,7 +15,8 @@ use super::outbox::{Outbox, ReplyTo};
 use super::tool::{Answerer, Tool};
 use super::tool_request::ToolRequest;
 use super::tool_run::{Step, ToolRun};
-use super::{flow_steps, own_answers};
+use super::unread::{self, Unread};
+use super::{catalog, flow_steps, own_answers};
 use crate::json::{Json, JsonBuf, Scanner};
 use crate::link::{ClientLink, PageResult, ProgressReport};
 use crate::{CallError, CallId, ErrorKind, FileError, FileRequest};
@@ -38,6 +39,8 @@ struct Pending {
     run: ToolRun,
     /// The `wu_run` of which this is a step.
     flow: Option<Box<Flow>>,
+    /// Of the `wu_more` for which it reads on in the page.
+    cursor: Option<Box<str>>,
 }
 
 /// How a tool's call has begun.
@@ -71,15 +74,15 @@ impl ToolCalls {
         link: &mut ClientLink<'_>,
     ) {
         let caller = Caller::new(reply_to, request.unknown_arguments, request.progress_token);
-        let checked = match request.checked {
+        let mut checked = match request.checked {
             Ok(checked) => checked,
             Err(problem) => return caller.answer(Envelope::failure(problem), outbox, link),
         };
+        unread::allow(request.tool, &mut checked, link.config());
         match request.tool.answerer {
             Answerer::HeldResults => {
                 let cursor = checked.params.get("cursor").and_then(Json::as_str);
-                let part = self.held.part(&cursor.unwrap_or_default(), link);
-                caller.answer(part, outbox, link);
+                self.hand_out(caller, &cursor.unwrap_or_default(), outbox, link);
             }
             Answerer::Flow => {
                 let steps = checked.params.get("steps").unwrap_or(Json::EMPTY_ARRAY);
@@ -97,13 +100,46 @@ impl ToolCalls {
                 }
             }
             _ => match self.begin(request.tool, checked, link) {
-                Start::Sent(call, run) => {
-                    let (caller, flow) = (caller.waiting_for(call, link), None);
-                    self.pending.insert(call, Pending { caller, run, flow });
+                Start::Sent(call, run) => self.wait_for(call, run, caller, None, link),
+                Start::Answered(envelope) => {
+                    self.answer_in_parts(caller, envelope, None, outbox, link)
                 }
-                Start::Answered(envelope) => self.answer_in_parts(caller, envelope, outbox, link),
                 Start::Refused(error) => caller.refuse(&error, outbox, link),
             },
+        }
+    }
+
+    fn wait_for(
+        &mut self,
+        call: CallId,
+        run: ToolRun,
+        caller: Caller,
+        cursor: Option<&str>,
+        link: &mut ClientLink<'_>,
+    ) {
+        let pending = Pending {
+            caller: caller.waiting_for(call, link),
+            run,
+            flow: None,
+            cursor: cursor.map(Into::into),
+        };
+        self.pending.insert(call, pending);
+    }
+
+    /// Answers a `wu_more`, once the page has read what it had left.
+    fn hand_out(
+        &mut self,
+        caller: Caller,
+        cursor: &str,
+        outbox: &mut Outbox,
+        link: &mut ClientLink<'_>,
+    ) {
+        let Some(request) = self.held.unread(cursor).map(Unread::request) else {
+            return caller.answer(self.held.part(cursor, link), outbox, link);
+        };
+        match self.start_run(&catalog::SNAPSHOT_REST, request, link) {
+            Ok((call, run)) => self.wait_for(call, run, caller, Some(cursor), link),
+            Err(error) => caller.refuse(&error, outbox, link),
         }
     }
 
@@ -133,14 +169,22 @@ impl ToolCalls {
                     if let Some(progress) = flow.progress(&step.name) {
                         caller.report(&progress, outbox, link);
                     }
-                    let flow = Some(flow);
-                    self.pending.insert(call, Pending { caller, run, flow });
+                    let (flow, cursor) = (Some(flow), None);
+                    self.pending.insert(
+                        call,
+                        Pending {
+                            caller,
+                            run,
+                            flow,
+                            cursor,
+                        },
+                    );
                     return;
                 }
             };
             flow.record(&envelope, link);
         }
-        self.answer_in_parts(caller, flow.finish(), outbox, link);
+        self.answer_in_parts(caller, flow.finish(), None, outbox, link);
     }
 
     fn start_run(
@@ -217,7 +261,18 @@ impl ToolCalls {
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
-        let Pending { caller, run, flow } = pending;
+        let Pending {
+            caller,
+            run,
+            flow,
+            cursor,
+        } = pending;
+        if let (Some(cursor), Ok(result)) = (cursor, &outcome)
+            && let Some(rest) = unread::text_of_rest(result.json)
+        {
+            self.held.complete(&cursor, rest, link);
+            return self.hand_out(caller, &cursor, outbox, link);
+        }
         let command = run.tool().command;
         let envelope = match &outcome {
             Ok(result) if link.config().is_agent() => Envelope::for_agent(command, *result),
@@ -232,7 +287,14 @@ impl ToolCalls {
             (None, Err(error)) if error.kind() != ErrorKind::Page => {
                 caller.refuse(error, outbox, link);
             }
-            (None, _) => self.answer_in_parts(caller, envelope, outbox, link),
+            (None, Ok(result)) if unread::may_stop_early(run.tool(), link.config()) => {
+                let (envelope, unread) = match Unread::after(result.json, run.page()) {
+                    Some((read, unread)) => (Envelope::success(read), Some(unread)),
+                    None => (envelope, None),
+                };
+                self.answer_in_parts(caller, envelope, unread, outbox, link);
+            }
+            (None, _) => self.answer_in_parts(caller, envelope, None, outbox, link),
         }
     }
 
@@ -240,12 +302,13 @@ impl ToolCalls {
         &mut self,
         caller: Caller,
         mut envelope: Envelope<'_>,
+        unread: Option<Unread>,
         outbox: &mut Outbox,
         link: &mut ClientLink<'_>,
     ) {
         if link.config().is_agent() {
             envelope.note.clone_from(&caller.note);
-            self.held.fit(&mut envelope, link);
+            self.held.fit(&mut envelope, unread, link);
         }
         caller.answer(envelope, outbox, link);
     }

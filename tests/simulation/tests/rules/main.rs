@@ -27,4 +27,5 @@ mod sharing;
 mod stalls;
 mod timers;
 mod tool_runs;
+mod unread;
 mod uploads;
