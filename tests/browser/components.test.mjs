@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { driveLibrary, refIn, useChromium } from './harness.mjs';
+import { drive, driveLibrary, refIn, useChromium } from './harness.mjs';
 
 const chromium = useChromium();
 
@@ -54,6 +54,19 @@ test('SortableJS moves items between lists, into an empty one too', async (t) =>
     (await state()).map((list) => list.toSorted()),
     [['Bancha'], ['Assam', 'Oolong'], ['Ceylon']],
   );
+});
+
+test('a list is known to sort its items by what its controller handles, and not by a name', async (t) => {
+  const { snapshot } = await drive(
+    t,
+    chromium,
+    `<div id="a"><div>Assam</div></div><div id="b"><div>Bancha</div></div>
+    <script>
+      a.reorderer = new (class { _onDragStart = () => {}; _onDrop = () => {} })();
+      b.sortableColumns = ['name'];
+    </script>`,
+  );
+  assert.match(await snapshot(), /^- droppable.*\n +- draggable "Assam".*\n- "Bancha"$/);
 });
 
 test('row 200 of a virtual list is clicked in three calls', async (t) => {

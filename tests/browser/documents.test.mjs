@@ -73,3 +73,14 @@ test('a wait goes on across a navigation, and a snapshot gives the URL', async (
   assert.equal((await waiting).met, true);
   assert.equal((await session.json('wu_snapshot')).url, next);
 });
+
+test('what an act did in the old document is counted, also where there is too much to carry over', async (t) => {
+  const flood = `for (let n = 0; n < 150; n++) navigator.sendBeacon('/outside?' + n);
+    for (let n = 0; n < 30; n++) console.error('Fault ' + n); location.assign('/next')`;
+  const session = await driveApp(t, chromium, `<button onclick="${flood}">Go</button>`);
+  routes['/next'] = app(session, '', '<h1>Next</h1>');
+  const { changes } = await session.json('wu_click', { text: 'Go', ...PATIENT });
+  assert.match(changes.url, /next$/);
+  const count = (key) => changes[key].length + (changes.omitted[key] ?? 0);
+  assert.deepEqual([count('requests'), count('errors')], [150, 30]);
+});

@@ -23,16 +23,16 @@ for (const name of ['outer', 'inner']) {
   });
 }
 
-test('a bundle that takes longer than the usual wait is waited for too', async (t) => {
-  const { page, json, ...relay } = await driveApp(t, chromium, '');
+test('a bundle that takes longer than the usual wait is waited for too, whatever the time-out', async (t) => {
+  const { page, json, ...relay } = await driveApp(t, chromium, '', '', { env: { WU_MCP_TIMEOUT: '1000' } });
   chromium.routes['/late.js'] = slowly(3500, chromium.routes['/hydrated.js'], 200, 'text/javascript');
   const slow = chromium.publish(
     app(relay, '', `${SERVER_RENDERED}<script type="module" async src="/late.js"></script>`),
   );
   await page.goto(slow, { waitUntil: 'domcontentloaded' });
   await untilConnected(page);
-  await json('wu_click', { selector: '#outer' });
-  assert.equal(await page.textContent('#outer'), 'outer 1');
+  await json('wu_click', { selector: '#outer', settle: 0 });
+  await page.waitForFunction(() => document.querySelector('#outer').textContent === 'outer 1');
 });
 
 test('a target is awaited until it is there, enabled and uncovered', async (t) => {

@@ -76,6 +76,11 @@ test('with no native relay, `init` prints what to add, and the relay on Node ser
   const [, entry, config] = /\n(\{\n[^]*?\n\})\n\n2\. Make vite.config.js read:\n\n([^]*)/.exec(printed);
   write(join(root, '.mcp.json'), entry);
   write(join(root, 'vite.config.js'), config);
+  const native = join(user.home, 'other');
+  write(join(native, 'package.json'), '{}');
+  await user.cli(native, ['init']);
+  assert.deepEqual(Object.keys(entryIn(root).env).sort(), Object.keys(entryIn(native).env).sort());
+  assert.equal(entryIn(root).env.WU_MCP_OMIT, entryIn(native).env.WU_MCP_OMIT);
   const page = await openApp(user, root);
   const editor = await user.openEditor(root);
   await assertSeesPage(editor);

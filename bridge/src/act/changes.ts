@@ -6,7 +6,16 @@ import type { Fields } from '../base/util.js';
 import { watchAftermath } from '../changes/aftermath.js';
 import { DomChanges } from '../changes/dom-changes.js';
 import { writeDom } from '../changes/dom-report.js';
-import { countsOf, type Events, fit, shortened, sizeOf, summaryOf, withSourceLines } from '../changes/events.js';
+import {
+  countsOf,
+  type Events,
+  fit,
+  type Omitted,
+  shortened,
+  sizeOf,
+  summaryOf,
+  withSourceLines,
+} from '../changes/events.js';
 import { takeHappenings } from '../changes/happenings.js';
 import { changedPaths, type Fingerprint, fingerprintOf } from '../changes/store-changes.js';
 import { type Omission, Visual } from '../changes/visual.js';
@@ -33,7 +42,7 @@ interface Setting {
   /** Gives the first line of `visual`. */
   sight?: () => string | undefined;
   /** What happened in the documents before this one, where the act loaded it. */
-  earlier?: { events: Events; leftAt: number; since?: number };
+  earlier?: { events: Events; omitted?: Omitted; leftAt: number; since?: number };
 }
 
 const describeDownload = ({ name, content }: Download): Fields => ({
@@ -46,6 +55,7 @@ export class Changes {
   readonly #call: Call;
   readonly #watch: Watch;
   readonly #earlier: Events;
+  readonly #omittedEarlier: Omitted;
   readonly #url?: string;
   readonly #title?: string;
   readonly #startedAt = clock.wallTime();
@@ -62,6 +72,7 @@ export class Changes {
 
   constructor(call: Call, watch: Watch, { target, tellsOf, sight, earlier }: Setting) {
     [this.#call, this.#watch, this.#earlier] = [call, watch, earlier?.events ?? {}];
+    this.#omittedEarlier = earlier?.omitted ?? {};
     this.#sight = sight;
     this.#since = earlier?.leftAt ?? this.#startedAt;
     this.since = earlier?.since ?? this.#since;
@@ -156,7 +167,8 @@ export class Changes {
     page.secrets.search();
     const url = location.href === this.#url ? undefined : (client.url = urlNow());
     const title = mayRead && document.title !== (this.#title ?? '') ? scrub(document.title, 150) : undefined;
-    const { omitted, ...lists } = fit(events, undefined, { errors: errorsLost });
+    const lost = { ...this.#omittedEarlier, errors: errorsLost + (this.#omittedEarlier.errors ?? 0) };
+    const { omitted, ...lists } = fit(events, undefined, lost);
     const comparison = mayRead ? this.#dom?.compare() : undefined;
     const visual = comparison && this.#visual?.report(comparison);
     const others = {

@@ -4,7 +4,7 @@ import { ours } from '../base/authorship.js';
 import { clock } from '../base/native-clock.js';
 import { ownBrowser } from '../base/own-browser.js';
 import type { Fields } from '../base/util.js';
-import { type Events, fit } from '../changes/events.js';
+import { type Events, fit, type Omitted } from '../changes/events.js';
 import { scrub } from '../privacy/redact.js';
 import type { Departure } from '../watch/departure.js';
 import type { Answers } from '../watch/dialogs.js';
@@ -22,19 +22,32 @@ export interface HandOver {
   origin?: string;
   outcome: Fields;
   events: Events;
+  /** How many of each kind were too many to carry. */
+  omitted?: Omitted;
   destination?: string;
   answers: Answers;
   sealed?: number[];
 }
 
 /** The result for as long as the old document is all that there is. */
-export function stillLoading({ outcome, events, destination }: HandOver, why: string): Fields {
+export function stillLoading({ outcome, events, omitted, destination }: HandOver, why: string): Fields {
   return {
     ...outcome,
-    changes: ours(fit(events)),
+    changes: ours(fit(events, undefined, omitted)),
     settled: false,
     pending: ours([`a new document${destination ? ` (${destination})` : ''} ${why}`]),
   };
+}
+
+/** The record must fit a message, and only the first few errors are ever shown. */
+function firstOf(all: Events, earlier: Omitted = {}): Pick<HandOver, 'events' | 'omitted'> {
+  const [events, omitted]: [Events, Omitted] = [{}, { ...earlier }];
+  for (const [key, items] of Object.entries(all)) {
+    const most = key === 'errors' ? 8 : 100;
+    events[key as keyof Events] = items.slice(0, most);
+    if (items.length > most) omitted[key] = (omitted[key] ?? 0) + items.length - most;
+  }
+  return { events, omitted };
 }
 
 export function handOver(
@@ -42,13 +55,10 @@ export function handOver(
   events: Events,
   departure: Departure,
   deadline: number,
-  { answers, sealed, since }: Pick<HandOver, 'answers' | 'sealed' | 'since'>,
+  { answers, sealed, since, omitted: earlier }: Pick<HandOver, 'answers' | 'sealed' | 'since' | 'omitted'>,
 ): Fields {
   const destination = departure.destination && scrub(departure.destination, 200);
-  // The record must fit a message, and only the first few errors are ever shown.
-  events = Object.fromEntries(
-    Object.entries(events).map(([key, items]) => [key, items.slice(0, key === 'errors' ? 8 : 100)]),
-  );
+  const carried = firstOf(events, earlier);
   const record: HandOver = {
     from: performance.timeOrigin,
     leftAt: clock.wallTime(),
@@ -56,7 +66,7 @@ export function handOver(
     since,
     origin: location.origin,
     outcome,
-    events,
+    ...carried,
     destination,
     answers,
     sealed,
@@ -65,7 +75,7 @@ export function handOver(
   return {
     $follow: {
       ...record,
-      events: ours(events),
+      events: ours(carried.events),
       origin: ours(record.origin),
       destination: ours(destination),
       answers: ours(answers),

@@ -3,7 +3,16 @@
 import { type Authored, ours } from '../base/authorship.js';
 import type { Fields } from '../base/util.js';
 import { takeLate } from '../changes/aftermath.js';
-import { countsOf, type Events, fit, hasFailed, shortened, sizeOf, summaryOf, withSourceLines } from '../changes/events.js';
+import {
+  countsOf,
+  type Events,
+  fit,
+  hasFailed,
+  shortened,
+  sizeOf,
+  summaryOf,
+  withSourceLines,
+} from '../changes/events.js';
 import { takeHappenings } from '../changes/happenings.js';
 import { takeEdits } from '../edit/keeping-up.js';
 import { takeKnownServerErrors } from '../edit/server-errors.js';

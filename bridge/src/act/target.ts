@@ -12,7 +12,7 @@ import { parseRef } from '../read/refs.js';
 import { shownTo } from '../read/shown.js';
 import { closest, lineage, wholePage } from '../read/tree.js';
 import { FRAME, nextFrame, pause } from '../watch/clock.js';
-import { dormancyOf, isWaking } from '../watch/hydration.js';
+import { dormancyOf } from '../watch/hydration.js';
 import { isPassing } from '../watch/signs.js';
 
 const LONGEST_WAIT = 2000;
@@ -94,17 +94,18 @@ export async function awaitTarget(aim: Aim, call: Call): Promise<Target> {
   for (;;) {
     signal.throwIfAborted();
     const started = clock.now();
-    let isLastTry = started >= deadline - FRAME;
+    const isLastTry = (): boolean => started >= deadline - FRAME;
     try {
       const target = locate(aim, call);
       const { element } = target;
       const dormancy = dormancyOf(element);
-      if (dormancy === 'certain' && isWaking(element)) {
+      if (dormancy === 'waking') {
         deadline = Math.min(started + LONGEST_WAIT, begun + LONGEST_WAKING);
-        isLastTry = started >= deadline - FRAME;
+        // The relay allows for the usual wait alone, and progress starts its time-out again.
+        call.progress(started - begun, LONGEST_WAKING, 'Waiting for the page to be hydrated');
       }
       // A link works without the page's scripts.
-      if (dormancy && !(isLastTry && (dormancy === 'likely' || closest(element, 'a[href]')))) {
+      if (dormancy && !(isLastTry() && (dormancy === 'likely' || closest(element, 'a[href]')))) {
         throw new NotYet(
           `${describeElement(element)} is not hydrated yet: the server drew it, and no script has taken it over`,
         );
@@ -113,13 +114,13 @@ export async function awaitTarget(aim: Aim, call: Call): Promise<Target> {
       places.push(place);
       if ((aim.isHasty && !animationsMoving(element).length) || isStill(element, places)) return target;
       // A button that only bobs or shakes in its place would never be still, and a person hits it.
-      if (isLastTry && places.every((one) => distance(one, place) <= Math.min(place.width, place.height)))
+      if (isLastTry() && places.every((one) => distance(one, place) <= Math.min(place.width, place.height)))
         return target;
-      if (isLastTry) throw new NotYet(`${describeElement(element)} is still moving`);
+      if (isLastTry()) throw new NotYet(`${describeElement(element)} is still moving`);
       await nextFrame();
     } catch (error) {
       if (!(error instanceof NotYet)) throw error;
-      if (isLastTry) {
+      if (isLastTry()) {
         const details = { buildError: page.host.allows('readDOM') ? buildError() : undefined };
         throw refuse(`${error.message} (waited ${Math.round((deadline - begun) / 1000)} s)`, details);
       }

@@ -1,7 +1,8 @@
 // What an act changed on the screen, but not in the snapshot.
 
 import { builtIn } from '../base/util.js';
-import { attributeOf, boxOf, isConnected, matches, rootOf, tagOf } from '../read/dom.js';
+import { activeItemOf } from '../read/controls.js';
+import { boxOf, isConnected, matches, tagOf } from '../read/dom.js';
 import { isEntry } from '../read/items.js';
 import { labelOf } from '../read/label.js';
 import { concealmentOf, isInSight } from '../read/sight.js';
@@ -47,19 +48,13 @@ function pageColours(): string {
   return styles.map(({ color, backgroundColor, colorScheme }) => color + backgroundColor + colorScheme).join();
 }
 
-/** What the arrows have come to in a list, while the focus stays in its field. */
-function activeItem(): Element | null {
-  const id = attributeOf(focused(), 'aria-activedescendant');
-  return id ? rootOf(focused()).getElementById(id) : null;
-}
-
 export class Visual {
   readonly #watch: Watch;
   readonly #target?: Element;
   readonly #omission?: Omission;
   readonly #before = new Map<Element, Placement>();
   readonly #focus = focused();
-  readonly #activeItem = activeItem();
+  readonly #activeItem = activeItemOf(focused());
   readonly #colours = pageColours();
   readonly #untoldText: UntoldText;
 
@@ -145,7 +140,7 @@ export class Visual {
   }
 
   #activating(): Finding[] {
-    const item = activeItem();
+    const item = activeItemOf(focused());
     return item && item !== this.#activeItem ? [() => `the active item is now ${labelOf(item)}`] : [];
   }
 

@@ -11,7 +11,7 @@ import { namedKey } from '../input/keys.js';
 import { probeScrolling } from '../input/reach.js';
 import { textIn } from '../input/typed-text.js';
 import { typeText } from '../input/typing.js';
-import { isEditable } from '../read/controls.js';
+import { activeItemOf, isEditable } from '../read/controls.js';
 import { attributeOf, isConnected, matches, rootOf, withinByRole } from '../read/dom.js';
 import { shownNameOf } from '../read/find-by-text.js';
 import type { Candidates } from '../read/find.js';
@@ -69,7 +69,7 @@ async function chooseByKeys(box: Element, text: string, hands: FormHands): Promi
   while (seen.size < MOST_KEYS && !seen.has(activeId())) {
     hands.signal.throwIfAborted();
     seen.add(activeId());
-    const active = rootOf(box).getElementById(activeId());
+    const active = activeItemOf(box);
     if (active && [shownNameOf(active), active.textContent].some((name) => fold(name) === fold(text))) {
       await hands.keyboard.stroke(namedKey('Enter'), APP_ONLY);
       await demandTaken(box, active, text, hands);

@@ -25,7 +25,7 @@ import { chord, type Hands } from './hands.js';
 import { characterKey, charactersOf, isMac, namedKey, parseKey } from './keys.js';
 import { judgeField, judgeRichText, type Verdict } from './text-verdict.js';
 import { textIn, textInParts } from './typed-text.js';
-import { putWords } from './words.js';
+import { putWords, SEPARATOR } from './words.js';
 
 /** Longer text goes in at once, as a person would paste it. */
 const LONGEST_KEYED = 200;
@@ -200,7 +200,8 @@ const takesWords = (field: Element, text: string): field is TextField =>
   isField(field) &&
   field.clientWidth > WIDEST_BOX &&
   !(isPicker(field) || isPart(field) || isEditor(field) || BLANK.test(field.value)) &&
-  /^[^,;\s]/.test(text) &&
+  !!text &&
+  text.search(SEPARATOR) !== 0 &&
   text.length <= LONGEST_KEYED;
 
 /** A terminal takes its keys in a field that nobody sees, and draws what it likes. */
@@ -209,10 +210,10 @@ const isKeySink = (element: Element): boolean =>
 
 /** A field of tags empties itself at a comma, and shows the words beside it. */
 function hasBecomeTags(field: Element, text: string): boolean {
-  const words = text.split(/[,;\s]+/).filter(Boolean);
+  const words = text.split(SEPARATOR).filter((part) => part && !SEPARATOR.test(part));
   const near = lineage(field).slice(1, 4).at(-1);
   const shown = `${near && visibleText(near)} ${textIn(field as HTMLElement)}`.toLowerCase();
-  return /[,;\s]/.test(text) && words.every((word) => shown.includes(word.toLowerCase()));
+  return SEPARATOR.test(text) && words.every((word) => shown.includes(word.toLowerCase()));
 }
 
 export async function typeText(

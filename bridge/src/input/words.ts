@@ -7,8 +7,8 @@ import { edit } from './editing.js';
 import type { Hands, Keyboard } from './hands.js';
 import { characterKey, charactersOf } from './keys.js';
 
-/** What may end a tag counts as a word. */
-const WORD = /([,;\s])|[^,;\s]+/g;
+/** What may end a tag. */
+export const SEPARATOR = /([,;\s])/;
 
 /** Sends every key, and all the text with the last. Stops at a key that the page prevents. */
 async function strokeWord(word: string, keyboard: Keyboard): Promise<void> {
@@ -31,7 +31,7 @@ export async function putWords(
   { keyboard, signal }: Hands,
 ): Promise<string | undefined> {
   let typed = '';
-  for (const [word, separator] of text.matchAll(WORD)) {
+  for (const word of text.split(SEPARATOR).filter(Boolean)) {
     signal.throwIfAborted();
     // As keys, a line break or a tab would send a message or leave the field.
     if (/[\n\t]/.test(word) || focused() !== field) break;
@@ -39,7 +39,7 @@ export async function putWords(
     typed += word;
     if (field.value === typed) continue;
     await nextFrame();
-    if (separator) break;
+    if (SEPARATOR.test(word)) break;
     if (field.value !== typed) return undefined;
   }
   return text.slice(typed.length);

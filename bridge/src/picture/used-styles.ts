@@ -1,6 +1,6 @@
 // Copying some 400 properties for each element is most of a screenshot's time, and a page sets few of them.
 
-import { is } from '../read/dom.js';
+import { builtIn } from '../base/util.js';
 import { innerRootOf, type Root } from '../read/tree.js';
 
 /** What the layout works out, what the browser sets by an element's state, and what a picture's root inherits. */
@@ -27,9 +27,7 @@ function declaredIn(roots: Root[], elements: Element[]): Set<string> {
     if (holder.styleSheet) sheets.add(holder.styleSheet);
     for (const rule of holder.cssRules ?? []) sheets.add(rule);
   }
-  // A form's field may hide its `style`.
-  for (const element of elements)
-    add(is(element, 'form') ? Reflect.get(HTMLElement.prototype, 'style', element) : (element as HTMLElement).style);
+  for (const element of elements) add(builtIn(element as HTMLElement, 'style'));
   for (const { effect } of roots.flatMap((root) => root.getAnimations())) {
     const keys = (effect as KeyframeEffect).getKeyframes().flatMap(Object.keys);
     add(keys.map((key) => key.replace(/[A-Z]/g, '-$&').toLowerCase()));

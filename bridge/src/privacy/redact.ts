@@ -87,7 +87,11 @@ function redactRecord(record: string): string {
 const redactElement = (all: string, start: string, tag: string, content: string): string =>
   isSecret(content, { secrecy: secrecyOf(tag) }) ? start + REDACTED : all;
 
+/** Every rule above needs one of these. Most texts have none, and one search is much cheaper than nine. */
+const MAY_HOLD_SECRET = new RegExp(['[:=<%]', ...SHAPES.map(({ source }) => source)].join('|'), 'i');
+
 export function redactText(text: string, hasFailed?: boolean): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
   const shapeless = SHAPES.reduce((rest, shape) => rest.replace(shape, `$1${REDACTED}`), text);
   const apart = shapeless
     .replace(RECORD, redactRecord)

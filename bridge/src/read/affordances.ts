@@ -20,18 +20,21 @@ const HANDLERS = new Map<string, Affordance>([
   ['drop', 'droppable'],
 ]);
 const DRAGGED = '[draggable=true],[aria-roledescription*=drag i],[aria-roledescription*=sort i]';
-const SORTS = /sortable/i;
 const GRABS = /grab|move|resize/;
 const ZONE = /drop-?(zone|area|target|pable)/i;
 const MOST_DRAGGED = 200;
 /** An element that listens and holds more than this, with controls among them, listens on their behalf. */
 const LARGEST_TARGET = 20;
 
-/** Nearly every name fails this, and that is quick. */
-const MAY_HANDLE = /click|down|menu|dr[ao]/i;
-
 const affordanceOf = (handler: string): Affordance | undefined =>
-  MAY_HANDLE.test(handler) ? HANDLERS.get(handler.replace(/^(on|_+)|Once$|Capture$/g, '').toLowerCase()) : undefined;
+  HANDLERS.get(handler.replace(/^(on|_+)|Once$|Capture$/g, '').toLowerCase());
+
+/** A library's own object on a list, with methods for both ends of a drag. A framework's props are a plain object. */
+const isSorter = (value: unknown): boolean =>
+  typeof value === 'object' &&
+  !!value &&
+  Object.getPrototypeOf(value) !== Object.prototype &&
+  [/dragstart$/i, /drop$/i].every((method) => Object.keys(value).some((name) => method.test(name)));
 
 const isReactRoot = (element: Element): boolean =>
   Object.keys(element).some((key) => key.startsWith('_reactListening'));
@@ -46,9 +49,9 @@ function byFields(element: Element, found: Set<Affordance>): void {
       const affordance = affordanceOf(name);
       if (affordance && Object.getOwnPropertyDescriptor(value, name)?.value) found.add(affordance);
     }
-    const own =
-      typeof key === 'string' && value ? (affordanceOf(key) ?? (SORTS.test(key) ? 'droppable' : undefined)) : undefined;
+    const own = typeof key === 'string' && value ? affordanceOf(key) : undefined;
     if (own) found.add(own);
+    if (names.length && isSorter(value)) found.add('droppable');
   }
 }
 
@@ -62,7 +65,7 @@ function byListeners(element: Element, found: Set<Affordance>): void {
 }
 
 const sortsItsChildren = (element: Element | null): boolean =>
-  !!element && Object.keys(element).some((key) => SORTS.test(key));
+  !!element && Object.keys(element).some((key) => isSorter(Object.getOwnPropertyDescriptor(element, key)?.value));
 
 /** `cursor` is the element's own, where it differs from its parent's. `subject` is safe to read. */
 export function affordancesOf(element: Element, subject: Element, cursor: string, isInZone: boolean): Set<Affordance> {

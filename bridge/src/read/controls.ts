@@ -1,5 +1,5 @@
 import { describeElement } from '../base/util.js';
-import { attributeOf, documentOf, is, matches, viewOf } from './dom.js';
+import { attributeOf, documentOf, is, matches, rootOf, viewOf } from './dom.js';
 import { NotYet } from './not-yet.js';
 import { isVisible, lineage } from './tree.js';
 
@@ -15,6 +15,10 @@ const NOT_TEXT = /^(button|submit|reset|image|checkbox|radio|file|hidden)$/;
 /** An input or a textarea that holds a value which a person enters. */
 export const isField = (element: Element): element is TextField =>
   is(element, 'textarea') || (is(element, 'input') && !NOT_TEXT.test(element.type));
+
+/** What the arrows have come to in a list, while the focus stays in its field. */
+export const activeItemOf = (field: Element): Element | null =>
+  rootOf(field).getElementById(attributeOf(field, 'aria-activedescendant') ?? '');
 
 /** A field that is filled from a picker or a slider, not a character at a time. */
 export const isPicker = (field: TextField): boolean =>

@@ -19,7 +19,7 @@ import { ifLarge, isPageLarge, type Narrowing, nearRows } from './near.js';
 
 export type Root = Document | ShadowRoot;
 
-export const squeeze = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+export const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim();
 /** A text as it is compared with what an agent asks for. */
 export const fold = (text: string): string => squeeze(text).normalize().toLowerCase();
 

@@ -64,7 +64,7 @@ export const follow = tool({
     while (clock.now() < end && !hasDownloaded()) await pause(ownBrowser() ? FRAME : cap, call.signal);
     if (hasDownloaded()) {
       const downloads = [...(record.events.downloads ?? []), ...takeHappenings(call).downloads];
-      return { ...outcome, changes: ours(fit({ ...record.events, downloads })) };
+      return { ...outcome, changes: ours(fit({ ...record.events, downloads }, undefined, record.omitted)) };
     }
     return stillLoading(record, 'is loading, or was a download');
   },

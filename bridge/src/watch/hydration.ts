@@ -7,8 +7,11 @@ import { fiberOf, rootIn } from '../read/react.js';
 import { isDevOverlay, lineage, wholePage } from '../read/tree.js';
 import { isLoadedLater } from '../source/own-code.js';
 
-/** `certain` is worth an error. A page that is only `likely` to be waiting may as well be plain HTML. */
-export type Dormancy = 'certain' | 'likely' | undefined;
+/**
+ * `certain` is worth an error. So is `waking`, where scripts are still loading or are at work on it. A page that is only
+ * `likely` to be waiting may as well be plain HTML.
+ */
+export type Dormancy = 'waking' | 'certain' | 'likely' | undefined;
 
 /** Attributes that stay until the part is hydrated. */
 const DORMANT = '[ssr][client],[defer-hydration],[data-server-rendered],[ngh]';
@@ -49,14 +52,12 @@ function awaitsReact(line: Element[]): boolean {
   return depth > 0;
 }
 
-/** Whether the page's scripts are still loading, or are at work on it. */
-export const isWaking = (element: Element): boolean =>
-  document.readyState !== 'complete' || awaitsReact(lineage(element));
-
 export function dormancyOf(element: Element): Dormancy {
   const line = lineage(element);
   const age = sinceScriptsRan();
-  if (line.some((one) => matches(one, DORMANT)) || awaitsReact(line)) return 'certain';
+  const certain = document.readyState === 'complete' ? 'certain' : 'waking';
+  if (awaitsReact(line)) return 'waking';
+  if (line.some((one) => matches(one, DORMANT))) return certain;
   if (age > PATIENCE.marks || line.some(isAlive) || !document.scripts.length) return undefined;
   const walker = document.createTreeWalker(wholePage(), NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_COMMENT);
   let isMarked = false;
@@ -64,7 +65,7 @@ export function dormancyOf(element: Element): Dormancy {
     if (isAlive(node) && !isAside(node)) return undefined;
     isMarked ||= node instanceof Comment && SERVER_MARK.test(node.data);
   }
-  if (isMarked) return 'certain';
+  if (isMarked) return certain;
   const isMountPoint = (one: Element): boolean =>
     matches(one, MOUNT_POINT) || (one === wholePage() && one === element && !!one.querySelector(MOUNT_POINT));
   return Math.min(age, sinceLastScript()) < PATIENCE.mountPoint && line.some(isMountPoint) ? 'likely' : undefined;
