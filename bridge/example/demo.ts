@@ -6,10 +6,12 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer as createListener } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { chromium } from 'playwright-core';
 import { createServer } from 'vite';
+import { drawPicture } from './picture.js';
 import { tour } from './tour.js';
 
 const NO_CHROMIUM = `The demo needs Chromium or Chrome. Install one:
@@ -51,6 +53,7 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+const { values: options } = parseArgs({ options: { picture: { type: 'string' } } });
 const executablePath = findChromium();
 const command = buildAll();
 const token = randomBytes(32).toString('hex');
@@ -73,7 +76,8 @@ try {
   await client.connect(new StdioClientTransport({ command, env }));
   const page = await browser.newPage({ viewport: { width: 960, height: 640 } });
   await page.goto(shop.resolvedUrls?.local[0] as string);
-  await tour({ client, page, url: `ws://127.0.0.1:${port}`, token, pause: headless ? 0 : 1200 });
+  const recording = await tour({ client, page, url: `ws://127.0.0.1:${port}`, token, pause: headless ? 0 : 1200 });
+  if (options.picture) await drawPicture(browser, recording, resolve(process.env.CALLED_FROM ?? '', options.picture));
 } finally {
   await Promise.all([client.close(), browser.close(), shop.close()]);
 }

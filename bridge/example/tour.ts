@@ -24,11 +24,18 @@ export interface Stage {
   pause: number;
 }
 
+export interface Recording {
+  calls: { name: string; args: object; answer: string }[];
+  /** A PNG, in base64. */
+  screenshot: string;
+}
+
 function textOf({ content: [first] }: CallToolResult): string {
   return first?.type === 'text' ? first.text : '';
 }
 
-export async function tour({ client, page, url, token, pause }: Stage): Promise<void> {
+export async function tour({ client, page, url, token, pause }: Stage): Promise<Recording> {
+  const calls: Recording['calls'] = [];
   let steps = 0;
   async function step(title: string): Promise<void> {
     await sleep(pause);
@@ -44,6 +51,7 @@ export async function tour({ client, page, url, token, pause }: Stage): Promise<
     const result = await quietly(name, args);
     console.log(`   ${result.isError ? '✗' : '←'} ${textOf(result)}`);
     assert.match(textOf(result), expected);
+    calls.push({ name, args, answer: textOf(result) });
     return result;
   }
 
@@ -127,4 +135,5 @@ export async function tour({ client, page, url, token, pause }: Stage): Promise<
   await eventually(async () => textOf(await quietly('wu_conexion')).includes('"app_conectada":false'));
   await call('wu_conexion', {}, /"app_conectada":false/);
   console.log('\nEvery step went as expected.');
+  return { calls, screenshot: image.data };
 }

@@ -25,7 +25,7 @@ type Result<T> = std::result::Result<T, String>;
 
 /// Links an MCP client to a running web page. With no command, serves MCP on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "wu-mcp-server", version, after_help = wu_mcp_std::VARIABLES_HELP)]
+#[command(name = "wu-mcp-server", version, after_help = variables_help())]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -45,6 +45,12 @@ enum Command {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+}
+
+fn variables_help() -> String {
+    let own =
+        "WU_MCP_PROJECT        Where to look for a project, given no token [the working folder]";
+    format!("{}\n  {own}", wu_mcp_std::VARIABLES_HELP.trim_end())
 }
 
 fn main() -> ExitCode {
