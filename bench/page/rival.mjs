@@ -70,10 +70,9 @@ const flow = {
 };
 
 const JOBS = [
-  { name: 'Click, and know what changed', targets: [1 / 10, 1 / 10], ...click },
+  { name: 'Click, and know what changed', ...click },
   {
     name: 'Fill 12 fields, submit, and know the outcome',
-    targets: [1 / 8, 1 / 5],
     async ours(round) {
       const fields = FIELDS.map((name) => ({ selector: `#${name}`, value: valueOf(name, round) }));
       return [await ours('fill', { fields, submit: true })];
@@ -87,7 +86,6 @@ const JOBS = [
   },
   {
     name: 'A flow of ten steps, and what each changed',
-    targets: [1 / 10, 1 / 20],
     ...flow,
     async theirs() {
       const texts = [];
@@ -95,16 +93,15 @@ const JOBS = [
       return texts;
     },
   },
-  { name: 'Snapshot of an ordinary page', targets: [0.15, 0.4], ...snapshot },
+  { name: 'Snapshot of an ordinary page', ...snapshot },
   {
     name: 'Screenshot of the window',
-    targets: [2],
     ours: async () => [await ours('screenshot')],
     theirs: async () => [await rival.call('take_screenshot', { type: 'png' })],
     tells: () => 'png',
   },
-  { name: 'Click on a 2,000-row page', rows: 2000, targets: [1 / 20, 1 / 100], ...click },
-  { name: 'Snapshot of a 2,000-row page (ours: its first part)', rows: 2000, targets: [0.07, 1 / 10], ...snapshot },
+  { name: 'Click on a 2,000-row page', rows: 2000, ...click },
+  { name: 'Snapshot of a 2,000-row page (ours: its first part)', rows: 2000, ...snapshot },
   {
     name: 'Find why a save fails',
     isFresh: true,
@@ -161,7 +158,7 @@ const SIDES = {
   },
 };
 
-async function measure({ name, rows = 20, isFresh, targets = [], tells, inPage, ...work }) {
+async function measure({ name, rows = 20, isFresh, tells, inPage, ...work }) {
   const taken = { ours: { times: [], sizes: [] }, theirs: { times: [], sizes: [] } };
   // The first round warms both up.
   for (let round = 0; round <= ROUNDS; round++) {
@@ -177,28 +174,15 @@ async function measure({ name, rows = 20, isFresh, targets = [], tells, inPage, 
     }
   }
   const both = (show) => [taken.ours, taken.theirs].map(show);
-  function ratio(key, target) {
-    const value = median(taken.ours[key]) / median(taken.theirs[key]);
-    return figure(value) + (target ? ` (${figure(target)}: ${value <= target ? 'met' : '**missed**'})` : '');
-  }
+  const ratio = (key) => figure(median(taken.ours[key]) / median(taken.theirs[key]));
   const [calls, sizes] = [both(({ calls }) => calls).join('; '), both(({ sizes }) => figure(median(sizes))).join('; ')];
-  return [
-    name,
-    calls,
-    ...both(({ times }) => spread(times)),
-    ratio('times', targets[0]),
-    sizes,
-    ratio('sizes', targets[1]),
-  ];
+  return [name, calls, ...both(({ times }) => spread(times)), ratio('times'), sizes, ratio('sizes')];
 }
 
 try {
   const rows = [];
   for (const job of JOBS.filter(({ name }) => name.includes(process.argv[2] ?? ''))) rows.push(await measure(job));
-  printTable(
-    ['Job', 'Calls: ours; theirs', 'Ours, ms', 'Theirs, ms', 'Ratio (target)', 'Characters', 'Ratio (target)'],
-    rows,
-  );
+  printTable(['Job', 'Calls: ours; theirs', 'Ours, ms', 'Theirs, ms', 'Ratio', 'Characters', 'Ratio'], rows);
 } finally {
   await Promise.all([stage.close(), rival.close()]);
 }

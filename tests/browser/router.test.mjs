@@ -5,7 +5,7 @@ import { until } from '../support/wait.mjs';
 import { bundle, relayFor, slowly, usePuppeteer } from './harness.mjs';
 import { app, untilConnected } from './page.mjs';
 
-const PAIRS = 200;
+const PAIRS = process.env.WU_MCP_THOROUGH ? 200 : 25;
 const slowModule = (text) => slowly(700, `export default () => ${JSON.stringify(text)}`, 200, 'text/javascript');
 const open = usePuppeteer(launchThrottlingChromium, {
   '/app.js': await bundle('router-app.jsx'),

@@ -97,11 +97,14 @@ for (const binary of ['wu-mcp-server', 'wu-mcp-server-smol']) {
       t.after(() => browser.close());
       const page = await browser.newPage();
       await page.goto(site.url);
-      await page.evaluate(async ([url, token]) => {
-        const { default: wu } = await import('/bridge/index.js');
-        wu.ai.action('sum', { description: 'Add two numbers', handler: ({ a, b }) => ({ sum: a + b }) });
-        await wu.mcp.connect(url, { token });
-      }, [relay.url, relay.token]);
+      await page.evaluate(
+        async ([url, token]) => {
+          const { default: wu } = await import('/bridge/index.js');
+          wu.ai.action('sum', { description: 'Add two numbers', handler: ({ a, b }) => ({ sum: a + b }) });
+          await wu.mcp.connect(url, { token });
+        },
+        [relay.url, relay.token],
+      );
       await relay.waitForPage();
       await assertListsAndSums(relay.client);
     });

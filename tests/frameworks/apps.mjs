@@ -131,9 +131,12 @@ const next = (version, router, bundler) => ({
 /** Those that run on Node 20, and cover each way into a page. */
 export const MAIN = {
   'Vite and React': viteReact({ orders: VITE_REACT }),
-  'Vite with bundledDev': viteReact({ more: '\n  experimental: { bundledDev: true },' }),
   'SvelteKit 2': svelteKit('2.70.4', { 'svelte.config.js': 'export default {};\n' }),
   'Next 16, app router, Turbopack': next('16.5.3', 'app', ''),
+};
+
+export const SLOW = {
+  'Vite with bundledDev': viteReact({ more: '\n  experimental: { bundledDev: true },' }),
   'Next 16, pages router, webpack': next('16.5.3', 'pages', '--webpack'),
 };
 
