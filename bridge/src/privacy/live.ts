@@ -21,7 +21,15 @@ function framesOfAsking(owner: object): string | undefined {
 
 /** No API tells a proxy. A question about a property that never changes subscribes to nothing that matters. */
 function isProxy(value: object): boolean {
-  const [own, usual] = [value, {}].map(framesOfAsking);
+  const limit: unknown = Reflect.get(Error, 'stackTraceLimit');
+  // A stack costs by its length.
+  if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', 4);
+  let own, usual;
+  try {
+    [own, usual] = [value, {}].map(framesOfAsking);
+  } finally {
+    if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit);
+  }
   return own !== usual && Object.getPrototypeOf(value) !== null;
 }
 
