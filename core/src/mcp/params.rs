@@ -33,10 +33,6 @@ impl<'a> Params<'a> {
         )
     }
 
-    pub fn push(&mut self, name: &'static str, value: JsonBuf) {
-        self.0.push((name, Some(Value::Written(value))));
-    }
-
     pub fn into_owned(self) -> Params<'static> {
         let own = |value| match value {
             Value::Given(json) => Value::Written(json.into_json()),

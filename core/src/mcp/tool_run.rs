@@ -29,6 +29,7 @@ pub(super) struct ToolRun {
     needs: Bridge,
     is_agent: bool,
     client_tag: Option<u32>,
+    enough: Option<usize>,
     started: Duration,
     /// For all its commands together.
     timeout: Duration,
@@ -73,6 +74,7 @@ impl ToolRun {
         tool: &'static Tool,
         mut checked: Checked<'_>,
         client_tag: Option<u32>,
+        enough: Option<usize>,
         link: &mut ClientLink<'_>,
     ) -> Result<(CallId, Self), CallError> {
         let is_agent = link.config().is_agent();
@@ -83,6 +85,7 @@ impl ToolRun {
             needs: checked.needs,
             is_agent,
             client_tag,
+            enough,
             started: link.now(),
             timeout: link.config().timeout() + waiting_time,
             commands: 0,
@@ -142,6 +145,7 @@ impl ToolRun {
             needs: first.needs,
             is_agent: first.is_agent,
             client_tag: first.client_tag,
+            enough: first.enough,
             started: link.now(),
             timeout: first.timeout,
             commands: 1,
@@ -153,6 +157,10 @@ impl ToolRun {
 
     pub fn tool(&self) -> &'static Tool {
         self.tool
+    }
+
+    pub fn may_stop_early(&self) -> bool {
+        self.enough.is_some()
     }
 
     pub fn page(&self) -> Option<&str> {
@@ -387,6 +395,7 @@ impl ToolRun {
             is_for_dev_server: self.is_at_dev_server(),
             is_agent: self.is_agent,
             client_tag: self.client_tag,
+            enough: self.enough,
             needs: self.needs,
         };
         link.start_call(&command)

@@ -74,11 +74,11 @@ impl ToolCalls {
         link: &mut ClientLink<'_>,
     ) {
         let caller = Caller::new(reply_to, request.unknown_arguments, request.progress_token);
-        let mut checked = match request.checked {
+        let checked = match request.checked {
             Ok(checked) => checked,
             Err(problem) => return caller.answer(Envelope::failure(problem), outbox, link),
         };
-        unread::allow(request.tool, &mut checked, link.config());
+        let enough = unread::enough_for(request.tool, link.config());
         match request.tool.answerer {
             Answerer::HeldResults => {
                 let cursor = checked.params.get("cursor").and_then(Json::as_str);
@@ -99,7 +99,7 @@ impl ToolCalls {
                     }
                 }
             }
-            _ => match self.begin(request.tool, checked, link) {
+            _ => match self.begin(request.tool, checked, enough, link) {
                 Start::Sent(call, run) => self.wait_for(call, run, caller, None, link),
                 Start::Answered(envelope) => {
                     self.answer_in_parts(caller, envelope, None, outbox, link)
@@ -137,17 +137,23 @@ impl ToolCalls {
         let Some(request) = self.held.unread(cursor).map(Unread::request) else {
             return caller.answer(self.held.part(cursor, link), outbox, link);
         };
-        match self.start_run(&catalog::SNAPSHOT_REST, request, link) {
+        match self.start_run(&catalog::SNAPSHOT_REST, request, None, link) {
             Ok((call, run)) => self.wait_for(call, run, caller, Some(cursor), link),
             Err(error) => caller.refuse(&error, outbox, link),
         }
     }
 
-    fn begin(&self, tool: &'static Tool, checked: Checked<'_>, link: &mut ClientLink<'_>) -> Start {
+    fn begin(
+        &self,
+        tool: &'static Tool,
+        checked: Checked<'_>,
+        enough: Option<usize>,
+        link: &mut ClientLink<'_>,
+    ) -> Start {
         match tool.answerer {
             Answerer::Connection => Start::Answered(own_answers::connection(link)),
             Answerer::Pages => Start::Answered(own_answers::pages(&checked, link)),
-            _ => (self.start_run(tool, checked, link))
+            _ => (self.start_run(tool, checked, enough, link))
                 .map_or_else(Start::Refused, |(call, run)| Start::Sent(call, run)),
         }
     }
@@ -161,7 +167,7 @@ impl ToolCalls {
         link: &mut ClientLink<'_>,
     ) {
         while let Some(step) = flow.next_step(link) {
-            let envelope = match self.begin(step.tool, step.checked, link) {
+            let envelope = match self.begin(step.tool, step.checked, None, link) {
                 Start::Answered(envelope) => envelope,
                 Start::Refused(error) => Envelope::failure(String::from(error.message())),
                 Start::Sent(call, run) => {
@@ -191,6 +197,7 @@ impl ToolCalls {
         &self,
         tool: &'static Tool,
         checked: Checked<'_>,
+        enough: Option<usize>,
         link: &mut ClientLink<'_>,
     ) -> Result<(CallId, ToolRun), CallError> {
         if self.pending.len() >= link.config().max_calls() {
@@ -203,7 +210,7 @@ impl ToolCalls {
         if tool.has_files() && uploads.count() >= MOST_UPLOADS {
             return Err(CallError::too_many_calls(MOST_UPLOADS));
         }
-        ToolRun::start(tool, checked, self.client_tag, link)
+        ToolRun::start(tool, checked, self.client_tag, enough, link)
     }
 
     pub fn finish(
@@ -287,7 +294,7 @@ impl ToolCalls {
             (None, Err(error)) if error.kind() != ErrorKind::Page => {
                 caller.refuse(error, outbox, link);
             }
-            (None, Ok(result)) if unread::may_stop_early(run.tool(), link.config()) => {
+            (None, Ok(result)) if run.may_stop_early() => {
                 let (envelope, unread) = match Unread::after(result.json, run.page()) {
                     Some((read, unread)) => (Envelope::success(read), Some(unread)),
                     None => (envelope, None),
@@ -327,7 +334,7 @@ impl ToolCalls {
         for mut flow in flows {
             while let Some(step) = flow.next_to_tidy_up() {
                 // Nobody waits for its answer.
-                _ = self.begin(step.tool, step.checked, link);
+                _ = self.begin(step.tool, step.checked, None, link);
             }
         }
     }

@@ -19,15 +19,9 @@ pub(super) struct Unread {
     pub bytes: usize,
 }
 
-/// Tells the page how much of a result the client gets at once.
-pub(super) fn allow(tool: &Tool, checked: &mut Checked<'_>, config: &Config) {
-    if may_stop_early(tool, config) {
-        (checked.params).push("$enough", config.result_budget().into_json());
-    }
-}
-
-pub(super) fn may_stop_early(tool: &Tool, config: &Config) -> bool {
-    config.is_agent() && tool.command == "snapshot"
+/// After how many characters the page may stop, since the client gets no more at once.
+pub(super) fn enough_for(tool: &Tool, config: &Config) -> Option<usize> {
+    (config.is_agent() && tool.command == "snapshot").then(|| config.result_budget())
 }
 
 impl Unread {

@@ -14,6 +14,7 @@ pub(in crate::link) struct SavedCommand {
     is_for_dev_server: bool,
     is_agent: bool,
     client_tag: Option<u32>,
+    enough: Option<usize>,
     needs: Bridge,
     /// The page that the call names, or else the client's when it began. A later choice must not
     /// redirect it.
@@ -31,6 +32,7 @@ impl SavedCommand {
             is_for_dev_server: command.is_for_dev_server,
             is_agent: command.is_agent,
             client_tag: command.client_tag,
+            enough: command.enough,
             needs: command.needs,
             choice: choice.map(Into::into),
             names_its_page: command.page.is_some(),
@@ -47,6 +49,7 @@ impl SavedCommand {
             is_for_dev_server: self.is_for_dev_server,
             is_agent: self.is_agent,
             client_tag: self.client_tag,
+            enough: self.enough,
             needs: self.needs,
         }
     }

@@ -26,6 +26,8 @@ pub(crate) struct Command<'a> {
     pub is_agent: bool,
     /// By this a page in the agent profile tells its clients apart, whichever relay each is on.
     pub client_tag: Option<u32>,
+    /// A page in the agent profile may stop reading after so many characters.
+    pub enough: Option<usize>,
     /// An older page would ignore some of the parameters and report success.
     pub needs: Bridge,
 }
@@ -37,6 +39,7 @@ pub(crate) struct PageCommand<'a> {
     params: Json<'a>,
     is_agent: bool,
     client_tag: Option<u32>,
+    enough: Option<usize>,
 }
 
 impl<'a> Command<'a> {
@@ -50,6 +53,7 @@ impl<'a> Command<'a> {
             is_for_dev_server: false,
             is_agent: false,
             client_tag: None,
+            enough: None,
             needs: Bridge::Stock,
         }
     }
@@ -60,6 +64,7 @@ impl<'a> Command<'a> {
             params: self.params,
             is_agent: self.is_agent && bridge.may_know_agent_profile(),
             client_tag: self.client_tag,
+            enough: self.enough,
         })
     }
 }
@@ -71,6 +76,7 @@ impl<'a> PageCommand<'a> {
             params,
             is_agent: false,
             client_tag: None,
+            enough: None,
         }
     }
 
@@ -93,10 +99,11 @@ impl IntoJson for Params<'_> {
             params,
             is_agent,
             client_tag,
+            enough,
             ..
         } = *self.0;
         match is_agent {
-            true => object! { "$agent": true, "$client"?: client_tag.map(u64::from), ..params }
+            true => object! { "$agent": true, "$client"?: client_tag.map(u64::from), "$enough"?: enough, ..params }
                 .write(out),
             false => params.write(out),
         }
