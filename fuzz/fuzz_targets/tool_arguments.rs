@@ -97,7 +97,7 @@ fn check(profile: Profile, tool: &Value, arguments: &str) {
         .filter(|_| profile == Profile::Classic);
     for (name, value) in params
         .iter()
-        .filter(|(name, _)| !matches!(name.as_str(), "$agent" | "$client"))
+        .filter(|(name, _)| !matches!(name.as_str(), "$agent" | "$client" | "$enough"))
     {
         assert!(fits(value, &schema["properties"][name]), "{name}");
         assert!(
