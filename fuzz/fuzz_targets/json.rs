@@ -10,7 +10,10 @@ use wu_mcp_simulation::config;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut relay = Relay::new(config().build().unwrap(), [0; 32]);
-    for params in [text, &format!(r#"{{"a":[{text}]}}"#)] {
+    // A long text takes the vector instructions. The padding moves it across their blocks.
+    let padding = "x".repeat(256 + text.len() * 7 % 64);
+    let long = format!(r#"{{"a":["{padding}",{text}]}}"#);
+    for params in [text, &format!(r#"{{"a":[{text}]}}"#), &long] {
         let error = relay.call(Duration::ZERO, "status", params).unwrap_err();
         let is_object = is_json(params) && trim(params).starts_with('{');
         assert_eq!(error.kind() != ErrorKind::InvalidParams, is_object);

@@ -31,6 +31,10 @@ pub(super) fn push_long_string(out: &mut Vec<u8>, text: &str) {
 fn push_escaped(out: &mut Vec<u8>, text: &str) {
     out.reserve(text.len() + text.len() / 4);
     let mut rest = text.as_bytes();
+    #[cfg(feature = "simd")]
+    {
+        rest = super::vector::push_escaped(out, rest);
+    }
     let mut escaped = [0; 4 * BLOCK];
     while let Some(window) = rest.first_chunk() {
         push_block(out, window, BLOCK, &mut escaped);
@@ -94,7 +98,7 @@ fn backslash_marks(block: &[u8; BLOCK]) -> u64 {
     })
 }
 
-fn push_bytewise(out: &mut Vec<u8>, bytes: &[u8]) {
+pub(super) fn push_bytewise(out: &mut Vec<u8>, bytes: &[u8]) {
     for &byte in bytes {
         match byte {
             b'"' | b'\\' => out.extend_from_slice(&[b'\\', byte]),

@@ -5,6 +5,8 @@
 
 mod escape;
 mod scan;
+#[cfg(feature = "simd")]
+mod vector;
 mod write;
 
 use alloc::borrow::Cow;

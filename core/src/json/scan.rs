@@ -96,6 +96,16 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn value(&mut self) -> Option<Json<'a>> {
+        #[cfg(feature = "simd")]
+        if let Some((length, depth)) = super::vector::measure(&self.text.as_bytes()[self.at..]) {
+            self.deepest = self.deepest.max(depth);
+            self.at += length;
+            return self.text.get(self.at - length..self.at).map(Json);
+        }
+        self.value_bytewise()
+    }
+
+    pub(super) fn value_bytewise(&mut self) -> Option<Json<'a>> {
         let bytes = self.text.as_bytes();
         let start = space_end(bytes, self.at);
         let mut at = start;
@@ -114,10 +124,7 @@ impl<'a> Scanner<'a> {
                     }
                     at + 1
                 }
-                b't' => word_end(bytes, at, b"true")?,
-                b'f' => word_end(bytes, at, b"false")?,
-                b'n' => word_end(bytes, at, b"null")?,
-                _ => number_end(bytes, at)?,
+                _ => scalar_end(bytes, at)?,
             };
             at = loop {
                 if nesting.depth == 0 {
@@ -139,15 +146,15 @@ impl<'a> Scanner<'a> {
 
 /// One bit for each open container; only depths beyond 64 allocate.
 #[derive(Default)]
-struct Nesting {
-    depth: usize,
+pub(super) struct Nesting {
+    pub depth: usize,
     inner: u64,
     outer: Vec<u64>,
 }
 
 impl Nesting {
     #[inline]
-    fn open(&mut self, is_object: bool) {
+    pub fn open(&mut self, is_object: bool) {
         if self.depth > 0 && self.depth.is_multiple_of(64) {
             self.outer.push(self.inner);
         }
@@ -156,7 +163,7 @@ impl Nesting {
     }
 
     #[inline]
-    fn close(&mut self) {
+    pub fn close(&mut self) {
         self.depth -= 1;
         self.inner >>= 1;
         if self.depth.is_multiple_of(64) {
@@ -165,7 +172,7 @@ impl Nesting {
     }
 
     #[inline]
-    fn in_object(&self) -> bool {
+    pub fn in_object(&self) -> bool {
         self.inner & 1 == 1
     }
 }
@@ -244,7 +251,7 @@ fn special_marks(word: u64) -> u64 {
     (below(word, b' ') | equal(b'"') | equal(b'\\')) & (ONES << 7)
 }
 
-fn escape_end(bytes: &[u8], at: usize) -> Option<usize> {
+pub(super) fn escape_end(bytes: &[u8], at: usize) -> Option<usize> {
     match *bytes.get(at)? {
         b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Some(at + 1),
         b'u' => bytes
@@ -256,7 +263,18 @@ fn escape_end(bytes: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-#[inline]
+/// A number, `true`, `false` or `null`.
+#[inline(always)]
+pub(super) fn scalar_end(bytes: &[u8], at: usize) -> Option<usize> {
+    match *bytes.get(at)? {
+        b't' => word_end(bytes, at, b"true"),
+        b'f' => word_end(bytes, at, b"false"),
+        b'n' => word_end(bytes, at, b"null"),
+        _ => number_end(bytes, at),
+    }
+}
+
+#[inline(always)]
 fn number_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     at = word_end(bytes, at, b"-").unwrap_or(at);
     at = word_end(bytes, at, b"0").or_else(|| digits_end(bytes, at))?;
