@@ -115,6 +115,16 @@ test('logging state subscribes no effect to it, in Vue, in Svelte or behind a ge
   assert.deepEqual((await json('wu_list_events')).items.at(-1).data, { count: 0, items: [{ name: 'Assam' }] });
 });
 
+test('a proxy is known as one, whether it is logged first or after plain objects', async (t) => {
+  const { page, json } = await drive(t, chromium);
+  await page.evaluate(() => {
+    const live = () => new Proxy({ a: 1 }, { get: (target, key) => target[key] });
+    for (const value of [live(), { a: 1 }, { a: 1 }, live(), { a: 1 }]) console.log(value);
+  });
+  const isLater = (await json('wu_console')).messages.map(({ message }) => message.endsWith('later)'));
+  assert.deepEqual(isLater, [true, false, false, true, false]);
+});
+
 for (const when of ['before the bridge loads', 'after it has connected']) {
   test(`fake timers that are installed ${when} hang neither an act nor the link`, async (t) => {
     const relay = await relayFor(t, { env: { WU_MCP_PROFILE: 'agent' } });

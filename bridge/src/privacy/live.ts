@@ -19,18 +19,27 @@ function framesOfAsking(owner: object): string | undefined {
   return frames;
 }
 
+/** Those of the last plain object. They change with the caller, and with how the app formats stacks. */
+let usualFrames: string | undefined | null = null;
+
 /** No API tells a proxy. A question about a property that never changes subscribes to nothing that matters. */
 function isProxy(value: object): boolean {
   const limit: unknown = Reflect.get(Error, 'stackTraceLimit');
   // A stack costs by its length.
   if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', 4);
-  let own, usual;
   try {
-    [own, usual] = [value, {}].map(framesOfAsking);
+    let own;
+    // One line asks both, since a frame names its line.
+    for (const owner of [value, {}]) {
+      const frames = framesOfAsking(owner);
+      if (owner === value) own = frames;
+      else usualFrames = frames;
+      if (own === usualFrames) return false;
+    }
   } finally {
     if (limit !== undefined) Reflect.set(Error, 'stackTraceLimit', limit);
   }
-  return own !== usual && Object.getPrototypeOf(value) !== null;
+  return Object.getPrototypeOf(value) !== null;
 }
 
 /** Vue's proxies and refs hand out what they stand for, untracked. */
