@@ -2,9 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { figure, printTable, setStage, spread } from './stage.mjs';
+import { openTab } from './tab.mjs';
 
-const ROUNDS = 31;
+const ROUNDS = 12;
 const STEPS = 100;
+/** The sides take turns this often, since the machine's speed drifts within a second. */
+const STEPS_IN_A_TURN = 10;
 /** One step a second. */
 const HOUR = 3600;
 
@@ -86,32 +89,54 @@ async function costOfWatching() {
   return [`${figure(share)}%`, `${figure(perClick)} ms`, `${figure(perKey)} ms`];
 }
 
+const SIDES = {
+  plain: (tab) => stage.open(100, 'plain', tab),
+  ours: (tab) => stage.open(100, 'ours', tab),
+  async withoutBodies(tab) {
+    await stage.open(100, 'ours', tab);
+    await tab.evaluate(() => wu.ai.permissions.configure({ readBodies: false }));
+  },
+};
+
+/** Each side's ms for a step, round by round. The sides swap browsers from one round to the next. */
+async function timeSteps(tabs) {
+  const sides = Object.keys(SIDES);
+  const times = Object.fromEntries(sides.map((side) => [side, Array(ROUNDS).fill(0)]));
+  for (let round = 0; round < ROUNDS; round++) {
+    const turns = tabs.map((tab, place) => [sides[(place + round) % sides.length], tab]);
+    for (const [side, tab] of turns) {
+      await SIDES[side](tab);
+      await tab.evaluate(work, STEPS / 2);
+    }
+    for (let done = 0; done < 2 * STEPS; done += STEPS_IN_A_TURN)
+      for (const [side, tab] of turns) times[side][round] += (await tab.evaluate(work, STEPS_IN_A_TURN)) / (2 * STEPS);
+  }
+  return times;
+}
+
+const otherTabs = [await openTab(), await openTab()];
 try {
   const watching = await costOfWatching();
-  const times = { ours: [], plain: [] };
+  const times = await timeSteps([page, ...otherTabs]);
   const heaps = {};
-  const open = (side) => stage.open(100, side);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const side of round % 2 ? ['ours', 'plain'] : ['plain', 'ours']) {
-      await open(side);
-      await page.evaluate(work, STEPS / 2);
-      times[side].push((await page.evaluate(work, STEPS)) / STEPS);
-    }
-  }
   for (const side of ['plain', 'ours']) {
-    await open(side);
+    await SIDES[side](page);
     heaps[side] = [await heapAfter(HOUR / 4), await heapAfter((HOUR * 3) / 4)].join('; ');
   }
-  // Round by round, since the machine's speed drifts.
-  const share = spread(times.ours.map((time, round) => (time / times.plain[round] - 1) * 100)).replace(' ', '% ');
+  const beside = (side) => [
+    spread(times.plain),
+    spread(times[side]),
+    spread(times[side].map((time, round) => (time / times.plain[round] - 1) * 100)).replace(' ', '% '),
+  ];
   printTable(
     ['A busy app', 'Without the bridge', 'With it', 'More'],
     [
-      ['One step, ms', spread(times.plain), spread(times.ours), share],
+      ['One step, ms', ...beside('ours')],
+      ['The same without `readBodies`', ...beside('withoutBodies')],
       ['Heap after 900 steps; after 3,600', heaps.plain, heaps.ours, ''],
     ],
   );
   printTable(['watchPerson', 'Of the busy app', 'A real click', 'A real key'], [['Its listeners', ...watching]]);
 } finally {
-  await stage.close();
+  await Promise.all([stage, ...otherTabs].map((one) => one.close()));
 }

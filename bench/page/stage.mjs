@@ -25,11 +25,11 @@ export async function setStage() {
     routes,
     site,
     page,
-    async open(rows, side = 'ours') {
-      await page.goto(`${site.url}/${side}?rows=${rows}`);
-      await until(() => page.evaluate(() => !!document.querySelector('table')), 'the table');
-      if (side === 'ours') await untilConnected(page);
-      await page.evaluate(
+    async open(rows, side = 'ours', tab = page) {
+      await tab.goto(`${site.url}/${side}?rows=${rows}`);
+      await until(() => tab.evaluate(() => !!document.querySelector('table')), 'the table');
+      if (side === 'ours') await untilConnected(tab);
+      await tab.evaluate(
         () => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(() => resolve()))),
       );
     },
