@@ -55,7 +55,7 @@
 //!
 //! With the feature `websocket`, which needs `std`, a `Connection` does all of WebSocket too, and the
 //! loop only moves bytes. To be the page instead, use [`Page`]. To be both, with no socket at all,
-//! use [`Relay::with_page`].
+//! use [`Relay::with_page`]. The feature `simd`, which needs `std` too, speeds up large results.
 
 #![no_std]
 #![forbid(unsafe_code)]
