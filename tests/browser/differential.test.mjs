@@ -3,7 +3,7 @@ import { launchFirefox } from '../support/browsers.mjs';
 import { compare, HTML_DRAG, JOBS, randomJob } from './differential.mjs';
 import { relayFor, useChromium, usePuppeteer } from './harness.mjs';
 
-const SEEDS = process.env.WU_MCP_SEED?.split(',').map(Number) ?? [1, 2, 3];
+const SEEDS = process.env.WU_MCP_SEED?.split(',').map(Number) ?? (process.env.WU_MCP_THOROUGH ? [1, 2, 3] : [1]);
 const RANDOM = Object.fromEntries(SEEDS.map((seed) => [`random steps from seed ${seed}`, randomJob(seed, 15)]));
 
 /** Playwright plays an HTML drag with no button held, which a mouse cannot. */

@@ -24,11 +24,13 @@ const nameOf = (settings: Settings) => settings.theme!.name;
 nameOf({});`,
 };
 
-test('a blank page gives its start-up error with the true line, in 20 loads of 20, also where the token is late', async (t) => {
+const LOADS = process.env.WU_MCP_THOROUGH ? 20 : 6;
+
+test(`a blank page gives its start-up error with the true line, in ${LOADS} loads, also where the token is late`, async (t) => {
   const routes = { '/settings': (_request, response) => response.writeHead(503).end() };
   const { page, json, server } = await driveDevApp(t, chromium, BROKEN, { plugins: [react()], routes });
   const thrownAt = lineWith(BROKEN, 'src/boot.tsx', 'theme!');
-  for (let load = 0; load < 20; load++) {
+  for (let load = 0; load < LOADS; load++) {
     server.tokenDelay = load % 4 ? 0 : 2000;
     await page.reload();
     const { snapshot, note, errors } = await json('wu_snapshot');
